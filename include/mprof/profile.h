@@ -1,0 +1,69 @@
+/* What each call path cost. An emitter gets it with MPROF_NEED_PROFILE. */
+#ifndef MPROF_PROFILE_H
+#define MPROF_PROFILE_H
+
+#include <mprof/log.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum mprof_metric {
+    MPROF_METRIC_TIME, /* ns in calls */
+    MPROF_METRIC_CALLS,
+    MPROF_METRIC_SAMPLES, /* of the program's own threads */
+    MPROF_METRIC_ALLOC_BYTES,
+    MPROF_METRIC_ALLOC_OBJECTS,
+    MPROF_METRIC_LIVE_BYTES,   /* at the last heap shot, by allocation path; MPROF_NEED_LIVE */
+    MPROF_METRIC_LIVE_OBJECTS, /* the same */
+    MPROF_METRIC_LOCK_TIME,    /* ns from a contention to its end */
+    MPROF_METRIC_EXCEPTIONS,
+    MPROF_METRIC_WAIT_TIME /* the part of the time that went to locks, sleeps, joins and waits */
+} mprof_metric;
+
+/* A metric's name, such as "alloc-bytes". NULL past the last metric. */
+const char *mprof_metric_name(unsigned metric);
+
+/* One metric, by path id. */
+typedef struct mprof_costs {
+    const uint64_t *self;
+    const uint64_t *total; /* with the paths below */
+    uint64_t sum;          /* of all paths */
+} mprof_costs;
+
+/* The part of a path's cost that concerns one type. */
+typedef struct mprof_typed_cost {
+    uint32_t metric; /* ALLOC_BYTES, LIVE_BYTES, LOCK_TIME or EXCEPTIONS */
+    uint32_t path;
+    uint32_t type;    /* of the object, lock or exception; or 0 */
+    uint32_t catcher; /* the method that caught the exceptions; or 0 */
+    uint64_t count;   /* objects, waits or throws */
+    uint64_t amount;  /* in the metric's unit */
+    uint64_t longest; /* of the waits */
+} mprof_typed_cost;
+
+enum { MPROF_PATH_STILL_OPEN = 1 }; /* a call on it had not returned when its thread ended */
+
+/* Borrowed from the pipeline, and valid while that and its reader live. Filters have been
+ * applied. Ids depend on how the log was read; the orders here do not. */
+typedef struct mprof_profile {
+    const mprof_log *log;
+    /* Every path with a cost at or below it, and the root of every reported thread of the
+     * program, in pre-order. Threads go by number, and path 0 is last. Siblings go by time,
+     * samples, allocated bytes, then name. A metric's tree is the paths whose total is not 0. */
+    size_t path_count;
+    const uint32_t *paths;
+    const uint8_t *path_flags; /* by path id */
+    /* Sorted by metric, path in pre-order, type's name and catcher's name. */
+    size_t typed_count;
+    const mprof_typed_cost *typed;
+} mprof_profile;
+
+/* NULL if the metric's sum is 0. */
+const mprof_costs *mprof_profile_costs(const mprof_profile *profile, mprof_metric metric);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

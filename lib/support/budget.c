@@ -1,0 +1,84 @@
+#include "lib/support/budget.h"
+
+#include <glib.h>
+
+/* Each block starts with its size, so that callers need not remember it. */
+typedef struct {
+    _Alignas(16) size_t bytes;
+} block_header;
+
+static void *
+refuse(budget *b)
+{
+    if (b)
+        b->exceeded = true;
+    return NULL;
+}
+
+bool
+budget_charge(budget *b, size_t bytes)
+{
+    if (!b)
+        return true;
+    if (bytes <= b->limit) {
+        if (atomic_fetch_add(&b->used, bytes) <= b->limit - bytes)
+            return true;
+        b->used -= bytes;
+    }
+    refuse(b);
+    return false;
+}
+
+void
+budget_refund(budget *b, size_t bytes)
+{
+    if (b)
+        b->used -= bytes;
+}
+
+static bool
+block_bytes(size_t count, size_t size, size_t *bytes)
+{
+    return g_size_checked_mul(bytes, count, size) &&
+           g_size_checked_add(bytes, *bytes, sizeof(block_header));
+}
+
+static void *
+hand_out(budget *b, block_header *header, size_t bytes, size_t old_bytes)
+{
+    budget_refund(b, header ? old_bytes : bytes);
+    if (!header)
+        return refuse(b);
+    header->bytes = bytes;
+    return header + 1;
+}
+
+void *
+budget_alloc(budget *b, size_t count, size_t size)
+{
+    size_t bytes;
+    if (!block_bytes(count, size, &bytes) || !budget_charge(b, bytes))
+        return refuse(b);
+    return hand_out(b, g_try_malloc0(bytes), bytes, 0);
+}
+
+void *
+budget_resize(budget *b, void *block, size_t count, size_t size)
+{
+    block_header *old = block ? (block_header *)block - 1 : NULL;
+    size_t old_bytes = old ? old->bytes : 0;
+    size_t bytes;
+    if (!block_bytes(count, size, &bytes) || !budget_charge(b, bytes))
+        return refuse(b);
+    return hand_out(b, g_try_realloc(old, bytes), bytes, old_bytes);
+}
+
+void
+budget_free(budget *b, void *block)
+{
+    if (!block)
+        return;
+    block_header *header = (block_header *)block - 1;
+    budget_refund(b, header->bytes);
+    g_free(header);
+}
