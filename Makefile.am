@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(top_srcdir)/include -I$(top_srcdir) \
 	$(GLIB_CFLAGS) $(ZLIB_CFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion
 
 # The fragments add to these.
 bin_PROGRAMS =

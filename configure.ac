@@ -12,6 +12,7 @@ LT_INIT
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68 gmodule-no-export-2.0])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
+AC_CHECK_PROGS([PYTHON], [python3])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
