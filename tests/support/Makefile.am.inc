@@ -1,0 +1,1 @@
+EXTRA_DIST += tests/support/harness.py
