@@ -1,11 +1,7 @@
 """What the Python tests share: the command, real and crafted logs, Mono, and the oracles.
 
-A test starts with:
-
-    sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-    import harness
-
-Importing this also puts tests/oracles on the path, for `import mlpd, clrlog`.
+`make check` puts this folder and tests/oracles on PYTHONPATH, so a test can just
+`import harness`, `mlpd` or `clrlog`.
 """
 
 from __future__ import annotations
@@ -29,9 +25,8 @@ sys.path.insert(0, str(TESTS / "oracles"))
 import clrlog  # noqa: E402
 import mlpd  # noqa: E402
 
-# `make check` runs each test at the top of the build tree.
-BUILD = Path.cwd()
-TOOL = os.path.abspath(os.environ.get("MLPD2CLRPROF", "mlpd2clrprof"))
+BUILD = Path(os.environ.get("builddir", ".")).resolve()
+TOOL = os.path.abspath(os.environ.get("MLPD2CLRPROF", BUILD / "tools/mlpd2clrprof"))
 TIMEOUT = 300  # seconds; only a hang takes this long
 
 Argument = str | int | Path

@@ -1,0 +1,24 @@
+/* Logs that several tests need and no runtime would write. */
+#ifndef TESTS_SUPPORT_CRAFTED_LOGS_H
+#define TESTS_SUPPORT_CRAFTED_LOGS_H
+
+#include "tests/support/log_writer.h"
+
+/* Quotes, line ends, escape codes, formulas, markup and invalid UTF-8. Ends with NULL. */
+extern const char *const hostile_names[];
+
+/* Each hostile name as a thread, an assembly, a class and a method, with calls, allocations,
+ * samples, exceptions, locks and three heap shots of a growing list. */
+void craft_hostile_names(log_writer *w);
+/* The same program with plain names, and every other event that the version has. */
+void craft_everything(log_writer *w);
+/* "Demo:Deep ()" calls itself to that depth, allocates 32 bytes, and returns. */
+void craft_deep_stack(log_writer *w, unsigned depth);
+/* Threads, all alive at once, that each spend 1 µs in "Demo:Work ()". */
+void craft_threads(log_writer *w, unsigned count);
+/* "Demo:Main ()" calls that many different methods for 1 µs each. */
+void craft_methods(log_writer *w, unsigned count);
+/* "Demo:Main ()" calls "Demo:Slow ()" once, for that long. */
+void craft_long_call(log_writer *w, unsigned seconds);
+
+#endif

@@ -1,0 +1,46 @@
+/* Writes a crafted log to standard output: make_log NAME [NUMBER]. See crafted_logs.h. */
+#include "tests/support/crafted_logs.h"
+
+#include <stdio.h>
+
+static const struct recipe {
+    const char *name;
+    unsigned number; /* the default */
+    void (*in_version)(log_writer *w);
+    void (*of_size)(log_writer *w, unsigned size);
+} recipes[] = {
+    {"hostile-names", LOG_NEWEST, .in_version = craft_hostile_names},
+    {"everything", LOG_NEWEST, .in_version = craft_everything},
+    {"deep-stack", 100000, .of_size = craft_deep_stack},
+    {"threads", 1000, .of_size = craft_threads},
+    {"methods", 10000, .of_size = craft_methods},
+    {"long-call", 3600, .of_size = craft_long_call},
+};
+
+static bool
+write_log(const struct recipe *recipe, unsigned number)
+{
+    g_autoptr(log_writer) w = log_writer_new(recipe->in_version ? number : LOG_NEWEST, 8);
+    if (recipe->in_version)
+        recipe->in_version(w);
+    else
+        recipe->of_size(w, number);
+    GBytes *log = log_finish(w);
+    return fwrite(g_bytes_get_data(log, NULL), g_bytes_get_size(log), 1, stdout) == 1 &&
+           fflush(stdout) == 0;
+}
+
+int
+main(int argc, char **argv)
+{
+    for (size_t i = 0; argc > 1 && i < G_N_ELEMENTS(recipes); i++) {
+        if (g_str_equal(argv[1], recipes[i].name)) {
+            guint64 number = argc > 2 ? g_ascii_strtoull(argv[2], NULL, 10) : recipes[i].number;
+            return write_log(&recipes[i], (unsigned)number) ? 0 : 1;
+        }
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
+        g_printerr("usage: make_log %s [%s]\n", recipes[i].name,
+                   recipes[i].in_version ? "VERSION" : "SIZE");
+    return 2;
+}
