@@ -1,0 +1,58 @@
+/* Chains of ownership: the shortest paths from the roots of heap shots, merged by type.
+ *
+ * One tree serves several shots, so that a link tells how much is held in that one way in each.
+ * That sets a growing list of byte arrays apart from all the other byte arrays. */
+#ifndef ANALYSIS_CHAINS_H
+#define ANALYSIS_CHAINS_H
+
+#include "lib/support/intmap.h"
+#include "lib/support/vector.h"
+
+#include <mprof/heap.h>
+#include <mprof/log.h>
+
+/* Holds what is in a shot, and so alive, though no logged root reaches it. */
+enum { ROOT_NOT_LOGGED = 256 };
+
+typedef struct {
+    uint64_t objects, bytes;
+} amount;
+
+static inline void
+amount_add(amount *sum, uint32_t object_size)
+{
+    sum->objects++;
+    sum->bytes += object_size;
+}
+
+/* Link 0 is the top. Those of depth 1 are holders, and the rest stand for objects of one type. */
+typedef struct {
+    uint32_t parent; /* a lower index */
+    uint32_t depth;
+    uint32_t type;   /* for a holder, the class of a static, or 0 */
+    uint32_t kind;   /* of a holder: mprof_root_kind, or ROOT_NOT_LOGGED */
+    uint32_t thread; /* at depth 2: the thread whose roots hold all of these, or 0 */
+    bool repeats;    /* paths come back to this link, as in a list or a tree */
+    amount first, last;
+    amount fresh; /* the part of the last shot that was not in the first */
+} chain_link;
+
+typedef struct {
+    VECTOR(chain_link) links;
+    intmap holders, steps;
+} chains;
+
+/* Where one shot's objects lie on the chains. */
+typedef struct {
+    uint32_t *links;          /* by object */
+    VECTOR(uint32_t) entries; /* the roots' objects, and the fewest others that reach the rest */
+    amount unrooted;
+} placement;
+
+/* Sets each link's `last` to what this shot has there. False if there is no memory. Clear the
+ * placement either way. */
+bool chains_place(chains *c, budget *b, const mprof_log *log, const mprof_shot *shot, placement *p);
+void placement_clear(placement *p, budget *b);
+void chains_clear(chains *c, budget *b);
+
+#endif

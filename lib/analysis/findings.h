@@ -1,0 +1,60 @@
+/* What the heap shots show: growth.c and suspects.c fill this in, and leaks.c words it. */
+#ifndef ANALYSIS_FINDINGS_H
+#define ANALYSIS_FINDINGS_H
+
+#include "lib/analysis/chains.h"
+#include "lib/analysis/dominators.h"
+#include "lib/analysis/growth.h"
+
+typedef struct {
+    amount first, last;
+    amount counted;       /* in the shot that is being added */
+    uint64_t least, most; /* objects gained in one interval, of those that gained any */
+    uint32_t rises;       /* the intervals in which it gained objects */
+    uint32_t swells;      /* those in which it gained bytes */
+    retention retained;   /* in the last shot */
+} type_history;
+
+/* Types that grow together; or, with one shot, any one type. */
+typedef struct {
+    uint32_t type; /* the one that it is named for */
+    /* Its own objects: all of that type, or for a type of the framework those on its chains. */
+    amount alive;
+    retention retained;
+    uint64_t objects_gained;
+    uint64_t bytes_gained; /* with the types that grow with it */
+} suspect;
+
+/* A link's place in the findings. Suspects are numbered from 1, and 0 is none. */
+typedef struct {
+    amount gained;
+    uint32_t member_of; /* the suspect that its growth counts for */
+    uint32_t owned_by;  /* the suspect whose own objects these are */
+} link_verdict;
+
+typedef struct {
+    uint32_t suspect, path;
+    uint64_t objects;
+} survivors;
+
+struct growth {
+    const mprof_log *log;
+    budget *budget;
+    uint32_t shot_count, first_number, last_number; /* of the shots that have objects */
+    uint32_t empty_shots;
+    uint64_t newest_id; /* of the first shot's objects */
+    amount first, last;
+    amount unrooted; /* in the last shot */
+    bool concluded;
+    type_history *types;      /* by type id */
+    VECTOR(uint32_t) present; /* the types of the latest shot */
+    chains chains;
+    link_verdict *verdicts;   /* by link */
+    VECTOR(suspect) suspects; /* item 0 is not used */
+    VECTOR(survivors) survivors;
+};
+
+/* Fills in the verdicts and the suspects, all but their `retained`. False if there is no memory. */
+bool find_suspects(growth *g);
+
+#endif

@@ -1,0 +1,170 @@
+#include "lib/analysis/findings.h"
+
+#include <glib.h>
+
+growth *
+growth_new(const mprof_log *log, budget *b)
+{
+    growth *g = budget_alloc(b, 1, sizeof *g);
+    if (!g)
+        return NULL;
+    g->log = log;
+    g->budget = b;
+    g->types = budget_alloc(b, (size_t)mprof_log_summary(log)->types + 1, sizeof *g->types);
+    if (!g->types)
+        g_clear_pointer(&g, growth_free);
+    return g;
+}
+
+void
+growth_free(growth *g)
+{
+    if (!g)
+        return;
+    budget *b = g->budget;
+    budget_free(b, g->types);
+    budget_free(b, g->verdicts);
+    chains_clear(&g->chains, b);
+    vector_clear(b, &g->present);
+    vector_clear(b, &g->suspects);
+    vector_clear(b, &g->survivors);
+    budget_free(b, g);
+}
+
+static void
+close_interval(type_history *type, bool is_first_shot)
+{
+    if (is_first_shot)
+        type->first = type->last = type->counted;
+    if (type->counted.objects > type->last.objects) {
+        uint64_t gain = type->counted.objects - type->last.objects;
+        type->least = type->rises++ ? MIN(type->least, gain) : gain;
+        type->most = MAX(type->most, gain);
+    }
+    type->swells += type->counted.bytes > type->last.bytes;
+    type->last = type->counted;
+    type->counted = (amount){0};
+}
+
+/* Visits only the types of this shot and the one before: there can be many shots. */
+static bool
+count_types(growth *g, const mprof_shot *shot)
+{
+    g->last = (amount){0};
+    for (uint32_t i = 0; i < shot->object_count; i++) {
+        const mprof_shot_object *object = &shot->objects[i];
+        type_history *type = &g->types[object->type];
+        if (!type->counted.objects && !type->last.objects &&
+            !vector_push(g->budget, &g->present, object->type))
+            return false;
+        amount_add(&type->counted, object->size);
+        amount_add(&g->last, object->size);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < g->present.count; i++) {
+        type_history *type = &g->types[g->present.items[i]];
+        close_interval(type, g->shot_count == 1);
+        if (type->last.objects)
+            g->present.items[kept++] = g->present.items[i];
+    }
+    g->present.count = kept;
+    return true;
+}
+
+static bool
+look_up(mprof_heap *heap, const mprof_shot_object *listed, mprof_object *object)
+{
+    return mprof_heap_seek(heap, listed->address, object) && object->address == listed->address;
+}
+
+static void
+keep_as_first(growth *g, mprof_heap *heap, const mprof_shot *shot)
+{
+    g->first = g->last;
+    g->first_number = shot->number;
+    for (size_t i = 0; i < g->chains.links.count; i++)
+        g->chains.links.items[i].first = g->chains.links.items[i].last;
+    mprof_object object;
+    for (uint32_t i = 0; i < shot->object_count; i++)
+        if (look_up(heap, &shot->objects[i], &object))
+            g->newest_id = MAX(g->newest_id, object.id);
+}
+
+/* Ids are handed out in order, so a higher one than any in the first shot came after it. */
+static void
+count_fresh(growth *g, mprof_heap *heap, const mprof_shot *shot, const placement *p)
+{
+    mprof_object object;
+    for (uint32_t i = 0; i < shot->object_count; i++)
+        if (!look_up(heap, &shot->objects[i], &object) || object.id > g->newest_id)
+            amount_add(&g->chains.links.items[p->links[i]].fresh, shot->objects[i].size);
+}
+
+static bool
+measure_retention(growth *g, const mprof_shot *shot, const placement *p)
+{
+    dominator_node *tree = dominator_tree(g->budget, shot, p->entries.items, p->entries.count);
+    if (!tree)
+        return false;
+    for (uint32_t i = 0; i < shot->object_count; i++) {
+        uint32_t object = tree[i].object;
+        retention_add(&g->types[shot->objects[object].type].retained, tree, i);
+        retention_add(&g->suspects.items[g->verdicts[p->links[object]].owned_by].retained, tree, i);
+    }
+    budget_free(g->budget, tree);
+    return true;
+}
+
+static bool
+count_survivors(growth *g, mprof_heap *heap, const mprof_shot *shot, const placement *p)
+{
+    intmap places = {0};
+    bool ok = true;
+    for (uint32_t i = 0; i < shot->object_count && ok; i++) {
+        uint32_t owner = g->verdicts[p->links[i]].owned_by;
+        mprof_object object;
+        if (!owner || !look_up(heap, &shot->objects[i], &object) ||
+            !(object.flags & MPROF_OBJECT_ALLOCATION_LOGGED) ||
+            object.flags & MPROF_OBJECT_FILTERED)
+            continue;
+        uint64_t key = intmap_pair(owner, object.path);
+        uint32_t place = intmap_get(&places, key);
+        if (place)
+            g->survivors.items[place - 1].objects++;
+        else
+            ok = vector_push(g->budget, &g->survivors, (survivors){owner, object.path, 1}) &&
+                 intmap_put(g->budget, &places, key, (uint32_t)g->survivors.count);
+    }
+    intmap_clear(g->budget, &places);
+    return ok;
+}
+
+static void
+conclude(growth *g, mprof_heap *heap, const mprof_shot *shot, const placement *p)
+{
+    g->last_number = shot->number;
+    g->unrooted = p->unrooted;
+    count_fresh(g, heap, shot, p);
+    g->concluded =
+        find_suspects(g) && measure_retention(g, shot, p) && count_survivors(g, heap, shot, p);
+}
+
+void
+growth_add_shot(growth *g, mprof_heap *heap, const mprof_shot *shot, bool is_last)
+{
+    if (!shot->object_count) {
+        g->empty_shots++;
+        return;
+    }
+    bool is_first = ++g->shot_count == 1;
+    if (g->concluded || !count_types(g, shot) || !(is_first || is_last))
+        return;
+    placement p;
+    if (chains_place(&g->chains, g->budget, g->log, shot, &p)) {
+        if (is_first)
+            keep_as_first(g, heap, shot);
+        if (is_last)
+            conclude(g, heap, shot, &p);
+    }
+    placement_clear(&p, g->budget);
+}
