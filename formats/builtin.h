@@ -5,5 +5,14 @@
 #include <mprof/emitter.h>
 
 extern const mprof_emitter clrprof_emitter;
+extern const mprof_emitter offview_emitter;
+extern const mprof_emitter offtree_emitter;
+extern const mprof_emitter linker_emitter;
+extern const mprof_emitter pprof_emitter;
+extern const mprof_emitter speedscope_emitter;
+extern const mprof_emitter folded_emitter;
+extern const mprof_emitter callgrind_emitter;
+extern const mprof_emitter trace_emitter;
+extern const mprof_emitter heapsnapshot_emitter;
 
 #endif

@@ -18,4 +18,23 @@ output_init(text *out, const mprof_job *job)
     text_init(out, drain_to_sink, job->sink);
 }
 
+/* Writes 1234 with 2 decimals as "12.34". */
+static inline void
+text_fixed(text *out, uint64_t value, unsigned decimals)
+{
+    uint64_t one = 1;
+    while (decimals--)
+        one *= 10;
+    text_decimal(out, value / one);
+    char *point = text_room(out, TEXT_NUMBER_SIZE);
+    text_advance(out, format_decimal(point, one + value % one));
+    *point = '.';
+}
+
+static inline mprof_status
+fail_without_memory(mprof_job *job)
+{
+    return mprof_fail(job->error, MPROF_ERROR_LIMIT, "there is no memory left to write the output");
+}
+
 #endif

@@ -1,0 +1,239 @@
+/* The call graph in Callgrind's format. Each thread is a function that calls its outermost frames.
+ */
+#include "formats/builtin.h"
+#include "formats/frames.h"
+#include "formats/output.h"
+#include "formats/tree.h"
+#include "lib/support/intmap.h"
+#include "lib/support/vector.h"
+
+#include <glib.h>
+
+enum { MOST_EVENTS = 3 };
+
+typedef struct {
+    mprof_metric metric;
+    const char *name, *title;
+} event_type;
+
+static const event_type time_event = {MPROF_METRIC_TIME, "Time", "Time (ns)"},
+                        sample_event = {MPROF_METRIC_SAMPLES, "Samples", "Samples"},
+                        byte_event = {MPROF_METRIC_ALLOC_BYTES, "Bytes", "Allocated bytes"},
+                        object_event = {MPROF_METRIC_ALLOC_OBJECTS, "Objects", "Allocated objects"};
+
+/* Edges are numbered from 1. */
+typedef struct {
+    uint64_t calls, costs[MOST_EVENTS];
+    uint32_t callee, next; /* of the same caller */
+} edge;
+
+typedef struct {
+    uint64_t costs[MOST_EVENTS];
+    uint32_t last_edge;
+    uint32_t open_calls; /* on the path being visited */
+    bool named;          /* in the output, so that its number will do from here on */
+} function;
+
+typedef struct {
+    size_t event_count;
+    const event_type *events[MOST_EVENTS];
+    const mprof_costs *costs[MOST_EVENTS], *calls;
+    frame_table frames;
+    VECTOR(function) functions; /* by frame number */
+    VECTOR(edge) edges;
+    intmap edge_numbers;    /* by caller and callee */
+    VECTOR(uint32_t) stack; /* of frame numbers */
+    text out;
+} call_graph;
+
+static const char *
+lacks(const mprof_summary *summary)
+{
+    return summary->calls || summary->samples || summary->allocations ? NULL : "calls,alloc";
+}
+
+/* A first bracket is harmless after a function's "(1) ", but a module has no number before it. */
+static char *
+spell_name(const char *name)
+{
+    return spell_escaping(name, "", name[0] == '(' && g_ascii_isdigit(name[1]) ? "(" : " ");
+}
+
+static void
+add_event(call_graph *g, const mprof_profile *profile, const event_type *event)
+{
+    g->events[g->event_count] = event;
+    g->costs[g->event_count] = mprof_profile_costs(profile, event->metric);
+    if (g->costs[g->event_count])
+        g->event_count++;
+}
+
+static edge *
+find_edge(call_graph *g, uint32_t caller, uint32_t callee)
+{
+    uint64_t key = intmap_pair(caller, callee);
+    uint32_t number = intmap_get(&g->edge_numbers, key);
+    if (!number) {
+        uint32_t *last = &g->functions.items[caller].last_edge;
+        number = (uint32_t)g->edges.count + 1;
+        if (!vector_push(NULL, &g->edges, (edge){.callee = callee, .next = *last}) ||
+            !intmap_put(NULL, &g->edge_numbers, key, number))
+            return NULL;
+        *last = number;
+    }
+    return &g->edges.items[number - 1];
+}
+
+/* Readers take a function's inclusive cost to be the sum of the calls to it. So a call within a
+ * call of the same function is counted, but costs nothing: the outer one has it all. */
+static bool
+add_path(call_graph *g, uint32_t id, const mprof_path *path)
+{
+    uint32_t number = frame_of_path(&g->frames, path)->number;
+    if (!vector_extend(NULL, &g->functions, g->frames.count))
+        return false;
+    while (g->stack.count > path->depth)
+        g->functions.items[g->stack.items[--g->stack.count]].open_calls--;
+    function *callee = &g->functions.items[number];
+    for (size_t i = 0; i < g->event_count; i++)
+        callee->costs[i] += g->costs[i]->self[id];
+    if (path->depth) {
+        edge *call = find_edge(g, g->stack.items[path->depth - 1], number);
+        if (!call)
+            return false;
+        call->calls += self_cost(g->calls, id);
+        for (size_t i = 0; i < g->event_count && !callee->open_calls; i++)
+            call->costs[i] += g->costs[i]->total[id];
+    }
+    callee->open_calls++;
+    return vector_push(NULL, &g->stack, number);
+}
+
+static bool
+build_graph(call_graph *g, const mprof_profile *profile)
+{
+    for (tree_walk walk = {.profile = profile}; tree_next(&walk);) {
+        uint64_t any_cost = total_cost(g->calls, walk.id);
+        for (size_t i = 0; i < g->event_count && !any_cost; i++)
+            any_cost = g->costs[i]->total[walk.id];
+        if (any_cost && !add_path(g, walk.id, walk.path))
+            return false;
+    }
+    return true;
+}
+
+static void
+write_header(call_graph *g)
+{
+    text *out = &g->out;
+    text_string(out, "# callgrind format\nversion: 1\ncreator: libmprof\n");
+    if (!g->calls)
+        text_string(out, "desc: Calls: not recorded; every count is shown as 1\n");
+    text_string(out, "positions: line\n");
+    for (size_t i = 0; i < g->event_count; i++)
+        text_printf(out, "event: %s : %s\n", g->events[i]->name, g->events[i]->title);
+    text_string(out, "events:");
+    for (size_t i = 0; i < g->event_count; i++)
+        text_printf(out, " %s", g->events[i]->name);
+    text_string(out, "\nsummary:");
+    for (size_t i = 0; i < g->event_count; i++)
+        text_printf(out, " %" G_GUINT64_FORMAT, g->costs[i]->sum);
+    text_string(out, "\n\nfl=???\n");
+}
+
+/* The prefix is "c" for a callee. */
+static void
+write_name(call_graph *g, const char *prefix, uint32_t number)
+{
+    text *out = &g->out;
+    const frame *f = &g->frames.frames[number];
+    text_string(out, prefix);
+    text_string(out, "ob=");
+    text_string(out, f->module ? f->module : "???");
+    text_char(out, '\n');
+    text_string(out, prefix);
+    text_string(out, "fn=(");
+    text_decimal(out, number + 1);
+    text_char(out, ')');
+    if (!g->functions.items[number].named) {
+        text_char(out, ' ');
+        text_frame(out, f);
+    }
+    g->functions.items[number].named = true;
+    text_char(out, '\n');
+}
+
+/* The log has no line numbers: 0 stands for them. */
+static void
+write_costs(call_graph *g, const uint64_t *costs)
+{
+    text_char(&g->out, '0');
+    for (size_t i = 0; i < g->event_count; i++) {
+        text_char(&g->out, ' ');
+        text_decimal(&g->out, costs[i]);
+    }
+    text_char(&g->out, '\n');
+}
+
+static void
+write_function(call_graph *g, uint32_t number)
+{
+    const function *caller = &g->functions.items[number];
+    text_char(&g->out, '\n');
+    write_name(g, "", number);
+    write_costs(g, caller->costs);
+    for (uint32_t next = caller->last_edge; next;) {
+        const edge *call = &g->edges.items[next - 1];
+        write_name(g, "c", call->callee);
+        /* After a count of 0, callgrind_annotate would take the cost for the caller's own. */
+        text_string(&g->out, "calls=");
+        text_decimal(&g->out, MAX(call->calls, 1));
+        text_string(&g->out, " 0\n");
+        write_costs(g, call->costs);
+        next = call->next;
+    }
+}
+
+static mprof_status
+finish(mprof_job *job)
+{
+    call_graph *g = job->state;
+    g->calls = mprof_profile_costs(job->profile, MPROF_METRIC_CALLS);
+    add_event(g, job->profile, mprof_log_summary(job->log)->calls ? &time_event : &sample_event);
+    add_event(g, job->profile, &byte_event);
+    add_event(g, job->profile, &object_event);
+    if (!g->event_count)
+        return fail_without_metric(job, best_metric(mprof_log_summary(job->log)));
+    if (!frame_table_init(&g->frames, job->log, spell_name) || !build_graph(g, job->profile))
+        return fail_without_memory(job);
+    output_init(&g->out, job);
+    write_header(g);
+    for (uint32_t number = 0; number < g->frames.count; number++)
+        write_function(g, number);
+    text_flush(&g->out);
+    return MPROF_OK;
+}
+
+static void
+release(mprof_job *job)
+{
+    call_graph *g = job->state;
+    frame_table_clear(&g->frames);
+    vector_clear(NULL, &g->functions);
+    vector_clear(NULL, &g->edges);
+    intmap_clear(NULL, &g->edge_numbers);
+    vector_clear(NULL, &g->stack);
+}
+
+const mprof_emitter callgrind_emitter = {
+    .abi = MPROF_EMITTER_ABI,
+    .size = sizeof(mprof_emitter),
+    .name = "callgrind",
+    .summary = "The call graph with time and allocations, for KCachegrind and callgrind_annotate",
+    .extensions = (const char *const[]){".callgrind", NULL},
+    .needs = MPROF_NEED_PROFILE,
+    .state_size = sizeof(call_graph),
+    .lacks = lacks,
+    .finish = finish,
+    .release = release,
+};

@@ -1,0 +1,328 @@
+/* One heap shot in V8's format, for the Memory panel of Chrome's DevTools.
+ *
+ * Made-up nodes come before the objects: the root, a group for each kind of root and, in that,
+ * one for each class or thread that holds some. */
+#include "formats/builtin.h"
+#include "formats/frames.h"
+#include "formats/heapshot_choice.h"
+#include "formats/output.h"
+#include "lib/support/escape.h"
+#include "lib/support/intmap.h"
+#include "lib/support/vector.h"
+
+#include <glib.h>
+
+/* These follow the lists in the header. */
+enum { NODE_FIELDS = 7, NODE_OBJECT = 3, NODE_SYNTHETIC = 9, EDGE_ELEMENT = 1, EDGE_PROPERTY = 2 };
+enum { ARRAY_HEADER_WORDS = 4 };
+
+static const char header[] =
+    "{\"snapshot\":{\"meta\":{\n"
+    "\"node_fields\":[\"type\",\"name\",\"id\",\"self_size\",\"edge_count\",\"trace_node_id\","
+    "\"detachedness\"],\n"
+    "\"node_types\":[[\"hidden\",\"array\",\"string\",\"object\",\"code\",\"closure\",\"regexp\","
+    "\"number\",\"native\",\"synthetic\",\"concatenated string\",\"sliced string\",\"symbol\","
+    "\"bigint\",\"object shape\"],\"string\",\"number\",\"number\",\"number\",\"number\","
+    "\"number\"],\n"
+    "\"edge_fields\":[\"type\",\"name_or_index\",\"to_node\"],\n"
+    "\"edge_types\":[[\"context\",\"element\",\"property\",\"internal\",\"hidden\",\"shortcut\","
+    "\"weak\"],\"string_or_number\",\"node\"],\n"
+    "\"trace_function_info_fields\":[],\"trace_node_fields\":[],\"sample_fields\":[],\n"
+    "\"location_fields\":[\"object_index\",\"script_id\",\"line\",\"column\"]},\n";
+
+typedef struct {
+    uint32_t name, edge_count;
+} group;
+
+typedef struct {
+    uint32_t from, to; /* a group, and a group or an object */
+    bool to_object;
+} group_edge;
+
+typedef struct {
+    uint32_t name; /* 0 until it is needed */
+    bool is_array;
+} type_entry;
+
+typedef struct {
+    const mprof_log *log;
+    uint32_t shot_number;
+    bool has_row;
+    budget memory;
+    VECTOR(group) groups;
+    VECTOR(group_edge) group_edges;
+    VECTOR(type_entry) types;
+    intmap field_names; /* by offset */
+    GPtrArray *strings;
+    text out;
+} snapshot;
+
+/* Takes the string, and returns its index. */
+static uint32_t
+add_string(snapshot *s, char *string)
+{
+    g_ptr_array_add(s->strings, string);
+    return s->strings->len - 1;
+}
+
+static void
+link_group(snapshot *s, uint32_t from, uint32_t to, bool to_object)
+{
+    if (!s->memory.exceeded &&
+        vector_push(&s->memory, &s->group_edges, (group_edge){from, to, to_object}))
+        s->groups.items[from].edge_count++;
+}
+
+static uint32_t
+add_group(snapshot *s, char *name)
+{
+    uint32_t index = (uint32_t)s->groups.count;
+    (void)vector_push(&s->memory, &s->groups, (group){.name = add_string(s, name)});
+    return index;
+}
+
+static char *
+holder_name(const snapshot *s, const mprof_shot_root *root)
+{
+    g_autofree char *thread = root->type ? NULL : thread_title(s->log, root->thread);
+    return g_strconcat(mprof_root_kind_name(root->kind), " of ",
+                       thread ? thread : mprof_log_type(s->log, root->type)->name, NULL);
+}
+
+static int
+compare_group_edges(const void *left, const void *right, G_GNUC_UNUSED void *user)
+{
+    const group_edge *a = left, *b = right;
+    return COMPARE(a->from, b->from);
+}
+
+static void
+group_roots(snapshot *s, const mprof_shot *shot)
+{
+    uint32_t top = add_group(s, g_strdup("")), of_kind = top, holder = top;
+    for (uint32_t i = 0; i < shot->root_count; i++) {
+        const mprof_shot_root *root = &shot->roots[i];
+        bool new_kind = !i || root->kind != root[-1].kind;
+        if (new_kind) {
+            of_kind = add_group(s, g_strdup_printf("(%s roots)", mprof_root_kind_name(root->kind)));
+            link_group(s, top, of_kind, false);
+        }
+        if (!root->type && !root->thread) {
+            holder = of_kind;
+        } else if (new_kind || root->type != root[-1].type || root->thread != root[-1].thread) {
+            holder = add_group(s, holder_name(s, root));
+            link_group(s, of_kind, holder, false);
+        }
+        link_group(s, holder, root->object, true);
+    }
+    vector_sort(&s->group_edges, compare_group_edges, NULL);
+}
+
+static void
+write_row(snapshot *s, const uint64_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i || s->has_row)
+            text_char(&s->out, ',');
+        text_decimal(&s->out, numbers[i]);
+    }
+    text_char(&s->out, '\n');
+    s->has_row = true;
+}
+
+static const type_entry *
+type_of(snapshot *s, const mprof_shot_object *object)
+{
+    type_entry *type = &s->types.items[object->type];
+    if (!type->name) {
+        const char *name = mprof_log_type(s->log, object->type)->name;
+        *type = (type_entry){add_string(s, g_strdup(name)), g_str_has_suffix(name, "]")};
+    }
+    return type;
+}
+
+/* As in V8, the root's id is 1 and an object's is odd. Arrays and strings are plain objects here,
+ * because DevTools hides the class of its own kinds, and moves their sizes to their owners. */
+static void
+write_nodes(snapshot *s, mprof_heap *heap, const mprof_shot *shot)
+{
+    for (size_t i = 0; i < s->groups.count; i++) {
+        const group *g = &s->groups.items[i];
+        uint64_t node[NODE_FIELDS] = {NODE_SYNTHETIC, g->name, i ? i * 2 : 1, 0, g->edge_count};
+        write_row(s, node, NODE_FIELDS);
+    }
+    for (uint32_t i = 0; i < shot->object_count; i++) {
+        const mprof_shot_object *object = &shot->objects[i];
+        mprof_object known;
+        bool found =
+            mprof_heap_seek(heap, object->address, &known) && known.address == object->address;
+        uint64_t node[NODE_FIELDS] = {NODE_OBJECT, type_of(s, object)->name,
+                                      found ? known.id * 2 + 1 : (s->groups.count + i) * 2,
+                                      object->size,
+                                      object[1].first_reference - object->first_reference};
+        write_row(s, node, NODE_FIELDS);
+    }
+}
+
+static void
+write_edge(snapshot *s, uint32_t type, uint64_t name_or_index, uint64_t node)
+{
+    write_row(s, (const uint64_t[]){type, name_or_index, node * NODE_FIELDS}, 3);
+}
+
+/* The log has no names of fields. */
+static uint32_t
+field_name(snapshot *s, uint32_t offset)
+{
+    uint32_t name = intmap_get(&s->field_names, offset);
+    if (!name) {
+        name = add_string(s, g_strdup_printf("field at +%u", offset));
+        intmap_put(&s->memory, &s->field_names, offset, name);
+    }
+    return name;
+}
+
+static void
+write_edges(snapshot *s, const mprof_shot *shot)
+{
+    uint64_t first_object = s->groups.count, index = 0;
+    uint32_t word = mprof_log_summary(s->log)->pointer_size == 4 ? 4 : 8;
+    for (size_t i = 0; i < s->group_edges.count; i++) {
+        const group_edge *edge = &s->group_edges.items[i];
+        index = i && edge->from == edge[-1].from ? index + 1 : 1;
+        write_edge(s, EDGE_ELEMENT, index, edge->to + (edge->to_object ? first_object : 0));
+    }
+    for (uint32_t i = 0; i < shot->object_count; i++) {
+        const mprof_shot_object *object = &shot->objects[i];
+        bool is_array = type_of(s, object)->is_array;
+        for (uint32_t r = object->first_reference; r < object[1].first_reference; r++) {
+            uint32_t offset = shot->references[r].offset;
+            uint64_t target = first_object + shot->references[r].target;
+            if (is_array && offset / word >= ARRAY_HEADER_WORDS)
+                write_edge(s, EDGE_ELEMENT, offset / word - ARRAY_HEADER_WORDS, target);
+            else
+                write_edge(s, EDGE_PROPERTY, field_name(s, offset), target);
+        }
+    }
+}
+
+static void
+write_snapshot(snapshot *s, mprof_heap *heap, const mprof_shot *shot)
+{
+    text *out = &s->out;
+    text_string(out, header);
+    text_printf(out, "\"node_count\":%zu,\"edge_count\":%zu,\"trace_function_count\":0},\n",
+                s->groups.count + shot->object_count, s->group_edges.count + shot->reference_count);
+    text_string(out, "\"nodes\":[");
+    write_nodes(s, heap, shot);
+    text_string(out, "],\n\"edges\":[");
+    s->has_row = false;
+    write_edges(s, shot);
+    text_string(out, "],\n\"trace_function_infos\":[],\"trace_tree\":[],\"samples\":[],"
+                     "\"locations\":[],\n\"strings\":[");
+    for (guint i = 0; i < s->strings->len; i++) {
+        text_string(out, i ? ",\n" : "");
+        text_json_string(out, s->strings->pdata[i]);
+    }
+    text_string(out, "]}\n");
+    text_flush(out);
+}
+
+static const char *
+lacks(const mprof_summary *summary)
+{
+    for (size_t i = 0; i < summary->heapshot_count; i++)
+        if (summary->heapshots[i].objects)
+            return NULL;
+    return "heapshot";
+}
+
+static const char *
+choice(const mprof_job *job)
+{
+    const char *typed = mprof_job_option(job, "heapshot");
+    return typed ? typed : "last";
+}
+
+static mprof_status
+configure(mprof_job *job)
+{
+    return heapshot_choice_check(job, choice(job));
+}
+
+static mprof_status
+begin(mprof_job *job)
+{
+    snapshot *s = job->state;
+    g_autofree bool *chosen = NULL;
+    mprof_status status = heapshot_choice_resolve(job, choice(job), &chosen);
+    for (uint32_t n = 1; status == MPROF_OK && n <= mprof_log_summary(job->log)->heapshot_count;
+         n++) {
+        if (chosen[n] && s->shot_number)
+            return mprof_fail(
+                job->error, MPROF_ERROR_OPTION,
+                "a heapsnapshot file holds one heap shot: give one number, not \"%s\"",
+                choice(job));
+        if (chosen[n])
+            s->shot_number = n;
+    }
+    if (status == MPROF_OK && !s->shot_number)
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA, "no heap shot lies in the time window");
+    return status;
+}
+
+static mprof_status
+take_pause(mprof_job *job, const mprof_pause *pause)
+{
+    snapshot *s = job->state;
+    if (!pause->shot || pause->shot->number != s->shot_number)
+        return MPROF_OK;
+    s->log = job->log;
+    s->memory.limit = SIZE_MAX;
+    s->strings = g_ptr_array_new_with_free_func(g_free);
+    output_init(&s->out, job);
+    group_roots(s, pause->shot);
+    if (vector_extend(&s->memory, &s->types, (size_t)mprof_log_summary(s->log)->types + 1) &&
+        !s->memory.exceeded)
+        write_snapshot(s, job->heap, pause->shot);
+    return s->memory.exceeded ? fail_without_memory(job) : MPROF_OK;
+}
+
+static mprof_status
+finish(mprof_job *job)
+{
+    const snapshot *s = job->state;
+    if (s->strings)
+        return MPROF_OK;
+    return mprof_fail(job->error, MPROF_ERROR_DAMAGED, "heap shot %u could not be read",
+                      s->shot_number);
+}
+
+static void
+release(mprof_job *job)
+{
+    snapshot *s = job->state;
+    vector_clear(&s->memory, &s->groups);
+    vector_clear(&s->memory, &s->group_edges);
+    vector_clear(&s->memory, &s->types);
+    intmap_clear(&s->memory, &s->field_names);
+    g_clear_pointer(&s->strings, g_ptr_array_unref);
+}
+
+const mprof_emitter heapsnapshot_emitter = {
+    .abi = MPROF_EMITTER_ABI,
+    .size = sizeof(mprof_emitter),
+    .name = "heapsnapshot",
+    .summary = "One heap shot, for the Memory panel of Chrome's DevTools",
+    .extensions = (const char *const[]){".heapsnapshot", NULL},
+    .options =
+        (const mprof_option[]){{"heapshot", "N", "Write that heap shot (default: the last)"}, {0}},
+    .needs = MPROF_NEED_HEAP,
+    .state_size = sizeof(snapshot),
+    .lacks = lacks,
+    .configure = configure,
+    .begin = begin,
+    .pause = take_pause,
+    .finish = finish,
+    .release = release,
+};

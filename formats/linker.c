@@ -1,0 +1,210 @@
+/* A link.xml descriptor, which tells a trimmer to keep the methods that ran. */
+#include "formats/builtin.h"
+#include "formats/output.h"
+#include "formats/tree.h"
+#include "lib/support/escape.h"
+#include "lib/support/units.h"
+#include "lib/support/vector.h"
+
+#include <glib.h>
+
+enum { ASSEMBLY, TYPE, METHOD, LEVELS };
+
+typedef struct {
+    const char *names[LEVELS];
+} entry;
+
+typedef struct {
+    VECTOR(bool) wanted; /* by method id */
+    VECTOR(entry) entries;
+    GStringChunk *names;
+    uint64_t left_out;
+    text out;
+} descriptor;
+
+/* How a method's name spells the types that have a keyword. */
+static const char *const keywords[][2] = {
+    {"bool", "System.Boolean"},
+    {"byte", "System.Byte"},
+    {"char", "System.Char"},
+    {"double", "System.Double"},
+    {"int", "System.Int32"},
+    {"int16", "System.Int16"},
+    {"intptr", "System.IntPtr"},
+    {"long", "System.Int64"},
+    {"object", "System.Object"},
+    {"sbyte", "System.SByte"},
+    {"single", "System.Single"},
+    {"string", "System.String"},
+    {"typedbyref", "System.TypedReference"},
+    {"uint", "System.UInt32"},
+    {"uint16", "System.UInt16"},
+    {"uintptr", "System.UIntPtr"},
+    {"ulong", "System.UInt64"},
+    {"void", "System.Void"},
+};
+
+/* Generic arguments end a name. Brackets that begin one are the compiler's, as in "<Module>". */
+static const char *
+without_arguments(descriptor *d, const char *name)
+{
+    size_t length = strlen(name), at = length;
+    if (g_str_has_suffix(name, ">")) {
+        size_t depth = 0;
+        do {
+            at--;
+            depth += name[at] == '>';
+            depth -= name[at] == '<';
+        } while (depth && at);
+    }
+    bool has_arguments = at && at < length && !strchr("./", name[at - 1]);
+    return g_string_chunk_insert_len(d->names, name, (gssize)(has_arguments ? at : length));
+}
+
+static const char *
+type_definition(descriptor *d, const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
+        if (strcmp(name, keywords[i][0]) == 0)
+            return keywords[i][1];
+    return without_arguments(d, name);
+}
+
+/* XML has no way to hold most control characters, U+FFFE or U+FFFF. */
+static bool
+fits_xml(const char *name)
+{
+    g_autofree char *line = escape_line(name);
+    return *name && strcmp(line, name) == 0 && !strstr(name, "\xef\xbf\xbe") &&
+           !strstr(name, "\xef\xbf\xbf");
+}
+
+static bool
+add_method(descriptor *d, const mprof_log *log, const mprof_method *method)
+{
+    if (method->flags & (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER))
+        return true;
+    entry e = {{NULL, type_definition(d, method->type_name), without_arguments(d, method->member)}};
+    /* The linker takes a type's name with a star for a pattern. */
+    bool fits = fits_xml(e.names[TYPE]) && fits_xml(e.names[METHOD]) && !strchr(e.names[TYPE], '*');
+    size_t before = d->entries.count;
+    for (uint32_t i = 0; fits && i < method->candidate_count; i++) {
+        e.names[ASSEMBLY] = mprof_log_assembly(log, method->candidates[i])->name;
+        if (fits_xml(e.names[ASSEMBLY]) && !vector_push(NULL, &d->entries, e))
+            return false;
+    }
+    d->left_out += d->entries.count == before;
+    return true;
+}
+
+/* The first level at which two entries differ, or LEVELS. */
+static int
+first_difference(const entry *a, const entry *b)
+{
+    int level = 0;
+    while (level < LEVELS && strcmp(a->names[level], b->names[level]) == 0)
+        level++;
+    return level;
+}
+
+static int
+compare_entries(const void *left, const void *right, G_GNUC_UNUSED void *user)
+{
+    const entry *a = left, *b = right;
+    int level = first_difference(a, b);
+    return level < LEVELS ? strcmp(a->names[level], b->names[level]) : 0;
+}
+
+static void
+write_entries(descriptor *d)
+{
+    static const char *const starts[] = {"  <assembly fullname=\"", "    <type fullname=\"",
+                                         "      <method name=\""};
+    static const char *const ends[] = {"  </assembly>\n", "    </type>\n"};
+    for (size_t i = 0; i < d->entries.count; i++) {
+        const entry *e = &d->entries.items[i];
+        for (int level = i ? first_difference(e, e - 1) : ASSEMBLY; level < LEVELS; level++) {
+            g_autofree char *name = g_markup_escape_text(e->names[level], -1);
+            text_string(&d->out, starts[level]);
+            text_string(&d->out, name);
+            text_string(&d->out, level == METHOD ? "\" />\n" : "\">\n");
+        }
+        int shared = i + 1 < d->entries.count ? first_difference(e, e + 1) : ASSEMBLY;
+        for (int level = TYPE; level >= shared; level--)
+            text_string(&d->out, ends[level]);
+    }
+}
+
+static bool
+collect(mprof_job *job, descriptor *d, bool from_calls)
+{
+    size_t ids = (size_t)mprof_log_summary(job->log)->methods + 1;
+    if (!vector_extend(NULL, &d->wanted, ids))
+        return false;
+    for (tree_walk walk = {.profile = job->profile}; tree_next(&walk);)
+        d->wanted.items[walk.path->method] = true;
+    d->names = g_string_chunk_new(TEXT_BUFFER_SIZE);
+    for (uint32_t id = 1; id < ids; id++)
+        if ((d->wanted.items[id] || !from_calls) &&
+            !add_method(d, job->log, mprof_log_method(job->log, id)))
+            return false;
+    vector_sort(&d->entries, compare_entries, NULL);
+    return true;
+}
+
+static const char *
+lacks(const mprof_summary *summary)
+{
+    return summary->methods ? NULL : "calls";
+}
+
+static mprof_status
+finish(mprof_job *job)
+{
+    descriptor *d = job->state;
+    bool from_calls = mprof_log_summary(job->log)->calls;
+    if (!collect(job, d, from_calls))
+        return fail_without_memory(job);
+    if (!d->entries.count)
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
+                          "no method of a known assembly is left to list: record with "
+                          "--profile=log:calls, or widen the filters");
+    if (!from_calls)
+        mprof_job_warn(job, "the log has no calls, so the linker descriptor lists the methods that "
+                            "the log names");
+    if (d->left_out)
+        mprof_job_warn(job,
+                       "methods left out of the linker descriptor, as their assembly is unknown "
+                       "or it cannot hold their name: %s",
+                       format_count(d->left_out).text);
+    output_init(&d->out, job);
+    text_printf(&d->out, "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<!-- %s -->\n<linker>\n",
+                from_calls ? "The methods that ran, from the log's calls."
+                           : "The methods that the log names. It has no calls.");
+    write_entries(d);
+    text_string(&d->out, "</linker>\n");
+    text_flush(&d->out);
+    return MPROF_OK;
+}
+
+static void
+release(mprof_job *job)
+{
+    descriptor *d = job->state;
+    vector_clear(NULL, &d->wanted);
+    vector_clear(NULL, &d->entries);
+    g_clear_pointer(&d->names, g_string_chunk_free);
+}
+
+const mprof_emitter linker_emitter = {
+    .abi = MPROF_EMITTER_ABI,
+    .size = sizeof(mprof_emitter),
+    .name = "linker",
+    .summary = "The methods that ran, as a link.xml for Mono's linker and ILLink",
+    .extensions = (const char *const[]){".xml", NULL},
+    .needs = MPROF_NEED_PROFILE,
+    .state_size = sizeof(descriptor),
+    .lacks = lacks,
+    .finish = finish,
+    .release = release,
+};

@@ -1,0 +1,233 @@
+/* speedscope's own format, with an "evented" profile for each thread. A merged tree is laid out as
+ * if each path had run once, which takes two events for a path however deep it is. */
+#include "formats/builtin.h"
+#include "formats/frames.h"
+#include "formats/output.h"
+#include "formats/timeline.h"
+#include "formats/tree.h"
+#include "lib/support/escape.h"
+
+#include <glib.h>
+
+typedef struct {
+    uint64_t end;
+    uint32_t frame, depth;
+} open_frame;
+
+typedef struct {
+    mprof_job *job;
+    bool in_time_order;
+    weight weight;
+    timeline timeline;
+    frame_table frames;
+    VECTOR(open_frame) open;
+    uint64_t now; /* of the last event */
+    bool has_profile, has_event;
+    text out;
+} speedscope;
+
+static void
+write_event(speedscope *s, char type, uint32_t frame_number, uint64_t at)
+{
+    text *out = &s->out;
+    s->now = MAX(s->now, at);
+    if (s->has_event)
+        text_string(out, ",\n");
+    text_string(out, "{\"type\":\"");
+    text_char(out, type);
+    text_string(out, "\",\"frame\":");
+    text_decimal(out, frame_number);
+    text_string(out, ",\"at\":");
+    text_decimal(out, s->now);
+    text_char(out, '}');
+    s->has_event = true;
+}
+
+/* Closes the frames that cannot hold a call of that depth and start. */
+static void
+close_frames(speedscope *s, uint32_t depth, uint64_t start)
+{
+    for (; s->open.count; s->open.count--) {
+        const open_frame *last = &s->open.items[s->open.count - 1];
+        if (last->depth < depth && last->end >= start)
+            break;
+        write_event(s, 'C', last->frame, last->end);
+    }
+}
+
+static bool
+write_call(speedscope *s, const timed_call *call)
+{
+    uint32_t number = frame_of_method(&s->frames, call->method)->number;
+    close_frames(s, call->depth, call->start);
+    write_event(s, 'O', number, call->start);
+    return vector_push(NULL, &s->open, (open_frame){call->end, number, call->depth});
+}
+
+static void
+end_profile(speedscope *s)
+{
+    close_frames(s, 0, 0);
+    text_printf(&s->out, "],\n\"endValue\":%" G_GUINT64_FORMAT "}", s->now);
+}
+
+/* Ends the one before it. */
+static void
+begin_profile(speedscope *s, uint32_t thread, uint64_t start)
+{
+    g_autofree char *title = thread_title(s->job->log, thread);
+    const char *unit = metric_unit(s->weight.metric);
+    if (s->has_profile) {
+        end_profile(s);
+        text_string(&s->out, ",\n");
+    }
+    text_string(&s->out, "{\"type\":\"evented\",\"name\":");
+    text_json_string(&s->out, title);
+    text_printf(&s->out, ",\"unit\":\"%s\",\"startValue\":%" G_GUINT64_FORMAT ",\"events\":[\n",
+                strcmp(unit, "count") == 0 ? "none" : unit, start);
+    s->now = start;
+    s->has_profile = true;
+    s->has_event = false;
+}
+
+static bool
+write_merged(speedscope *s)
+{
+    const mprof_costs *costs = s->weight.costs;
+    for (tree_walk walk = {.profile = s->job->profile, .costs = costs}; tree_next(&walk);) {
+        timed_call call = {.method = walk.path->method, .depth = MAX(walk.path->depth, 1)};
+        /* A thread has no frame, so what it costs itself is shown beside its outermost ones. */
+        uint64_t width = walk.path->depth ? costs->total[walk.id] : costs->self[walk.id];
+        if (!walk.path->depth)
+            begin_profile(s, walk.path->thread, 0);
+        close_frames(s, call.depth, 0);
+        call.start = s->now;
+        call.end = s->now + width;
+        if (width && !write_call(s, &call))
+            return false;
+    }
+    return true;
+}
+
+static bool
+write_timeline(speedscope *s)
+{
+    timeline *t = &s->timeline;
+    for (size_t number = 0; number < t->threads.count; number++) {
+        timed_call call;
+        timeline_open_thread(t, number);
+        for (bool first = true; timeline_next(t, &call); first = false) {
+            if (first)
+                begin_profile(s, t->threads.items[number].id, call.start);
+            if (!write_call(s, &call))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void
+write_frames(speedscope *s)
+{
+    text *out = &s->out;
+    text_string(out, "],\n\"shared\":{\"frames\":[");
+    for (uint32_t i = 0; i < s->frames.count; i++) {
+        const frame *f = &s->frames.frames[i];
+        text_string(out, i ? ",\n{\"name\":" : "\n{\"name\":");
+        text_frame(out, f);
+        if (f->module) {
+            text_string(out, ",\"file\":");
+            text_string(out, f->module);
+        }
+        text_char(out, '}');
+    }
+    text_string(out, "]}}\n");
+}
+
+static mprof_status
+configure(mprof_job *job)
+{
+    speedscope *s = job->state;
+    s->job = job;
+    s->in_time_order = mprof_job_option(job, "timeline");
+    mprof_status status = weight_configure(job, &s->weight);
+    if (status != MPROF_OK)
+        return status;
+    if (s->in_time_order && s->weight.metric != MPROF_METRIC_TIME)
+        return mprof_fail(job->error, MPROF_ERROR_OPTION,
+                          "a timeline shows time, so it cannot be weighted by %s",
+                          mprof_metric_name(s->weight.metric));
+    if (s->in_time_order)
+        job->needs = MPROF_NEED_TIME_ORDER;
+    return timeline_configure(job, &s->timeline);
+}
+
+static mprof_status
+begin(mprof_job *job)
+{
+    speedscope *s = job->state;
+    return s->in_time_order ? timeline_begin(job, &s->timeline) : MPROF_OK;
+}
+
+static mprof_status
+take_events(mprof_job *job, const mprof_batch *batch)
+{
+    speedscope *s = job->state;
+    for (size_t i = 0; s->in_time_order && i < batch->count; i++)
+        if (batch->events[i].kind == MPROF_EVENT_LEAVE)
+            timeline_add(&s->timeline, &batch->events[i]);
+    return MPROF_OK;
+}
+
+static mprof_status
+finish(mprof_job *job)
+{
+    speedscope *s = job->state;
+    if (s->in_time_order && !s->timeline.kept)
+        return timeline_fail_empty(job, &s->timeline);
+    mprof_status status = s->in_time_order ? MPROF_OK : weight_resolve(job, &s->weight);
+    if (status != MPROF_OK)
+        return status;
+    output_init(&s->out, job);
+    text_printf(&s->out,
+                "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\",\n"
+                "\"exporter\":\"libmprof\",\"name\":\"%s\",\"profiles\":[\n",
+                s->in_time_order ? "timeline" : mprof_metric_name(s->weight.metric));
+    if (!frame_table_init(&s->frames, job->log, spell_json) ||
+        !(s->in_time_order ? write_timeline(s) : write_merged(s)))
+        return fail_without_memory(job);
+    end_profile(s);
+    write_frames(s);
+    text_flush(&s->out);
+    return timeline_report(job, &s->timeline);
+}
+
+static void
+release(mprof_job *job)
+{
+    speedscope *s = job->state;
+    timeline_clear(&s->timeline);
+    frame_table_clear(&s->frames);
+    vector_clear(NULL, &s->open);
+}
+
+const mprof_emitter speedscope_emitter = {
+    .abi = MPROF_EMITTER_ABI,
+    .size = sizeof(mprof_emitter),
+    .name = "speedscope",
+    .summary = "A flame graph or timeline for each thread, for speedscope",
+    .extensions = (const char *const[]){".speedscope.json", NULL},
+    .options =
+        (const mprof_option[]){METRIC_OPTION,
+                               {"timeline", NULL, "Give the calls in time order, not merged"},
+                               MIN_TIME_OPTION,
+                               {0}},
+    .needs = MPROF_NEED_PROFILE,
+    .state_size = sizeof(speedscope),
+    .lacks = weight_lacks,
+    .configure = configure,
+    .begin = begin,
+    .events = take_events,
+    .finish = finish,
+    .release = release,
+};

@@ -1,0 +1,287 @@
+/* Chrome's trace events. A thread's tid is its number, and the collector has the one after the
+ * last. Calls are written at the end, and everything else as it comes: readers sort by time. */
+#include "formats/builtin.h"
+#include "formats/frames.h"
+#include "formats/output.h"
+#include "formats/timeline.h"
+#include "lib/support/escape.h"
+
+#include <glib.h>
+#include <math.h>
+
+typedef struct {
+    bool open;
+    uint64_t start;
+    bool collects[2]; /* by generation */
+} gc_pause;
+
+typedef struct {
+    const mprof_log *log;
+    timeline timeline;
+    frame_table frames;
+    gc_pause pause;
+    VECTOR(bool) tids_used;
+    bool has_event;
+    text out;
+} trace;
+
+static uint64_t
+events_of_kind(const mprof_summary *summary, size_t kind)
+{
+    return kind < summary->kind_count ? summary->kinds[kind].events : 0;
+}
+
+static const char *
+lacks(const mprof_summary *summary)
+{
+    bool has_any = summary->calls || summary->lock_contentions || summary->exceptions_thrown ||
+                   events_of_kind(summary, MPROF_EVENT_GC) ||
+                   events_of_kind(summary, MPROF_EVENT_COUNTER_VALUES);
+    return has_any ? NULL : "calls,gc";
+}
+
+static size_t
+collector_tid(const trace *t)
+{
+    return t->tids_used.count - 1;
+}
+
+/* Writes up to the event's name. The file's start waits for this, as filters may leave no event. */
+static void
+begin_event(trace *t, const char *phase_and_category, size_t tid, uint64_t time)
+{
+    text *out = &t->out;
+    text_string(out, t->has_event ? ",\n{" : "{\"traceEvents\":[\n{");
+    text_string(out, phase_and_category);
+    text_string(out, ",\"pid\":1,\"tid\":");
+    text_decimal(out, tid);
+    text_string(out, ",\"ts\":");
+    text_fixed(out, time, 3);
+    text_string(out, ",\"name\":");
+    t->tids_used.items[tid] = t->has_event = true;
+}
+
+static void
+write_duration(trace *t, uint64_t ns)
+{
+    text_string(&t->out, ",\"dur\":");
+    text_fixed(&t->out, ns, 3);
+}
+
+/* Ends an event with the method that it happened in, if that is known. */
+static void
+end_with_method(trace *t, uint32_t path)
+{
+    uint32_t method = mprof_log_path(t->log, path)->method;
+    if (method) {
+        text_string(&t->out, ",\"args\":{\"in\":");
+        text_frame(&t->out, frame_of_method(&t->frames, method));
+        text_char(&t->out, '}');
+    }
+    text_char(&t->out, '}');
+}
+
+static void
+write_throw(trace *t, const mprof_event *event)
+{
+    begin_event(t, "\"ph\":\"i\",\"s\":\"t\",\"cat\":\"exception\"",
+                mprof_log_thread(t->log, event->thread)->number,
+                timeline_time(&t->timeline, event->time));
+    text_string(&t->out, "\"throw\"");
+    end_with_method(t, event->path);
+}
+
+static void
+write_lock_wait(trace *t, const mprof_event *event)
+{
+    if (event->monitor.action == MPROF_MONITOR_CONTENTION || event->monitor.waited < 0)
+        return;
+    uint64_t end = timeline_time(&t->timeline, event->time);
+    uint64_t waited = MIN(end, (uint64_t)event->monitor.waited);
+    begin_event(t, "\"ph\":\"X\",\"cat\":\"lock\"", mprof_log_thread(t->log, event->thread)->number,
+                end - waited);
+    text_string(&t->out, event->monitor.action == MPROF_MONITOR_FAILED ? "\"lock wait (gave up)\""
+                                                                       : "\"lock wait\"");
+    write_duration(t, waited);
+    end_with_method(t, event->path);
+}
+
+/* A concurrent major collection starts in one pause and ends in another: both count as major. */
+static void
+follow_collector(trace *t, const mprof_event *event)
+{
+    gc_pause *pause = &t->pause;
+    uint64_t time = timeline_time(&t->timeline, event->time);
+    uint32_t phase = event->gc.phase;
+    bool stops = phase == MPROF_GC_PRE_STOP_WORLD || phase == MPROF_GC_PRE_STOP_WORLD_LOCKED ||
+                 phase == MPROF_GC_POST_STOP_WORLD;
+    if (stops && !pause->open) {
+        *pause = (gc_pause){.open = true, .start = time};
+    } else if (phase == MPROF_GC_START || phase == MPROF_GC_END) {
+        pause->collects[event->gc.generation != 0] = true;
+    } else if (phase == MPROF_GC_POST_START_WORLD && pause->open) {
+        begin_event(t, "\"ph\":\"X\",\"cat\":\"gc\"", collector_tid(t), pause->start);
+        text_string(&t->out, pause->collects[1]   ? "\"GC pause (major)\""
+                             : pause->collects[0] ? "\"GC pause (minor)\""
+                                                  : "\"GC pause\"");
+        write_duration(t, MAX(time, pause->start) - pause->start);
+        text_char(&t->out, '}');
+        pause->open = false;
+    }
+}
+
+static void
+write_counter(trace *t, int64_t time, const char *name, const char *unit, double value)
+{
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    begin_event(t, "\"ph\":\"C\",\"cat\":\"counter\"", 0, timeline_time(&t->timeline, time));
+    text_json_string(&t->out, name);
+    text_string(&t->out, ",\"args\":{\"");
+    text_string(&t->out, unit);
+    text_string(&t->out, "\":");
+    text_string(&t->out, g_ascii_formatd(number, sizeof number, "%.15g", value));
+    text_string(&t->out, "}}");
+}
+
+static void
+write_runtime_counters(trace *t, const mprof_event *event)
+{
+    for (uint32_t i = 0; i < event->count; i++) {
+        const mprof_counter *c = &event->counters[i];
+        if (!c->name || c->text || !isfinite(c->value))
+            continue;
+        g_autofree char *full_name =
+            c->category ? g_strconcat(c->category, ": ", c->name, NULL) : NULL;
+        const char *name = full_name ? full_name : c->name;
+        if (c->unit == MPROF_UNIT_100_NS)
+            write_counter(t, event->time, name, "ms", c->value / 10000);
+        else
+            write_counter(t, event->time, name, c->unit == MPROF_UNIT_BYTES ? "bytes" : "value",
+                          c->value);
+    }
+}
+
+static mprof_status
+take_events(mprof_job *job, const mprof_batch *batch)
+{
+    trace *t = job->state;
+    for (size_t i = 0; i < batch->count; i++) {
+        const mprof_event *event = &batch->events[i];
+        switch (event->kind) {
+        case MPROF_EVENT_LEAVE:
+            timeline_add(&t->timeline, event);
+            break;
+        case MPROF_EVENT_THROW:
+            write_throw(t, event);
+            break;
+        case MPROF_EVENT_MONITOR:
+            write_lock_wait(t, event);
+            break;
+        case MPROF_EVENT_GC:
+            follow_collector(t, event);
+            break;
+        case MPROF_EVENT_GC_RESIZE:
+            write_counter(t, event->time, "Heap size", "bytes", (double)event->gc_resize.bytes);
+            break;
+        case MPROF_EVENT_COUNTER_VALUES:
+            write_runtime_counters(t, event);
+            break;
+        default:
+            break;
+        }
+    }
+    return MPROF_OK;
+}
+
+/* Callers go first, because the file's order decides between calls of one start and length. */
+static void
+write_calls(trace *t)
+{
+    for (size_t number = 0; number < t->timeline.threads.count; number++) {
+        timeline_open_thread(&t->timeline, number);
+        for (timed_call call; timeline_next(&t->timeline, &call);) {
+            begin_event(t, "\"ph\":\"X\",\"cat\":\"call\"", number, call.start);
+            text_frame(&t->out, frame_of_method(&t->frames, call.method));
+            write_duration(t, call.end - call.start);
+            text_char(&t->out, '}');
+        }
+    }
+}
+
+static void
+write_thread_names(trace *t)
+{
+    for (size_t tid = 1; tid <= collector_tid(t); tid++) {
+        if (!t->tids_used.items[tid])
+            continue;
+        g_autofree char *title = tid == collector_tid(t)
+                                     ? g_strdup("Garbage collector")
+                                     : thread_title(t->log, t->timeline.threads.items[tid].id);
+        begin_event(t, "\"ph\":\"M\"", tid, 0);
+        text_string(&t->out, "\"thread_name\",\"args\":{\"name\":");
+        text_json_string(&t->out, title);
+        text_string(&t->out, "}}");
+    }
+}
+
+static mprof_status
+configure(mprof_job *job)
+{
+    trace *t = job->state;
+    return timeline_configure(job, &t->timeline);
+}
+
+static mprof_status
+begin(mprof_job *job)
+{
+    trace *t = job->state;
+    t->log = job->log;
+    output_init(&t->out, job);
+    if (!frame_table_init(&t->frames, job->log, spell_json) ||
+        !vector_extend(NULL, &t->tids_used, (size_t)mprof_log_summary(job->log)->threads + 2))
+        return fail_without_memory(job);
+    return timeline_begin(job, &t->timeline);
+}
+
+static mprof_status
+finish(mprof_job *job)
+{
+    trace *t = job->state;
+    const timeline *calls = &t->timeline;
+    if (!t->has_event && !calls->kept)
+        return timeline_fail_empty(job, calls);
+    write_calls(t);
+    write_thread_names(t);
+    text_printf(&t->out,
+                "],\n\"displayTimeUnit\":\"ns\",\n\"otherData\":{\"min_time_ns\":%" G_GINT64_FORMAT
+                ",\"calls_left_out\":%" G_GUINT64_FORMAT "}}\n",
+                calls->min_time, calls->seen - calls->kept);
+    text_flush(&t->out);
+    return timeline_report(job, calls);
+}
+
+static void
+release(mprof_job *job)
+{
+    trace *t = job->state;
+    timeline_clear(&t->timeline);
+    frame_table_clear(&t->frames);
+    vector_clear(NULL, &t->tids_used);
+}
+
+const mprof_emitter trace_emitter = {
+    .abi = MPROF_EMITTER_ABI,
+    .size = sizeof(mprof_emitter),
+    .name = "trace",
+    .summary = "A timeline of calls, pauses, locks and counters, for Perfetto and chrome://tracing",
+    .extensions = (const char *const[]){".trace.json", NULL},
+    .options = (const mprof_option[]){MIN_TIME_OPTION, {0}},
+    .needs = MPROF_NEED_TIME_ORDER,
+    .state_size = sizeof(trace),
+    .lacks = lacks,
+    .configure = configure,
+    .begin = begin,
+    .events = take_events,
+    .finish = finish,
+    .release = release,
+};
