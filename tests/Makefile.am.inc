@@ -20,3 +20,4 @@ include tests/formats/Makefile.am.inc
 include tests/html/Makefile.am.inc
 include tests/tools/Makefile.am.inc
 include tests/install/Makefile.am.inc
+include tests/viewers/Makefile.am.inc
