@@ -1,5 +1,6 @@
 check_LTLIBRARIES += tests/libtestsupport.la
 tests_libtestsupport_la_SOURCES = \
+	tests/support/check.h \
 	tests/support/crafted_logs.c tests/support/crafted_logs.h \
 	tests/support/log_encoding.h \
 	tests/support/log_events.c \
@@ -10,6 +11,6 @@ tests_libtestsupport_la_SOURCES = \
 	tests/support/run.c tests/support/run.h
 
 check_PROGRAMS += tests/support/make_log
-tests_support_make_log_LDADD = tests/libtestsupport.la $(GLIB_LIBS)
+tests_support_make_log_LDADD = tests/libtestsupport.la $(GLIB_LIBS) $(ZLIB_LIBS)
 
 EXTRA_DIST += tests/support/harness.py

@@ -3,7 +3,7 @@
 
 #include <mprof/event.h>
 
-enum { CODE_DISTANCE = 0x20000000, CODE_SIZE = 64, ROOT_DOMAIN = 0 };
+enum { CODE_SIZE = 64, ROOT_DOMAIN = 0 };
 
 static uint64_t
 find(GHashTable *table, const char *name)
@@ -26,7 +26,7 @@ log_method(log_writer *w, const char *name)
     uint64_t method = find(w->methods, name);
     if (!method) {
         method = define(w, w->methods, name);
-        log_jit(w, method, method + CODE_DISTANCE, CODE_SIZE, name);
+        log_jit(w, method, method + LOG_CODE_DISTANCE, CODE_SIZE, name);
     }
     return method;
 }

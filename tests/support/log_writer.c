@@ -137,7 +137,7 @@ start_file(log_writer *w)
 static void
 append_buffer(log_writer *w, const log_buffer *buffer)
 {
-    append_fixed(w->file, 0x4D504C01, 4);
+    log_junk(w, LOG_BUFFER_MAGIC, 4);
     append_fixed(w->file, buffer->bytes->len, 4);
     append_fixed(w->file, buffer->time_base.value, 8);
     append_fixed(w->file, buffer->pointer_base.value, 8);

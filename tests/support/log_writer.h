@@ -22,6 +22,8 @@
 
 enum { LOG_OLDEST = 4, LOG_NEWEST = 17, LOG_BUFFER_HEADER_SIZE = 48, LOG_MAIN_THREAD = 0x7000 };
 
+#define LOG_BUFFER_MAGIC "\001LPM"
+
 typedef struct log_buffer log_buffer;
 
 typedef struct log_writer {
@@ -70,7 +72,8 @@ void log_junk(log_writer *w, const void *bytes, size_t size);
 
 /* ---- By name. A name's first use writes the events that define it. ---- */
 
-/* A method's address. */
+/* A method's address. Its code starts LOG_CODE_DISTANCE after that. */
+enum { LOG_CODE_DISTANCE = 0x20000000 };
 uint64_t log_method(log_writer *w, const char *name);
 /* What an object of a class refers to: its vtable, or the class before version 15. */
 uint64_t log_type(log_writer *w, const char *name);

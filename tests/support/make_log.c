@@ -1,7 +1,6 @@
 /* Writes a crafted log to standard output: make_log NAME [NUMBER]. See crafted_logs.h. */
 #include "tests/support/crafted_logs.h"
-
-#include <stdio.h>
+#include "tests/support/real_logs.h"
 
 static const struct recipe {
     const char *name;
@@ -25,9 +24,7 @@ write_log(const struct recipe *recipe, unsigned number)
         recipe->in_version(w);
     else
         recipe->of_size(w, number);
-    GBytes *log = log_finish(w);
-    return fwrite(g_bytes_get_data(log, NULL), g_bytes_get_size(log), 1, stdout) == 1 &&
-           fflush(stdout) == 0;
+    return print_bytes(log_finish(w));
 }
 
 int

@@ -1,7 +1,11 @@
 #include "tests/support/real_logs.h"
 
+#include <stdio.h>
+
 #define ZLIB_CONST
 #include <zlib.h>
+
+enum { GZIP_WINDOW = 16 + MAX_WBITS };
 
 char *
 real_log_path(const char *name)
@@ -34,7 +38,6 @@ read_log_file(const char *path)
 GBytes *
 gzip_bytes(GBytes *plain)
 {
-    enum { GZIP_WINDOW = 16 + MAX_WBITS };
     z_stream stream = {.next_in = g_bytes_get_data(plain, NULL),
                        .avail_in = (uInt)g_bytes_get_size(plain)};
     if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, 8, Z_DEFAULT_STRATEGY) != Z_OK)
@@ -45,4 +48,27 @@ gzip_bytes(GBytes *plain)
         g_error("cannot deflate");
     deflateEnd(&stream);
     return g_bytes_new_take(packed, stream.total_out);
+}
+
+size_t
+inflated_size(GBytes *packed)
+{
+    z_stream stream = {.next_in = g_bytes_get_data(packed, NULL),
+                       .avail_in = (uInt)g_bytes_get_size(packed)};
+    if (inflateInit2(&stream, GZIP_WINDOW) != Z_OK)
+        g_error("cannot start inflate");
+    Bytef block[16384];
+    do {
+        stream.next_out = block;
+        stream.avail_out = sizeof block;
+    } while (inflate(&stream, Z_NO_FLUSH) == Z_OK);
+    inflateEnd(&stream);
+    return stream.total_out;
+}
+
+gboolean
+print_bytes(GBytes *bytes)
+{
+    return fwrite(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 1, stdout) == 1 &&
+           fflush(stdout) == 0;
 }

@@ -11,5 +11,10 @@ GBytes *real_log(const char *name);
 /* The same for any file, plain or gzip. */
 GBytes *read_log_file(const char *path);
 GBytes *gzip_bytes(GBytes *plain);
+/* How many bytes zlib gets out of a gzip member, which may be cut. */
+size_t inflated_size(GBytes *packed);
+
+/* To standard output. False on failure. */
+gboolean print_bytes(GBytes *bytes);
 
 #endif

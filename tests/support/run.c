@@ -9,19 +9,27 @@ keep_warning(void *user, const char *message)
 }
 
 test_run *
-open_log(GBytes *log, const char *const *options)
+adopt_reader(mprof_reader *reader, const mprof_error *error)
 {
-    test_run *run = g_new0(test_run, 1);
-    run->input = g_bytes_ref(log);
-    run->warnings = g_string_new("");
-    run->reader = mprof_reader_open_memory(g_bytes_get_data(log, NULL), g_bytes_get_size(log),
-                                           options, &run->error);
-    run->status = run->error.status;
-    if (run->reader) {
-        mprof_reader_watch(run->reader, keep_warning, NULL, run->warnings);
-        run->log = mprof_reader_log(run->reader);
+    test_run *run = g_new(test_run, 1);
+    *run = (test_run){
+        .status = error->status, .error = *error, .warnings = g_string_new(""), .reader = reader};
+    if (reader) {
+        mprof_reader_watch(reader, keep_warning, NULL, run->warnings);
+        run->log = mprof_reader_log(reader);
         run->summary = mprof_log_summary(run->log);
     }
+    return run;
+}
+
+test_run *
+open_log(GBytes *log, const char *const *options)
+{
+    mprof_error error = {0};
+    mprof_reader *reader = mprof_reader_open_memory(g_bytes_get_data(log, NULL),
+                                                    g_bytes_get_size(log), options, &error);
+    test_run *run = adopt_reader(reader, &error);
+    run->input = g_bytes_ref(log);
     return run;
 }
 
@@ -54,7 +62,12 @@ run_pipeline(test_run *run, const run_request *request, mprof_sink *sink)
 test_run *
 run_log(GBytes *log, const run_request *request)
 {
-    test_run *run = open_log(log, request->reader);
+    return finish_run(open_log(log, request->reader), request);
+}
+
+test_run *
+finish_run(test_run *run, const run_request *request)
+{
     if (!run->reader)
         return run;
     mprof_sink *sink = mprof_sink_open_memory(&run->text, &run->size, NULL, NULL);

@@ -52,6 +52,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(test_run, test_run_free)
 /* The first steps of run_log(), for a test that pulls events itself. On failure the run has no
  * reader. */
 test_run *open_log(GBytes *log, const char *const *options);
+/* The same for any other reader, which may be NULL after an error. */
+test_run *adopt_reader(mprof_reader *reader, const mprof_error *error);
+/* The other steps. Returns the run. */
+test_run *finish_run(test_run *run, const run_request *request);
 
 /* A path's methods, outermost first, with ";" between them. Release it with g_free(). */
 char *path_text(const mprof_log *log, uint32_t path);
