@@ -3,9 +3,6 @@
 #include <glib.h>
 #include <string.h>
 
-/* Bounds the search for a repeat. Deeper links become siblings. */
-enum { MAX_DEPTH = 64 };
-
 /* Marks an object as reached, on no chain yet. */
 #define EXPLORED UINT32_MAX
 
@@ -57,7 +54,7 @@ static uint32_t
 next_link(search *s, uint32_t from, uint32_t type)
 {
     chains *c = s->chains;
-    if (c->links.items[from].depth == MAX_DEPTH) {
+    if (c->links.items[from].depth == CHAIN_MAX_DEPTH) {
         from = c->links.items[from].parent;
         c->links.items[from].repeats = true;
     }

@@ -13,6 +13,8 @@
 
 /* Holds what is in a shot, and so alive, though no logged root reaches it. */
 enum { ROOT_NOT_LOGGED = 256 };
+/* Bounds the search for a repeat. Deeper links become siblings. */
+enum { CHAIN_MAX_DEPTH = 64 };
 
 typedef struct {
     uint64_t objects, bytes;
@@ -23,6 +25,13 @@ amount_add(amount *sum, uint32_t object_size)
 {
     sum->objects++;
     sum->bytes += object_size;
+}
+
+static inline void
+amount_merge(amount *sum, amount more)
+{
+    sum->objects += more.objects;
+    sum->bytes += more.bytes;
 }
 
 /* Link 0 is the top. Those of depth 1 are holders, and the rest stand for objects of one type. */

@@ -54,6 +54,12 @@ struct growth {
     VECTOR(survivors) survivors;
 };
 
+static inline bool
+is_whole_type(const growth *g, const suspect *s)
+{
+    return s->alive.objects == g->types[s->type].last.objects;
+}
+
 /* Fills in the verdicts and the suspects, all but their `retained`. False if there is no memory. */
 bool find_suspects(growth *g);
 

@@ -2,10 +2,25 @@
 #ifndef ANALYSIS_NAMES_H
 #define ANALYSIS_NAMES_H
 
+#include <glib.h>
 #include <mprof/log.h>
 
 /* Of the class library or the host, and not of the program. So is what has no name. */
 bool type_is_framework(const mprof_log *log, uint32_t type);
 bool method_is_framework(const mprof_log *log, uint32_t method);
+
+/* Runs on every thread before the program's own code does. */
+bool method_starts_threads(const mprof_method *method);
+
+/* As logged, or NULL for id 0. */
+const char *known_method_name(const mprof_log *log, uint32_t method);
+const char *known_type_name(const mprof_log *log, uint32_t type);
+/* The same, with a description in place of NULL. */
+const char *method_label(const mprof_log *log, uint32_t method);
+const char *type_label(const mprof_log *log, uint32_t type);
+
+/* For use in a sentence, without namespaces: "List<Order>", "Server.Handle". */
+void append_short_type(GString *text, const char *type_name);
+void append_short_method(GString *text, const char *prefix, const mprof_log *log, uint32_t method);
 
 #endif

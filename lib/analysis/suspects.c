@@ -163,8 +163,7 @@ add_up(grouping *s, uint32_t link)
     if (!verdict->owned_by)
         verdict->owned_by = s->suspect_of_type[l->type];
     suspect *owner = &s->growth->suspects.items[verdict->owned_by];
-    owner->alive.objects += l->last.objects;
-    owner->alive.bytes += l->last.bytes;
+    amount_merge(&owner->alive, l->last);
     if (verdict->member_of == verdict->owned_by)
         owner->objects_gained += verdict->gained.objects;
     s->growth->suspects.items[verdict->member_of].bytes_gained += verdict->gained.bytes;

@@ -1,0 +1,35 @@
+/* The analyses. Each fills in a table; a lack of memory shows there, not in the status. */
+#ifndef ANALYSIS_ANALYSES_H
+#define ANALYSIS_ANALYSES_H
+
+#include "lib/analysis/ranking.h"
+#include "lib/analysis/table.h"
+
+/* The options, checked. */
+typedef struct {
+    const ranking *by;   /* or NULL */
+    const char *callers; /* or NULL */
+    bool tree;
+    bool has_limit;
+    size_t limit;
+    const char *fail_over; /* as typed, or NULL */
+    uint64_t threshold;    /* bytes for leaks, millionths for diff */
+} request;
+
+static inline size_t
+request_limit(const request *r, size_t one_screen)
+{
+    return r->has_limit ? r->limit : one_screen;
+}
+
+mprof_status analyse_top(table *t, const mprof_profile *profile, const request *r,
+                         mprof_error *error);
+/* Its part for allocations, exceptions and locks. */
+void top_types(table *t, const call_tree *tree, const ranking *by, const request *r);
+
+mprof_status analyse_leaks(table *t, const mprof_profile *profile, const request *r,
+                           mprof_error *error);
+mprof_status analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after,
+                          const request *r, mprof_error *error);
+
+#endif

@@ -1,0 +1,59 @@
+/* A profile's paths with all threads merged, and its costs by node and by method. */
+#ifndef ANALYSIS_CALL_TREE_H
+#define ANALYSIS_CALL_TREE_H
+
+#include "lib/support/vector.h"
+
+#include <mprof/profile.h>
+
+/* Node 0 is the root, with method 0. Indexes do not depend on how the log was read. */
+typedef struct {
+    uint32_t parent; /* a lower index */
+    uint32_t method;
+    /* The innermost node, from this one up, that is: */
+    uint32_t real_frame;    /* no wrapper or marker */
+    uint32_t program_frame; /* outside the framework, or 0 */
+    uint32_t waiting_frame; /* real, and outside System.Threading; or 0 */
+    bool reentered;         /* its method is further up too */
+    bool recursive;         /* direct recursion was folded into it */
+} call_node;
+
+/* "[native]" and "[waiting]" are part of their caller's node. */
+typedef struct {
+    const mprof_profile *profile;
+    budget *budget;
+    size_t method_slots; /* the length of an array by method id */
+    VECTOR(call_node) nodes;
+    uint32_t *node_of_path;
+} call_tree;
+
+/* Folding leaves out thread start-up and direct recursion. False if there is no memory; clear the
+ * tree either way. */
+bool call_tree_build(call_tree *tree, const mprof_profile *profile, budget *b, bool fold);
+void call_tree_clear(call_tree *tree);
+/* The innermost node of the program's own code, or failing that the innermost real one. */
+uint32_t call_tree_site(const call_tree *tree, uint32_t node);
+
+typedef enum { PART_ALL, PART_RUNNING, PART_WAITING } cost_part; /* of time or samples */
+
+typedef struct {
+    mprof_metric metric;
+    cost_part part;
+    bool inclusive;
+} figure;
+
+uint64_t figure_sum(const mprof_profile *profile, figure f);
+
+/* Each returns an array on the tree's budget, or NULL. By method, recursion counts once. */
+uint64_t *figure_by_node(const call_tree *tree, figure f);
+uint64_t *figure_by_method(const call_tree *tree, figure f);
+uint64_t *figure_by_caller(const call_tree *tree, figure f, uint32_t callee);
+
+/* Stops at the maximum, since a log can hold any number. */
+static inline void
+accumulate(uint64_t *sum, uint64_t more)
+{
+    *sum = *sum + more < more ? UINT64_MAX : *sum + more;
+}
+
+#endif

@@ -1,0 +1,274 @@
+/* Two profiles side by side, matched by name. */
+#include "lib/analysis/analyses.h"
+#include "lib/analysis/names.h"
+#include "lib/analysis/sites.h"
+#include "lib/support/units.h"
+
+#include <string.h>
+
+enum { ONE_SCREEN = 16, BEFORE = 0, AFTER = 1 };
+
+/* A row whose growth is less than this part of the total is noise to the threshold. */
+enum { NOISE_DIVISOR = 100 };
+
+typedef struct {
+    const char *name; /* NULL if unknown */
+    uint64_t values[2];
+    bool over;
+} entry;
+
+/* One total, with its methods or its types. */
+typedef struct {
+    const ranking *by;
+    bool of_types;
+} section;
+
+typedef struct {
+    table *table;
+    const request *request;
+    call_tree trees[2];
+    VECTOR(entry) entries;
+} comparison;
+
+typedef struct {
+    column_id before, after, change;
+    short_text (*format)(uint64_t);
+} unit;
+
+static unit
+unit_of(const ranking *by)
+{
+    switch (column_catalogue[by->source->figures[by->figure_index].column].type) {
+    case MPROF_COLUMN_TIME:
+        return (unit){COLUMN_BEFORE_NS, COLUMN_AFTER_NS, COLUMN_CHANGE_NS, format_time};
+    case MPROF_COLUMN_BYTES:
+        return (unit){COLUMN_BEFORE_BYTES, COLUMN_AFTER_BYTES, COLUMN_CHANGE_BYTES, format_bytes};
+    default:
+        return (unit){COLUMN_BEFORE_COUNT, COLUMN_AFTER_COUNT, COLUMN_CHANGE_COUNT, format_count};
+    }
+}
+
+static void
+add_entry(comparison *c, int side, const char *name, uint64_t value)
+{
+    entry e = {.name = name};
+    e.values[side] = value;
+    if (value)
+        (void)vector_push(table_budget(c->table), &c->entries, e);
+}
+
+static void
+gather(comparison *c, section s, int side)
+{
+    const call_tree *tree = &c->trees[side];
+    const mprof_log *log = tree->profile->log;
+    if (!s.by->source->by_type) {
+        uint64_t *values = figure_by_method(tree, ranking_figure(s.by));
+        for (uint32_t method = 0; values && method < tree->method_slots; method++)
+            add_entry(c, side, known_method_name(log, method), values[method]);
+        budget_free(tree->budget, values);
+        return;
+    }
+    site_list sites = {0};
+    sites_collect(tree, s.by->source->metric, &sites);
+    for (size_t i = 0; i < sites.count; i++) {
+        const site *at = &sites.items[i];
+        add_entry(c, side,
+                  s.of_types ? known_type_name(log, at->type) : known_method_name(log, at->method),
+                  at->amount);
+    }
+    vector_clear(tree->budget, &sites);
+}
+
+static int
+compare_names(const void *left, const void *right, G_GNUC_UNUSED void *user)
+{
+    return g_strcmp0(((const entry *)left)->name, ((const entry *)right)->name);
+}
+
+/* Leaves one entry for each name whose value changed. */
+static void
+match_names(comparison *c)
+{
+    vector_sort(&c->entries, compare_names, NULL);
+    entry *all = c->entries.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < c->entries.count;) {
+        entry sum = all[i++];
+        for (; i < c->entries.count && compare_names(&sum, &all[i], NULL) == 0; i++) {
+            accumulate(&sum.values[BEFORE], all[i].values[BEFORE]);
+            accumulate(&sum.values[AFTER], all[i].values[AFTER]);
+        }
+        if (sum.values[BEFORE] != sum.values[AFTER])
+            all[kept++] = sum;
+    }
+    c->entries.count = kept;
+}
+
+static uint64_t
+distance(const entry *e)
+{
+    return MAX(e->values[BEFORE], e->values[AFTER]) - MIN(e->values[BEFORE], e->values[AFTER]);
+}
+
+static int
+compare_changes(const void *left, const void *right, G_GNUC_UNUSED void *user)
+{
+    const entry *l = left;
+    const entry *r = right;
+    return l->over != r->over ? r->over - l->over : COMPARE(distance(r), distance(l));
+}
+
+static bool
+grew_too_much(const request *r, const entry *e)
+{
+    if (!r->fail_over || e->values[AFTER] <= e->values[BEFORE])
+        return false;
+    double before = (double)e->values[BEFORE];
+    double growth = (double)distance(e);
+    /* Sampling is a Poisson process: the variance of a difference is the sum of the counts. */
+    if (r->by->source->metric == MPROF_METRIC_SAMPLES &&
+        growth * growth <= 4 * (before + (double)e->values[AFTER]))
+        return false;
+    return growth * 1e6 > before * (double)r->threshold;
+}
+
+static void
+set_figures(const comparison *c, section s, const entry *e)
+{
+    table *t = c->table;
+    unit u = unit_of(s.by);
+    table_text(t, COLUMN_BY, s.by->key);
+    table_number(t, u.before, e->values[BEFORE]);
+    table_number(t, u.after, e->values[AFTER]);
+    table_change(t, u.change, e->values[BEFORE], e->values[AFTER]);
+    table_share(t, COLUMN_CHANGE_SHARE,
+                (e->values[AFTER] < e->values[BEFORE] ? -1 : 1) * (double)distance(e),
+                e->values[BEFORE]);
+    table_number(t, COLUMN_OVER_THRESHOLD, e->over);
+}
+
+static const char *
+label(const comparison *c, section s, const entry *e)
+{
+    const mprof_log *log = c->trees[AFTER].profile->log;
+    return e->name ? e->name : (s.of_types ? type_label : method_label)(log, 0);
+}
+
+static void
+add_entry_row(const comparison *c, section s, const entry *e)
+{
+    const char *remark = "";
+    if (e->over)
+        remark = "(over) ";
+    else if (!e->values[BEFORE])
+        remark = "(new) ";
+    else if (!e->values[AFTER])
+        remark = "(gone) ";
+    table_row(c->table, s.of_types ? "type" : "method", 1, "%s%s", remark, label(c, s, e));
+    table_text(c->table, s.of_types ? COLUMN_TYPE : COLUMN_METHOD, e->name);
+    set_figures(c, s, e);
+}
+
+/* Returns the first entry that passed the threshold, with a name to show; or one that did not. */
+static entry
+add_section(comparison *c, section s, size_t limit)
+{
+    entry total = {.name = "The total"};
+    c->entries.count = 0;
+    for (int side = BEFORE; side <= AFTER; side++) {
+        gather(c, s, side);
+        total.values[side] = figure_sum(c->trees[side].profile, ranking_figure(s.by));
+    }
+    match_names(c);
+    total.over = grew_too_much(c->request, &total);
+    uint64_t noise = total.values[BEFORE] / NOISE_DIVISOR;
+    for (size_t i = 0; i < c->entries.count; i++) {
+        entry *e = &c->entries.items[i];
+        e->over = e->values[BEFORE] && distance(e) >= noise && grew_too_much(c->request, e);
+    }
+    vector_sort(&c->entries, compare_changes, NULL);
+
+    table_row(c->table, "total", 0, "%c%s, by %s", g_ascii_toupper(*s.by->title), s.by->title + 1,
+              s.of_types ? "type" : "method");
+    set_figures(c, s, &total);
+    size_t shown = table_limit(c->table, c->entries.count, limit);
+    for (size_t i = 0; i < shown; i++)
+        add_entry_row(c, s, &c->entries.items[i]);
+    if (total.over || !c->entries.count)
+        return total;
+    entry first = c->entries.items[0];
+    first.name = label(c, s, &first);
+    return first;
+}
+
+static void
+give_verdict(const comparison *c, const entry *culprit)
+{
+    const request *r = c->request;
+    if (!culprit->over) {
+        table_note(c->table,
+                   "Within the threshold of %s. It applies to the total, and to each row of the "
+                   "first log that grew by at least 1%% of that total.",
+                   r->fail_over);
+        return;
+    }
+    unit u = unit_of(r->by);
+    table_pass_threshold(c->table);
+    table_note(c->table, "Over the threshold of %s in %s. %s grew from %s to %s.", r->fail_over,
+               r->by->title, culprit->name, u.format(culprit->values[BEFORE]).text,
+               u.format(culprit->values[AFTER]).text);
+}
+
+static void
+add_sections(comparison *c, const section *sections, size_t count)
+{
+    /* Two units side by side leave room only for the changes. */
+    uint32_t flags = sections[0].by == sections[count - 1].by ? 0 : MPROF_COLUMN_DETAIL;
+    for (size_t i = 0; i < count; i++) {
+        unit u = unit_of(sections[i].by);
+        table_column(c->table, u.before, flags);
+        table_column(c->table, u.after, flags);
+        table_column(c->table, u.change, 0);
+    }
+    table_columns(c->table, (column_id[]){COLUMN_CHANGE_SHARE, COLUMN_BY, COLUMN_METHOD,
+                                          COLUMN_TYPE, COLUMN_OVER_THRESHOLD, COLUMN_NONE});
+    entry culprit = {0};
+    for (size_t i = 0; i < count; i++) {
+        entry first = add_section(c, sections[i], request_limit(c->request, ONE_SCREEN / count));
+        if (!culprit.over)
+            culprit = first;
+    }
+    if (c->request->fail_over)
+        give_verdict(c, &culprit);
+}
+
+mprof_status
+analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after, const request *r,
+             mprof_error *error)
+{
+    const ranking *by = r->by ? r->by : ranking_default(before, after, error);
+    if (!by)
+        return MPROF_ERROR_NO_DATA;
+    if (!source_was_recorded(by->source, before))
+        return source_fail(by->source, before, "the first log", error);
+    if (!source_was_recorded(by->source, after))
+        return source_fail(by->source, after, "the second log", error);
+
+    const ranking *alloc = ranking_find("alloc");
+    section sections[2] = {{by, by->source->by_type}, {by, false}};
+    size_t count = by->source->by_type ? 2 : 1;
+    if (count == 1 && !r->by && source_is_held(alloc->source, before) &&
+        source_is_held(alloc->source, after))
+        sections[count++] = (section){alloc, true};
+
+    table_title(t, "Changes from the first log to the second");
+    comparison c = {.table = t, .request = r};
+    if (call_tree_build(&c.trees[BEFORE], before, table_budget(t), false) &&
+        call_tree_build(&c.trees[AFTER], after, table_budget(t), false))
+        add_sections(&c, sections, count);
+    call_tree_clear(&c.trees[BEFORE]);
+    call_tree_clear(&c.trees[AFTER]);
+    vector_clear(table_budget(t), &c.entries);
+    return MPROF_OK;
+}

@@ -1,0 +1,29 @@
+/* The rows that say what holds a suspect, and what grows with it. */
+#ifndef ANALYSIS_HOLDERS_H
+#define ANALYSIS_HOLDERS_H
+
+#include "lib/analysis/findings.h"
+#include "lib/analysis/table.h"
+
+typedef struct {
+    uint32_t suspect;
+    uint32_t item; /* a link, or a type */
+    amount weight;
+} holding;
+
+typedef VECTOR(holding) holding_list;
+
+/* Both lists go by suspect, then the heaviest first. */
+typedef struct {
+    const growth *growth;
+    table *table;
+    holding_list paths, companions;
+} holders;
+
+/* False if there is no memory. Clear it either way. */
+bool holders_collect(holders *h, const growth *g, table *t);
+void holders_clear(holders *h);
+void holders_add_paths(const holders *h, uint32_t suspect_number, size_t most);
+void holders_add_companions(const holders *h, uint32_t suspect_number, size_t most);
+
+#endif

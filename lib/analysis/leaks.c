@@ -1,0 +1,218 @@
+/* Ranks the suspects, and words the findings. */
+#include "lib/analysis/analyses.h"
+#include "lib/analysis/holders.h"
+#include "lib/analysis/names.h"
+#include "lib/analysis/origins.h"
+#include "lib/analysis/profile.h"
+#include "lib/support/units.h"
+
+enum { SUSPECTS_ON_SCREEN = 4, RETAINERS_ON_SCREEN = 6 };
+/* A suspect with less than this part of all the growth is a minor one. */
+enum { MINOR_DIVISOR = 20 };
+
+/* How many rows of each kind go under a suspect. */
+typedef struct {
+    size_t paths, companions, sites, stacks;
+} detail;
+
+static const detail brief_detail = {1, 0, 1, 0};
+static const detail usual_detail = {3, 3, 3, 2};
+static const detail every_detail = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
+
+typedef struct {
+    table *table;
+    const growth *growth;
+    uint64_t bytes_gained; /* by all suspects */
+    VECTOR(uint32_t) order;
+    holders holders;
+    origins origins;
+} report;
+
+static bool
+is_minor(const report *r, const suspect *s)
+{
+    return s->bytes_gained < r->bytes_gained / MINOR_DIVISOR;
+}
+
+static int
+compare_suspects(const void *left, const void *right, void *user)
+{
+    const report *r = user;
+    const suspect *one = &r->growth->suspects.items[*(const uint32_t *)left];
+    const suspect *other = &r->growth->suspects.items[*(const uint32_t *)right];
+    if (is_minor(r, one) != is_minor(r, other))
+        return is_minor(r, one) - is_minor(r, other);
+    if (one->retained.bytes != other->retained.bytes)
+        return COMPARE(other->retained.bytes, one->retained.bytes);
+    return g_strcmp0(type_label(r->growth->log, one->type),
+                     type_label(r->growth->log, other->type));
+}
+
+static bool
+rank_suspects(report *r)
+{
+    for (uint32_t i = 1; i < r->growth->suspects.count; i++) {
+        r->bytes_gained += r->growth->suspects.items[i].bytes_gained;
+        if (!vector_push(table_budget(r->table), &r->order, i))
+            return false;
+    }
+    vector_sort(&r->order, compare_suspects, r);
+    return true;
+}
+
+/* Only whole types are counted in the shots between the first and the last. */
+static void
+add_growth(const report *r, const suspect *s)
+{
+    const type_history *type = &r->growth->types[s->type];
+    uint32_t intervals = r->growth->shot_count - 1;
+    uint32_t growing = s->objects_gained ? type->rises : type->swells;
+    bool is_steady = type->rises == intervals && type->least == type->most &&
+                     s->objects_gained == type->most * intervals;
+
+    g_autoptr(GString) text = g_string_new("larger, but no more of them,");
+    if (s->objects_gained)
+        g_string_printf(text, "+%s", format_count(is_steady ? type->most : s->objects_gained).text);
+    if (intervals == 1)
+        g_string_append(text, " in the only interval");
+    else
+        g_string_append_printf(text, " %s %u intervals", is_steady ? "in each of" : "over",
+                               intervals);
+    if (intervals > 1 && !is_steady)
+        g_string_append_printf(text, "; %s in %u of them",
+                               is_whole_type(r->growth, s) ? "grew" : "the type grew", growing);
+    table_row(r->table, "growth", 1, "%s", text->str);
+    table_number(r->table, COLUMN_INTERVALS, intervals);
+    table_number(r->table, COLUMN_GROWING_INTERVALS, growing);
+    if (is_steady)
+        table_number(r->table, COLUMN_GROWTH_PER_INTERVAL, type->most);
+}
+
+static void
+add_suspect(const report *r, uint32_t number, bool in_full)
+{
+    const growth *g = r->growth;
+    const suspect *s = &g->suspects.items[number];
+    bool grows = g->shot_count > 1;
+    table_row(r->table, grows ? "suspect" : "retainer", 0, "%s", type_label(g->log, s->type));
+    table_text(r->table, COLUMN_TYPE, known_type_name(g->log, s->type));
+    table_number(r->table, COLUMN_OBJECTS, s->alive.objects);
+    table_number(r->table, COLUMN_BYTES, s->alive.bytes);
+    table_number(r->table, COLUMN_RETAINED_BYTES, s->retained.bytes);
+    table_number(r->table, COLUMN_TYPE_RETAINED_BYTES, g->types[s->type].retained.bytes);
+    table_number(r->table, COLUMN_GROWTH_OBJECTS, s->objects_gained);
+    table_number(r->table, COLUMN_GROWTH_BYTES, s->bytes_gained);
+    if (grows)
+        add_growth(r, s);
+
+    const detail *d = grows && !is_minor(r, s) ? &usual_detail : &brief_detail;
+    if (in_full)
+        d = &every_detail;
+    holders_add_paths(&r->holders, number, d->paths);
+    origins_add_rows(&r->origins, number, d->sites, d->stacks);
+    holders_add_companions(&r->holders, number, d->companions);
+}
+
+static void
+add_heading(table *t, const growth *g)
+{
+    table_columns(t, (column_id[]){COLUMN_OBJECTS, COLUMN_RETAINED_BYTES, COLUMN_NONE});
+    if (g->shot_count == 1) {
+        table_title(t, "Largest retainers in heap shot %u, of %s", g->last_number,
+                    format_bytes(g->last.bytes).text);
+    } else {
+        table_title(t, "Types that grow from heap shot %u (%s) to %u (%s)", g->first_number,
+                    format_bytes(g->first.bytes).text, g->last_number,
+                    format_bytes(g->last.bytes).text);
+        table_columns(t, (column_id[]){COLUMN_GROWTH_BYTES, COLUMN_GROWTH_OBJECTS, COLUMN_INTERVALS,
+                                       COLUMN_GROWING_INTERVALS, COLUMN_GROWTH_PER_INTERVAL,
+                                       COLUMN_NONE});
+    }
+    table_column(t, COLUMN_BYTES, MPROF_COLUMN_DETAIL);
+    table_columns(t,
+                  (column_id[]){COLUMN_TYPE, COLUMN_TYPE_RETAINED_BYTES, COLUMN_ROOT_KIND,
+                                COLUMN_HOLDER, COLUMN_PATH, COLUMN_METHOD, COLUMN_STACK,
+                                COLUMN_ALLOCATED, COLUMN_SURVIVORS, COLUMN_SURVIVAL, COLUMN_NONE});
+}
+
+static void
+add_notes(const report *r)
+{
+    const growth *g = r->growth;
+    const mprof_summary *summary = mprof_log_summary(g->log);
+    if (g->shot_count == 1)
+        table_note(r->table, "It takes two heap shots to see what grows.");
+    else if (!r->order.count)
+        table_note(r->table, "No type grows from the first heap shot to the last.");
+    if (g->unrooted.objects == g->last.objects)
+        table_note(r->table, "The heap shot has no roots, so holders are unknown. Record with "
+                             "heapshot from the start of the program.");
+    else if (g->unrooted.objects)
+        table_note(r->table, "No logged root reaches %s of the %s objects (%s).",
+                   format_count(g->unrooted.objects).text, format_count(g->last.objects).text,
+                   format_bytes(g->unrooted.bytes).text);
+    if (!r->order.count)
+        return;
+    if (summary->data_version < 15)
+        table_note(r->table, "Mono names the class of a static only from 5.12 on.");
+    if (!summary->allocations)
+        table_note(r->table, "To see where the objects were made, record with heapshot,alloc.");
+}
+
+static void
+check_threshold(const report *r, const request *asked)
+{
+    bool over = r->bytes_gained > asked->threshold;
+    if (over)
+        table_pass_threshold(r->table);
+    table_note(r->table, "%s the threshold of %s: all suspects together grew by %s.",
+               over ? "Over" : "Within", asked->fail_over, format_bytes(r->bytes_gained).text);
+}
+
+static mprof_status
+check_shots(const mprof_profile *profile, const request *asked, mprof_error *error)
+{
+    const growth *g = profile_growth(profile);
+    if (!mprof_log_summary(profile->log)->heapshot_count)
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "the log has no heap shots; record with --profile=log:heapshot,alloc, "
+                          "which takes one at each full collection");
+    if (!g)
+        return mprof_fail(error, MPROF_ERROR_OPTION, "leaks needs a run with MPROF_NEED_LEAKS");
+    if (!g->concluded && g->empty_shots)
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "the last heap shot lists no objects, as with the Boehm collector; "
+                          "record with mono --gc=sgen --profile=log:heapshot,alloc");
+    if (!g->concluded)
+        return mprof_fail(error, MPROF_ERROR_NO_DATA, "no heap shot lies in the time window");
+    if (asked->fail_over && g->shot_count == 1)
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "fail-over measures growth, which takes two heap shots, and there is "
+                          "only one; call GC.Collect() again, or record with heapshot=1000ms");
+    return MPROF_OK;
+}
+
+mprof_status
+analyse_leaks(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
+{
+    mprof_status status = check_shots(profile, asked, error);
+    if (status != MPROF_OK)
+        return status;
+    report r = {.table = t, .growth = profile_growth(profile)};
+    bool ok = holders_collect(&r.holders, r.growth, t);
+    if (origins_collect(&r.origins, profile, r.growth, t) && ok && rank_suspects(&r)) {
+        size_t limit = request_limit(asked, r.growth->shot_count == 1 ? RETAINERS_ON_SCREEN
+                                                                      : SUSPECTS_ON_SCREEN);
+        add_heading(t, r.growth);
+        size_t shown = table_limit(t, r.order.count, limit);
+        for (size_t i = 0; i < shown; i++)
+            add_suspect(&r, r.order.items[i], limit == 0);
+        add_notes(&r);
+        if (asked->fail_over)
+            check_threshold(&r, asked);
+    }
+    holders_clear(&r.holders);
+    origins_clear(&r.origins);
+    vector_clear(table_budget(t), &r.order);
+    return MPROF_OK;
+}

@@ -1,0 +1,164 @@
+#include "lib/analysis/ranking.h"
+
+#include <glib.h>
+#include <mprof/emitter.h>
+#include <string.h>
+
+static const source calls = {
+    .metric = MPROF_METRIC_TIME,
+    .events = "calls",
+    .option = "calls",
+    .advice = "calls",
+    .figure_count = 4,
+    .figures = {{COLUMN_CALLS, {MPROF_METRIC_CALLS, PART_ALL, false}},
+                {COLUMN_TOTAL_NS, {MPROF_METRIC_TIME, PART_ALL, true}},
+                {COLUMN_SELF_NS, {MPROF_METRIC_TIME, PART_RUNNING, false}},
+                {COLUMN_WAIT_NS, {MPROF_METRIC_TIME, PART_WAITING, true}}},
+};
+
+static const source samples = {
+    .metric = MPROF_METRIC_SAMPLES,
+    .events = "samples",
+    .option = "sample",
+    .advice = "sample",
+    .figure_count = 3,
+    .figures = {{COLUMN_SELF_SAMPLES, {MPROF_METRIC_SAMPLES, PART_RUNNING, false}},
+                {COLUMN_TOTAL_SAMPLES, {MPROF_METRIC_SAMPLES, PART_RUNNING, true}},
+                {COLUMN_WAIT_SAMPLES, {MPROF_METRIC_SAMPLES, PART_WAITING, true}}},
+};
+
+static const source allocations = {
+    .metric = MPROF_METRIC_ALLOC_BYTES,
+    .events = "allocations",
+    .option = "alloc",
+    .advice = "alloc",
+    .by_type = true,
+    .needs = MPROF_NEED_TYPED_COSTS,
+    .figure_count = 2,
+    .figures = {{COLUMN_BYTES, {MPROF_METRIC_ALLOC_BYTES, PART_ALL, true}},
+                {COLUMN_OBJECTS, {MPROF_METRIC_ALLOC_OBJECTS, PART_ALL, true}}},
+};
+
+static const source exceptions = {
+    .metric = MPROF_METRIC_EXCEPTIONS,
+    .events = "exceptions",
+    .option = "exception",
+    .advice = "exception,alloc",
+    .by_type = true,
+    .needs = MPROF_NEED_TYPED_COSTS | MPROF_NEED_OBJECT_TYPES,
+    .figure_count = 1,
+    .figures = {{COLUMN_THROWS, {MPROF_METRIC_EXCEPTIONS, PART_ALL, true}}},
+};
+
+static const source locks = {
+    .metric = MPROF_METRIC_LOCK_TIME,
+    .events = "waits for a lock",
+    .option = "monitor",
+    .advice = "monitor,alloc",
+    .by_type = true,
+    .needs = MPROF_NEED_TYPED_COSTS | MPROF_NEED_OBJECT_TYPES,
+    .figure_count = 1,
+    .figures = {{COLUMN_WAIT_NS, {MPROF_METRIC_LOCK_TIME, PART_ALL, true}}},
+};
+
+/* The best default first. */
+static const ranking rankings[] = {
+    {"self", "self time", &calls, 2},
+    {"time", "total time", &calls, 1},
+    {"calls", "calls", &calls, 0},
+    {"samples", "running samples", &samples, 0},
+    {"alloc", "allocated bytes", &allocations, 0},
+    {"exceptions", "throws", &exceptions, 0},
+    {"locks", "time waited for locks", &locks, 0},
+};
+
+const ranking *
+ranking_find(const char *key)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(rankings); i++)
+        if (g_ascii_strcasecmp(key, rankings[i].key) == 0)
+            return &rankings[i];
+    return NULL;
+}
+
+figure
+ranking_figure(const ranking *by)
+{
+    return by->source->figures[by->figure_index].figure;
+}
+
+static uint64_t
+events_logged(const source *s, const mprof_summary *summary)
+{
+    switch (s->metric) {
+    case MPROF_METRIC_TIME:
+        return summary->calls;
+    case MPROF_METRIC_SAMPLES:
+        return summary->samples;
+    case MPROF_METRIC_ALLOC_BYTES:
+        return summary->allocations;
+    case MPROF_METRIC_EXCEPTIONS:
+        return summary->exceptions_thrown;
+    default:
+        return summary->lock_contentions;
+    }
+}
+
+const ranking *
+ranking_default(const mprof_profile *one, const mprof_profile *other, mprof_error *error)
+{
+    bool filtered = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(rankings); i++) {
+        const source *s = rankings[i].source;
+        if (source_is_held(s, one) && source_is_held(s, other))
+            return &rankings[i];
+        filtered |= events_logged(s, mprof_log_summary(one->log)) &&
+                    events_logged(s, mprof_log_summary(other->log));
+    }
+    const char *events = "calls, samples, allocations, exceptions or waits for a lock";
+    if (filtered)
+        mprof_fail(error, MPROF_ERROR_NO_DATA, "no %s are left to report; try wider filters",
+                   events);
+    else
+        mprof_fail(error, MPROF_ERROR_NO_DATA,
+                   "%s no %s%s; record with calls, sample, alloc, exception or monitor, as in "
+                   "--profile=log:sample",
+                   one == other ? "the log has" : "the logs have", events,
+                   one == other ? "" : " in common");
+    return NULL;
+}
+
+bool
+source_is_held(const source *s, const mprof_profile *profile)
+{
+    return mprof_profile_costs(profile, s->metric) ||
+           mprof_profile_costs(profile, s->figures[0].figure.metric);
+}
+
+bool
+source_was_recorded(const source *s, const mprof_profile *profile)
+{
+    const mprof_summary *summary = mprof_log_summary(profile->log);
+    if (events_logged(s, summary))
+        return true;
+    /* A sound program can do without these two; the others are missing only by mistake. */
+    if ((s != &exceptions && s != &locks) || !summary->options)
+        return false;
+    g_auto(GStrv) words = g_strsplit_set(summary->options, ":,", -1);
+    return g_strv_contains((const char *const *)words, s->option);
+}
+
+mprof_status
+source_fail(const source *s, const mprof_profile *profile, const char *subject, mprof_error *error)
+{
+    if (events_logged(s, mprof_log_summary(profile->log)))
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "%s has %s, but none to report for these threads and times", subject,
+                          s->events);
+    if (source_was_recorded(s, profile))
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "%s has no %s: it was recorded with %s, and none happened", subject,
+                          s->events, s->option);
+    return mprof_fail(error, MPROF_ERROR_NO_DATA, "%s has no %s; record with --profile=log:%s",
+                      subject, s->events, s->advice);
+}

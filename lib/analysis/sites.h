@@ -1,0 +1,20 @@
+/* A profile's typed costs, added up by type and by the place in the code. */
+#ifndef ANALYSIS_SITES_H
+#define ANALYSIS_SITES_H
+
+#include "lib/analysis/call_tree.h"
+
+typedef struct {
+    uint32_t type;
+    uint32_t method;
+    uint32_t thrower, catcher; /* of exceptions */
+    uint64_t count, amount, longest;
+} site;
+
+typedef VECTOR(site) site_list;
+
+/* One entry for each distinct site, in the order of the names. False if there is no memory. */
+bool sites_collect(const call_tree *tree, mprof_metric metric, site_list *sites);
+void site_add(site *sum, const site *more);
+
+#endif

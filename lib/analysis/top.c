@@ -1,0 +1,261 @@
+/* Methods by their cost: as a list, split by caller, or as a tree. */
+#include "lib/analysis/analyses.h"
+#include "lib/analysis/method_search.h"
+#include "lib/analysis/names.h"
+#include "lib/support/units.h"
+
+#include <string.h>
+
+enum { ONE_SCREEN = 16 };
+
+/* The figures of a set of items, which are methods or nodes. */
+typedef struct {
+    table *table;
+    const call_tree *tree;
+    const ranking *by;
+    bool of_nodes;
+    uint64_t *values[MAX_FIGURES];
+    uint64_t *ranks;
+    VECTOR(uint32_t) order; /* the items that have any figure */
+} sheet;
+
+static uint32_t
+method_of(const sheet *s, uint32_t item)
+{
+    return s->of_nodes ? s->tree->nodes.items[item].method : item;
+}
+
+static uint64_t
+largest_value(const sheet *s, uint32_t item)
+{
+    uint64_t largest = 0;
+    for (size_t i = 0; i < s->by->source->figure_count; i++)
+        largest = MAX(largest, s->values[i][item]);
+    return largest;
+}
+
+static int
+compare_items(const void *left, const void *right, void *user)
+{
+    const sheet *s = user;
+    uint32_t l = *(const uint32_t *)left;
+    uint32_t r = *(const uint32_t *)right;
+    if (s->ranks[l] != s->ranks[r])
+        return COMPARE(s->ranks[r], s->ranks[l]);
+    /* Below all that run come those that only call or wait. */
+    if (!s->ranks[l] && largest_value(s, l) != largest_value(s, r))
+        return COMPARE(largest_value(s, r), largest_value(s, l));
+    const mprof_log *log = s->tree->profile->log;
+    return strcmp(method_label(log, method_of(s, l)), method_label(log, method_of(s, r)));
+}
+
+static uint64_t *
+sheet_column(const sheet *s, figure f, uint32_t callee)
+{
+    if (s->of_nodes)
+        return figure_by_node(s->tree, f);
+    return callee ? figure_by_caller(s->tree, f, callee) : figure_by_method(s->tree, f);
+}
+
+/* With a callee, the items are its callers. */
+static bool
+sheet_fill(sheet *s, uint32_t callee)
+{
+    const source *from = s->by->source;
+    for (size_t i = 0; i < from->figure_count; i++) {
+        s->values[i] = sheet_column(s, from->figures[i].figure, callee);
+        if (!s->values[i])
+            return false;
+    }
+    figure rank = ranking_figure(s->by);
+    rank.inclusive |= s->of_nodes;
+    s->ranks = sheet_column(s, rank, callee);
+    size_t count = s->of_nodes ? s->tree->nodes.count : s->tree->method_slots;
+    for (uint32_t item = s->of_nodes; s->ranks && item < count; item++)
+        if ((s->of_nodes ? s->ranks[item] : largest_value(s, item)) &&
+            !vector_push(s->tree->budget, &s->order, item))
+            return false;
+    return s->ranks != NULL;
+}
+
+static void
+sheet_clear(sheet *s)
+{
+    for (size_t i = 0; i < MAX_FIGURES; i++)
+        budget_free(s->tree->budget, s->values[i]);
+    budget_free(s->tree->budget, s->ranks);
+    vector_clear(s->tree->budget, &s->order);
+}
+
+static void
+add_row(const sheet *s, const char *kind, uint32_t depth, uint32_t item, bool recursive,
+        uint64_t whole)
+{
+    const mprof_log *log = s->tree->profile->log;
+    table_row(s->table, kind, depth, "%s%s", method_label(log, method_of(s, item)),
+              recursive ? " (recursive)" : "");
+    table_text(s->table, COLUMN_METHOD, known_method_name(log, method_of(s, item)));
+    table_number(s->table, COLUMN_RECURSIVE, recursive);
+    for (size_t i = 0; i < s->by->source->figure_count; i++)
+        table_number(s->table, s->by->source->figures[i].column, s->values[i][item]);
+    table_share(s->table, COLUMN_SHARE, (double)s->ranks[item], whole);
+}
+
+/* Adds the rows of some methods, which are in the sheet of all. */
+static void
+add_methods(const sheet *s, const uint32_t *methods, size_t count)
+{
+    const call_tree *tree = s->tree;
+    bool *recursive = budget_alloc(tree->budget, tree->method_slots, sizeof *recursive);
+    if (!recursive)
+        return;
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        recursive[tree->nodes.items[i].method] |= tree->nodes.items[i].reentered;
+    uint64_t whole = figure_sum(tree->profile, ranking_figure(s->by));
+    for (size_t i = 0; i < count; i++)
+        add_row(s, "method", 0, methods[i], recursive[methods[i]], whole);
+    budget_free(tree->budget, recursive);
+}
+
+static mprof_status
+show_callers(const sheet *all, const request *r, mprof_error *error)
+{
+    const mprof_log *log = all->tree->profile->log;
+    uint32_t callee = 0;
+    mprof_status status =
+        method_search(log, all->order.items, all->order.count, r->callers, &callee, error);
+    if (status != MPROF_OK)
+        return status;
+    table_title(all->table, "Callers of %s, by %s", method_label(log, callee), all->by->title);
+    add_methods(all, &callee, 1);
+    sheet callers = {.table = all->table, .tree = all->tree, .by = all->by};
+    if (sheet_fill(&callers, callee)) {
+        vector_sort(&callers.order, compare_items, &callers);
+        size_t shown = table_limit(all->table, callers.order.count, request_limit(r, ONE_SCREEN));
+        for (size_t i = 0; i < shown; i++) {
+            uint32_t caller = callers.order.items[i];
+            add_row(&callers, "caller", 1, caller, caller == callee, all->ranks[callee]);
+        }
+    }
+    sheet_clear(&callers);
+    return MPROF_OK;
+}
+
+static int
+compare_heat(const void *left, const void *right, void *ranks)
+{
+    const uint64_t *heat = ranks;
+    return COMPARE(heat[*(const uint32_t *)right], heat[*(const uint32_t *)left]);
+}
+
+static void
+show_tree(sheet *s, const request *r)
+{
+    const call_node *nodes = s->tree->nodes.items;
+    struct {
+        uint32_t first_child, next_sibling, depth;
+    } *links = budget_alloc(s->tree->budget, s->tree->nodes.count, sizeof *links);
+    if (!links)
+        return;
+    /* The sort is stable, so a parent stays ahead of its children, and is shown if they are. */
+    vector_sort(&s->order, compare_heat, s->ranks);
+    s->order.count = table_limit(s->table, s->order.count, request_limit(r, ONE_SCREEN));
+    vector_sort(&s->order, compare_items, s);
+    for (size_t i = s->order.count; i--;) {
+        uint32_t node = s->order.items[i];
+        links[node].next_sibling = links[nodes[node].parent].first_child;
+        links[nodes[node].parent].first_child = node;
+    }
+    uint64_t whole = figure_sum(s->tree->profile, ranking_figure(s->by));
+    for (uint32_t node = links[0].first_child; node;) {
+        uint32_t depth = links[nodes[node].parent].depth;
+        links[node].depth = depth + 1;
+        add_row(s, "method", depth, node, nodes[node].recursive || nodes[node].reentered, whole);
+        if (links[node].first_child) {
+            node = links[node].first_child;
+            continue;
+        }
+        while (node && !links[node].next_sibling)
+            node = nodes[node].parent;
+        node = links[node].next_sibling;
+    }
+    budget_free(s->tree->budget, links);
+}
+
+static mprof_status
+top_methods(table *t, const call_tree *tree, const ranking *by, const request *r,
+            mprof_error *error)
+{
+    for (size_t i = 0; i < by->source->figure_count; i++)
+        table_column(t, by->source->figures[i].column, 0);
+    table_columns(t, (column_id[]){COLUMN_SHARE, COLUMN_METHOD, COLUMN_RECURSIVE, COLUMN_NONE});
+    table_title(t, "%s by %s", r->tree ? "Call tree" : "Methods", by->title);
+    sheet s = {.table = t, .tree = tree, .by = by, .of_nodes = r->tree};
+    mprof_status status = MPROF_OK;
+    if (!sheet_fill(&s, 0)) {
+        status = MPROF_ERROR_LIMIT;
+    } else if (r->tree) {
+        if (!s.order.count)
+            status = mprof_fail(error, MPROF_ERROR_NO_DATA,
+                                "the log has no managed stacks for its %s; record with "
+                                "--profile=log:%s,maxframes=32",
+                                by->title, by->source->advice);
+        show_tree(&s, r);
+    } else {
+        vector_sort(&s.order, compare_items, &s);
+        if (r->callers)
+            status = show_callers(&s, r, error);
+        else
+            add_methods(&s, s.order.items,
+                        table_limit(t, s.order.count, request_limit(r, ONE_SCREEN)));
+    }
+    sheet_clear(&s);
+    return status;
+}
+
+static void
+add_notes(table *t, const mprof_profile *profile, mprof_metric metric)
+{
+    uint64_t running = figure_sum(profile, (figure){metric, PART_RUNNING, false});
+    uint64_t waiting = figure_sum(profile, (figure){metric, PART_WAITING, false});
+    if (metric == MPROF_METRIC_SAMPLES) {
+        table_note(t,
+                   "Of all samples, %s are running and %s waiting. Native code counts for its "
+                   "managed caller.",
+                   format_count(running).text, format_count(waiting).text);
+        return;
+    }
+    table_note(t,
+               "All threads together ran for %s and waited for %s. Waiting is part of Total, "
+               "but not of Self.",
+               format_time(running).text, format_time(waiting).text);
+    if (mprof_log_summary(profile->log)->leaves_without_enter)
+        table_note(t, "Precompiled code is not traced, and counts for its caller. Run Mono with "
+                      "-O=-aot to see it.");
+}
+
+mprof_status
+analyse_top(table *t, const mprof_profile *profile, const request *r, mprof_error *error)
+{
+    const ranking *by = r->by ? r->by : ranking_default(profile, profile, error);
+    if (!by)
+        return MPROF_ERROR_NO_DATA;
+    if (!source_is_held(by->source, profile))
+        return source_fail(by->source, profile, "the log", error);
+    bool follows_calls = r->callers || r->tree;
+    if (!r->by && follows_calls && by == ranking_find("self"))
+        by = ranking_find("time");
+
+    call_tree tree;
+    mprof_status status = MPROF_OK;
+    if (!call_tree_build(&tree, profile, table_budget(t), r->tree))
+        status = MPROF_ERROR_LIMIT;
+    else if (by->source->by_type && !follows_calls)
+        top_types(t, &tree, by, r);
+    else
+        status = top_methods(t, &tree, by, r, error);
+    if (!by->source->by_type)
+        add_notes(t, profile, by->source->metric);
+    call_tree_clear(&tree);
+    return status;
+}
