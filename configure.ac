@@ -1,18 +1,29 @@
+AC_PREREQ([2.69])
 AC_INIT([libmprof], [1.0.0])
 AC_CONFIG_SRCDIR([include/mprof/mprof.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
+dnl The maintainer's targets in .ci/Makefile.am.inc use GNU make's functions.
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT
+AC_SUBST([enable_static])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AM_CONDITIONAL([GNU_LINKER], [test "$with_gnu_ld" = yes])
+AM_CONDITIONAL([SYSTEM_PREFIX], [test "$prefix" = /usr])
 
-PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68 gmodule-no-export-2.0])
+AC_SUBST([GLIB_MODULES], ['glib-2.0 >= 2.68 gmodule-no-export-2.0'])
+PKG_CHECK_MODULES([GLIB], [$GLIB_MODULES])
 PKG_CHECK_MODULES([ZLIB], [zlib])
-PKG_CHECK_MODULES([CMOCKA], [cmocka])
-AC_CHECK_PROGS([PYTHON], [python3])
 
-AC_CONFIG_FILES([Makefile])
+dnl Only the tests need these.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [TESTS_LACK="$TESTS_LACK cmocka"])
+AC_CHECK_PROGS([PYTHON], [python3])
+AS_IF([test -z "$PYTHON"], [TESTS_LACK="$TESTS_LACK python3"])
+AC_SUBST([TESTS_LACK])
+
+AC_CONFIG_FILES([Makefile lib/mprof.pc])
 AC_OUTPUT

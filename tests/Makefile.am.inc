@@ -9,6 +9,24 @@ AM_TESTS_ENVIRONMENT = \
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON)
 
+# Stops `make check` before it compiles a test. Named outright, check-am would lose automake's rule.
+automake_check = check-am
+$(automake_check): test-prerequisites
+.PHONY: test-prerequisites
+test-prerequisites:
+	@test -z '$(TESTS_LACK)' || { \
+		echo 'The tests need what configure did not find: $(TESTS_LACK).' \
+			'Install it and configure again, or run ./bootstrap check.' >&2; exit 1; }
+
+# The tests in which the library runs threads.
+threaded_tests = $(filter tests/api/% tests/heap/% tests/model/test_jobs%,$(TESTS))
+.PHONY: check-threads
+check-threads:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(threaded_tests)' \
+		check_PROGRAMS='$(filter tests/support/% $(threaded_tests),$(check_PROGRAMS))'
+
+EXTRA_DIST += tests/logs tests/oracles/clrlog.py tests/oracles/mlpd.py tests/workloads
+
 # What a cmocka program is built with. It finds the real logs under $srcdir/tests/logs.
 test_cppflags = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 test_ldadd = tests/libtestsupport.la libcore.la $(CMOCKA_LIBS)
@@ -19,5 +37,6 @@ include tests/analysis/Makefile.am.inc
 include tests/formats/Makefile.am.inc
 include tests/html/Makefile.am.inc
 include tests/tools/Makefile.am.inc
+include tests/api/Makefile.am.inc
 include tests/install/Makefile.am.inc
 include tests/viewers/Makefile.am.inc
