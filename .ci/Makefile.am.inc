@@ -60,6 +60,7 @@ abi-build:
 	$(MAKE) $(AM_MAKEFLAGS) -C abi libmprof.la
 
 abi-check: abi-build
+	$(AM_TESTS_ENVIRONMENT) $(PYTHON) abi/tests/checks/test_abi_check.py
 	$(PYTHON) abi/.ci/abi.py check $(abi_files)
 
 abi-baseline: abi-build

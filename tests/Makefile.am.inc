@@ -38,5 +38,6 @@ include tests/formats/Makefile.am.inc
 include tests/html/Makefile.am.inc
 include tests/tools/Makefile.am.inc
 include tests/api/Makefile.am.inc
+include tests/checks/Makefile.am.inc
 include tests/install/Makefile.am.inc
 include tests/viewers/Makefile.am.inc

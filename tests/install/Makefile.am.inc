@@ -1,6 +1,5 @@
 install_tests = \
 	tests/install/test_examples.py \
-	tests/install/test_include_rule.py \
 	tests/install/test_install.py \
 	tests/install/test_plugins.py
 
