@@ -67,7 +67,9 @@ typedef enum mprof_event_kind {
     MPROF_EVENT_AOT_ID,                /* metadata.name */
     /* The library makes the rest. They are not counted as the log's events. */
     MPROF_EVENT_GAP, /* nothing: damage may have cost this thread events just before here */
-    MPROF_EVENT_WAIT /* call.duration: the thread was blocked until now; only with stacks */
+    /* These two come only with stacks, and have call.duration, which ends at their time. */
+    MPROF_EVENT_WAIT, /* the thread was blocked in a call */
+    MPROF_EVENT_BUSY  /* the thread was in its outermost call, even a hidden one */
 } mprof_event_kind;
 
 enum {

@@ -23,7 +23,8 @@ mprof_pipeline *mprof_pipeline_new(const char *const *options, mprof_error *erro
 void mprof_pipeline_free(mprof_pipeline *pipeline);
 
 /* The sink stays the caller's: close it after a good run, or else discard it. It may be NULL
- * for an emitter that writes nothing. The options are the emitter's own, and are copied. */
+ * for an emitter that writes nothing. The options are the emitter's own, and are copied.
+ * One more, "file-name=NAME", gives job->extension to an output that has no path. */
 mprof_status mprof_pipeline_add(mprof_pipeline *pipeline, const mprof_emitter *emitter,
                                 mprof_sink *sink, const char *const *options, mprof_error *error);
 

@@ -1,0 +1,103 @@
+#include "lib/decode/buffer.h"
+
+#include "lib/decode/calls.h"
+
+_Static_assert(sizeof(mprof_event) == 64, "the size of an event is part of the ABI");
+
+static bool
+has_time(const layout *format, unsigned code)
+{
+    if (!format->old_encodings)
+        return true;
+    bool untimed_measurement = ((code & 0xf) == 7 && code != 0x27) || (code & 0xf) == 9;
+    return !untimed_measurement && code != 0x26 && code != 0x36;
+}
+
+static void
+decode_fields(decoder *d, unsigned code, mprof_event *event)
+{
+    static void (*const by_type[16])(decoder *, unsigned, mprof_event *) = {
+        decode_allocation,  decode_gc,       decode_metadata, decode_jit,
+        decode_exception,   decode_monitor,  decode_heap,     decode_sample,
+        decode_code_buffer, decode_coverage, decode_log_note};
+    if (by_type[code & 0xf])
+        by_type[code & 0xf](d, code, event);
+    else
+        fail_unknown_event(d);
+}
+
+/* The chunk has room for one more record and event. */
+static void
+decode_event(decoder *d, decode_mode mode)
+{
+    chunk *c = d->chunk;
+    const uint8_t *start = d->cursor.at;
+    unsigned code = cursor_byte(&d->cursor), kind;
+    uint64_t operand;
+    if (has_time(d->layout, code))
+        d->time += cursor_uleb(&d->cursor);
+    d->event_time = d->time;
+    if (code_is_call(code)) {
+        kind = call_kind(code);
+        operand = read_method(d);
+    } else {
+        operand = c->events.count++;
+        c->events.items[operand] = (mprof_event){0};
+        decode_fields(d, code, &c->events.items[operand]);
+        kind = c->events.items[operand].kind;
+    }
+    if (d->cursor.fault) {
+        c->fault_position = (size_t)(start - c->bytes.items);
+        return;
+    }
+    c->totals[kind].events++;
+    c->totals[kind].bytes += (uint64_t)(d->cursor.at - start);
+    if (mode != DECODE_WITHOUT_CALLS || !kind_is_call(kind))
+        c->records.items[c->records.count++] = record_make(kind, d->event_time, operand);
+}
+
+static bool
+make_room(chunk *c)
+{
+    return vector_reserve(c->budget, &c->records, c->records.count + 1) &&
+           vector_reserve(c->budget, &c->events, c->events.count + 1);
+}
+
+static void
+end_with_gap(chunk *c, uint64_t buffer_time)
+{
+    if (!make_room(c))
+        return;
+    uint64_t time = c->records.count
+                        ? (uint64_t)record_time(&c->records.items[c->records.count - 1])
+                        : buffer_time;
+    c->records.items[c->records.count++] = record_make(MPROF_EVENT_GAP, time, c->events.count);
+    c->events.items[c->events.count++] = (mprof_event){.kind = MPROF_EVENT_GAP};
+}
+
+void
+buffer_decode(chunk *c, const layout *format, decode_mode mode)
+{
+    const uint8_t *header = c->bytes.items;
+    uint64_t buffer_time = load_u64(header + 8) - format->origin;
+    decoder d = {.cursor = {header + BUFFER_HEADER_SIZE, header + c->bytes.count, NULL},
+                 .layout = format,
+                 .chunk = c,
+                 .time = buffer_time,
+                 .pointer_base = load_u64(header + 16),
+                 .object_base = load_u64(header + 24),
+                 .method = load_u64(header + 40)};
+    c->thread_id = load_u64(header + 32) & format->pointer_mask;
+    while (cursor_left(&d.cursor) && make_room(c)) {
+        decode_event(&d, mode);
+        if (!code_is_call(*d.cursor.at))
+            continue;
+        if (mode == DECODE_ALL)
+            decode_short_calls(&d);
+        else if (mode == DECODE_WITHOUT_CALLS)
+            skip_short_calls(&d);
+    }
+    c->fault = d.cursor.fault;
+    if (c->fault)
+        end_with_gap(c, buffer_time);
+}

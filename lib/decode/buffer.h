@@ -1,0 +1,16 @@
+/* Decodes a buffer, which needs no other buffer. */
+#ifndef DECODE_BUFFER_H
+#define DECODE_BUFFER_H
+
+#include "lib/decode/chunk.h"
+
+typedef enum {
+    DECODE_ALL,
+    DECODE_ALL_PLAINLY, /* without the tuned loop, to test that against */
+    DECODE_WITHOUT_CALLS
+} decode_mode;
+
+/* Turns the chunk's bytes into its records, up to the first event that is wrong. */
+void buffer_decode(chunk *c, const layout *format, decode_mode mode);
+
+#endif

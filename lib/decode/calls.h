@@ -1,0 +1,28 @@
+/* Enters and leaves, which are nearly all of a large log. */
+#ifndef DECODE_CALLS_H
+#define DECODE_CALLS_H
+
+#include "lib/decode/decoder.h"
+
+static inline bool
+code_is_call(unsigned code)
+{
+    return code == 0x13 || code == 0x23 || code == 0x33;
+}
+
+static inline unsigned
+call_kind(unsigned code)
+{
+    _Static_assert(MPROF_EVENT_ENTER == 0 && MPROF_EVENT_LEAVE == 1 &&
+                       MPROF_EVENT_EXCEPTION_LEAVE == 2,
+                   "the table below has these values");
+    return 0x2010U >> (code >> 4) * 4 & 0xf;
+}
+
+/* The tuned loop. It decodes calls for as long as they have short numbers and the chunk has room
+ * for their records, and leaves any other event to the plain decoder. */
+void decode_short_calls(decoder *d);
+/* The same, but it only keeps the running values. */
+void skip_short_calls(decoder *d);
+
+#endif

@@ -1,0 +1,77 @@
+#include "lib/decode/chunk.h"
+
+#include "lib/decode/cursor.h"
+
+struct chunk_block {
+    chunk_block *older;
+    size_t used, size;
+    _Alignas(8) uint8_t bytes[];
+};
+
+chunk *
+chunk_new(budget *b)
+{
+    chunk *c = budget_alloc(b, 1, sizeof *c);
+    if (c)
+        c->budget = b;
+    return c;
+}
+
+static void
+free_blocks(budget *b, chunk_block *block)
+{
+    while (block) {
+        chunk_block *older = block->older;
+        budget_free(b, block);
+        block = older;
+    }
+}
+
+void
+chunk_free(chunk *c)
+{
+    if (!c)
+        return;
+    vector_clear(c->budget, &c->bytes);
+    vector_clear(c->budget, &c->records);
+    vector_clear(c->budget, &c->events);
+    free_blocks(c->budget, c->blocks);
+    budget_free(c->budget, c);
+}
+
+uint8_t *
+chunk_prepare(chunk *c, size_t size)
+{
+    c->records.count = c->events.count = 0;
+    c->fault = c->broken_limit = NULL;
+    memset(c->totals, 0, sizeof c->totals);
+    if (c->blocks) {
+        /* The newest block is the largest, so soon it is the only one needed. */
+        free_blocks(c->budget, g_steal_pointer(&c->blocks->older));
+        c->blocks->used = 0;
+    }
+    if (!vector_reserve(c->budget, &c->bytes, size + CURSOR_PADDING))
+        return NULL;
+    c->bytes.count = size;
+    memset(c->bytes.items + size, 0, CURSOR_PADDING);
+    return c->bytes.items;
+}
+
+void *
+chunk_list(chunk *c, size_t count, size_t size)
+{
+    size_t bytes = (count * size + 7) & ~(size_t)7;
+    chunk_block *block = c->blocks;
+    if (!block || block->size - block->used < bytes) {
+        size_t block_size = MAX(bytes, block ? block->size * 2 : 256);
+        block = budget_resize(c->budget, NULL, 1, sizeof *block + block_size);
+        if (!block)
+            return NULL;
+        block->older = c->blocks;
+        block->used = 0;
+        block->size = block_size;
+        c->blocks = block;
+    }
+    block->used += bytes;
+    return block->bytes + block->used - bytes;
+}

@@ -1,0 +1,81 @@
+/* One buffer of a log: its bytes, and what they decode to. */
+#ifndef DECODE_CHUNK_H
+#define DECODE_CHUNK_H
+
+#include "lib/decode/layout.h"
+#include "lib/support/vector.h"
+
+#include <mprof/event.h>
+#include <mprof/log.h>
+
+enum { BUFFER_HEADER_SIZE = 48, LOGGED_KIND_COUNT = MPROF_EVENT_GAP };
+
+/* An event's place in the order. Calls are most of a log, and fit in here whole: that keeps a
+ * chunk small enough to pass between cores. Times keep 56 bits, which is 417 days either way. */
+typedef struct {
+    uint64_t stamp;   /* the time, above a byte of kind */
+    uint64_t operand; /* a call's method, or else an index of the chunk's events */
+} record;
+
+static inline record
+record_make(unsigned kind, uint64_t time, uint64_t operand)
+{
+    return (record){time << 8 | kind, operand};
+}
+
+static inline unsigned
+record_kind(const record *r)
+{
+    return r->stamp & 0xff;
+}
+
+static inline int64_t
+record_time(const record *r)
+{
+    return (int64_t)r->stamp >> 8;
+}
+
+static inline bool
+kind_is_call(unsigned kind)
+{
+    return kind <= MPROF_EVENT_EXCEPTION_LEAVE;
+}
+
+/* Where a buffer is. This much is remembered of each, to read it again. */
+typedef struct {
+    uint64_t offset;      /* in the log */
+    uint64_t stored_at;   /* in the file or spool that it can be read from */
+    uint32_t size;        /* with its header */
+    uint32_t gaps_before; /* how many stretches of the log were lost ahead of it */
+} chunk_place;
+
+typedef struct chunk_block chunk_block;
+
+typedef struct {
+    budget *budget;
+    chunk_place place;
+    VECTOR(uint8_t) bytes;
+
+    uint64_t thread_id;
+    VECTOR(record) records;
+    /* Without ids or times. An event's frames are still the runtime's 64-bit pointers. */
+    VECTOR(mprof_event) events;
+    chunk_block *blocks; /* hold the events' lists */
+    mprof_kind_totals totals[LOGGED_KIND_COUNT];
+
+    /* Decoding stopped early, and the last record is a gap. */
+    const char *fault;
+    size_t fault_position;
+    const char *broken_limit; /* the fault is a limit of this name */
+    uint64_t broken_limit_value;
+} chunk;
+
+chunk *chunk_new(budget *b);
+void chunk_free(chunk *c);
+
+/* Room for a buffer of that size, header included. NULL if there is no memory. */
+uint8_t *chunk_prepare(chunk *c, size_t size);
+/* Memory that lasts until the next chunk_prepare(). NULL if there is none. */
+void *chunk_list(chunk *c, size_t count, size_t size);
+
+#endif

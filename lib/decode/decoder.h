@@ -1,0 +1,70 @@
+/* The state of decoding one buffer, and the encodings that its events share. */
+#ifndef DECODE_DECODER_H
+#define DECODE_DECODER_H
+
+#include "lib/decode/chunk.h"
+#include "lib/decode/cursor.h"
+
+typedef struct {
+    cursor cursor;
+    const layout *layout;
+    chunk *chunk;
+    uint64_t pointer_base, object_base;
+    uint64_t time, method; /* running values; the time is from our origin */
+    uint64_t event_time;   /* the running time, unless the event has one of its own */
+} decoder;
+
+/* Each decodes the fields of one type of event, and sets the kind. */
+void decode_allocation(decoder *d, unsigned code, mprof_event *event);
+void decode_gc(decoder *d, unsigned code, mprof_event *event);
+void decode_heap(decoder *d, unsigned code, mprof_event *event);
+void decode_metadata(decoder *d, unsigned code, mprof_event *event);
+void decode_jit(decoder *d, unsigned code, mprof_event *event);
+void decode_exception(decoder *d, unsigned code, mprof_event *event);
+void decode_monitor(decoder *d, unsigned code, mprof_event *event);
+void decode_code_buffer(decoder *d, unsigned code, mprof_event *event);
+void decode_log_note(decoder *d, unsigned code, mprof_event *event);
+void decode_sample(decoder *d, unsigned code, mprof_event *event);
+void decode_coverage(decoder *d, unsigned code, mprof_event *event);
+
+const char *read_string(decoder *d);
+/* Sets the event's count, and returns room for that many items, or NULL after a failure. The
+ * count is believed only if the buffer has that many times least_bytes left. */
+void *read_list(decoder *d, mprof_event *event, uint64_t count, size_t least_bytes, size_t size);
+/* Reads a number of frames, and returns room for them as read_list() does. */
+uint64_t *read_frame_count(decoder *d, mprof_event *event);
+void read_backtrace(decoder *d, mprof_event *event);
+
+static inline void
+fail_unknown_event(decoder *d)
+{
+    cursor_fail(&d->cursor, "is unknown in this data version");
+}
+
+static inline uint64_t
+read_pointer(decoder *d)
+{
+    return (d->pointer_base + cursor_sleb(&d->cursor)) & d->layout->pointer_mask;
+}
+
+static inline uint64_t
+read_object(decoder *d)
+{
+    return (d->object_base + cursor_sleb(&d->cursor)) << 3 & d->layout->pointer_mask;
+}
+
+static inline uint64_t
+read_method(decoder *d)
+{
+    d->method += cursor_sleb(&d->cursor);
+    return d->method & d->layout->pointer_mask;
+}
+
+/* A field that later versions store in a byte. */
+static inline uint32_t
+read_small(decoder *d)
+{
+    return d->layout->old_encodings ? cursor_u32(&d->cursor) : cursor_byte(&d->cursor);
+}
+
+#endif

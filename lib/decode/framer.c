@@ -1,0 +1,178 @@
+#include "lib/decode/framer.h"
+
+#include "lib/decode/buffer.h"
+#include "lib/decode/cursor.h"
+#include "lib/input/limits.h"
+#include "lib/support/units.h"
+
+#define BUFFER_MAGIC "\x01LPM"
+
+enum { MAGIC_SIZE = 4, MAGIC_AND_LENGTH = 8, BEGINNING = 1 << 20 };
+
+/* Also true where the input ends inside the magic, or just before it. */
+static bool
+starts_like_buffer(const uint8_t *at, size_t available)
+{
+    return memcmp(at, BUFFER_MAGIC, MIN(available, MAGIC_SIZE)) == 0;
+}
+
+static bool
+is_header(const uint8_t *at, size_t available)
+{
+    return available >= MAGIC_AND_LENGTH && starts_like_buffer(at, available) &&
+           load_u32(at + MAGIC_SIZE) <= LIMIT_BUFFER_LENGTH;
+}
+
+static size_t
+buffer_size(const uint8_t *header)
+{
+    return BUFFER_HEADER_SIZE + (size_t)load_u32(header + MAGIC_SIZE);
+}
+
+/* The first header that starts after the front and before the limit, or else the limit. */
+static size_t
+find_later_header(const uint8_t *front, size_t limit, size_t available)
+{
+    for (size_t at = 1; at < limit; at++) {
+        const uint8_t *found = memchr(front + at, BUFFER_MAGIC[0], limit - at);
+        if (!found)
+            break;
+        at = (size_t)(found - front);
+        if (is_header(found, available - at))
+            return at;
+    }
+    return limit;
+}
+
+uint64_t
+framer_find_origin(window *w)
+{
+    size_t available = MIN(window_fill(w, BEGINNING), BEGINNING);
+    uint64_t origin = UINT64_MAX;
+    for (size_t at = 0; at + BUFFER_HEADER_SIZE <= available;) {
+        const uint8_t *header = window_front(w) + at;
+        size_t left = available - at;
+        size_t size = is_header(header, left) ? buffer_size(header) : 0;
+        /* A header that damage has shifted has any time, so the next one must vouch for it. */
+        if (size && (size >= left || starts_like_buffer(header + size, left - size))) {
+            if (size > BUFFER_HEADER_SIZE)
+                origin = MIN(origin, load_u64(header + 8));
+            at += size;
+        } else {
+            at += find_later_header(header, left, left);
+        }
+    }
+    return origin == UINT64_MAX ? 0 : origin;
+}
+
+static void
+note_loss(framer *f, damage_kind kind)
+{
+    uint64_t offset = f->window->offset;
+    if (kind == DAMAGE_CUT)
+        damage_note(f->damage, kind, offset, 0,
+                    "the log ends inside a buffer (was the process killed?)");
+    else if (kind == DAMAGE_OVERSIZED_BUFFER)
+        damage_note(f->damage, kind, offset, 0,
+                    "a buffer claims %s bytes, past the limit on buffer length (%s)",
+                    format_count(load_u32(window_front(f->window) + MAGIC_SIZE)).text,
+                    format_count(LIMIT_BUFFER_LENGTH).text);
+    else
+        damage_note(f->damage, kind, offset, 0,
+                    "bytes are missing, added or changed, so all up to the next whole buffer was "
+                    "skipped");
+    f->lost_to = kind;
+    f->gaps++;
+}
+
+/* Losses that follow one another are one case. */
+static void
+lose(framer *f, damage_kind kind, size_t count)
+{
+    window *w = f->window;
+    if (!f->lost)
+        note_loss(f, kind);
+    f->damage->entries[f->lost_to].bytes += count;
+    f->lost += count;
+    window_skip(w, count);
+    if (w->source->seekable && !w->gunzip)
+        return;
+    if (f->lost > w->budget->limit)
+        fail_past_max_memory(w->failure, "the stretch of unreadable bytes", w->budget->limit);
+    else if (f->lost > LIMIT_UNREADABLE_RUN)
+        fail_past_limit(w->failure, "unreadable bytes in a row", LIMIT_UNREADABLE_RUN);
+}
+
+/* The front is no header. */
+static void
+lose_garbage(framer *f, size_t available)
+{
+    const uint8_t *front = window_front(f->window);
+    damage_kind kind = DAMAGE_UNREADABLE;
+    if (starts_like_buffer(front, available))
+        kind = available < MAGIC_AND_LENGTH ? DAMAGE_CUT : DAMAGE_OVERSIZED_BUFFER;
+    /* The last bytes may begin a header whose rest has yet to be read. */
+    size_t limit = f->window->ended ? available : available - (MAGIC_AND_LENGTH - 1);
+    lose(f, kind, find_later_header(front, limit, available));
+}
+
+static bool
+load(framer *f, chunk *c, size_t size)
+{
+    uint8_t *bytes = chunk_prepare(c, size);
+    if (!bytes)
+        return fail_past_max_memory(f->window->failure, "a buffer", c->budget->limit);
+    memcpy(bytes, window_front(f->window), size);
+    return true;
+}
+
+/* No header follows this one's buffer. So either that was damaged, or what comes after it. */
+static bool
+survives_inspection(framer *f, chunk *c, size_t size, size_t available)
+{
+    size_t extent = MIN(size, available);
+    size_t next = find_later_header(window_front(f->window), extent, available);
+    if (next == size && load(f, c, size)) {
+        /* With no header inside it, these bytes are tried only once: the search stays linear. */
+        buffer_decode(c, f->layout, DECODE_WITHOUT_CALLS);
+        if (!c->fault)
+            return true;
+    }
+    lose(f, next == available && next < size ? DAMAGE_CUT : DAMAGE_UNREADABLE, next);
+    return false;
+}
+
+static bool
+take_buffer(framer *f, chunk *c)
+{
+    window *w = f->window;
+    size_t size = buffer_size(window_front(w));
+    size_t available = window_fill(w, size + MAGIC_AND_LENGTH);
+    bool followed =
+        available >= size && starts_like_buffer(window_front(w) + size, available - size);
+    if ((!followed && !survives_inspection(f, c, size, available)) || !load(f, c, size))
+        return false;
+    c->place = (chunk_place){w->offset, w->offset, (uint32_t)size, f->gaps};
+    f->lost = 0;
+    window_skip(w, size);
+    return true;
+}
+
+bool
+framer_next(framer *f, chunk *c)
+{
+    window *w = f->window;
+    for (;;) {
+        size_t available = window_fill(w, BUFFER_HEADER_SIZE);
+        if (w->failure->status != MPROF_OK || !available)
+            break;
+        if (!is_header(window_front(w), available))
+            lose_garbage(f, available);
+        else if (take_buffer(f, c))
+            return w->failure->status == MPROF_OK;
+    }
+    if (w->gunzip && gunzip_was_cut(w->gunzip) && !f->damage->entries[DAMAGE_CUT].count)
+        damage_note(f->damage, DAMAGE_CUT, w->offset, 0,
+                    "the gzip stream is cut off (was the process killed?)");
+    return false;
+}

@@ -1,0 +1,206 @@
+#include "lib/input/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static os_status
+describe(int result, const struct stat *status)
+{
+    if (result != 0)
+        return (os_status){.kind = OS_MISSING};
+    os_kind kind = S_ISDIR(status->st_mode) ? OS_FOLDER : OS_STREAM;
+    return (os_status){S_ISREG(status->st_mode) ? OS_FILE : kind, (uint64_t)status->st_size,
+                       (int)(status->st_mode & 0777)};
+}
+
+os_status
+os_stat(const char *path)
+{
+    struct stat status;
+    return describe(stat(path, &status), &status);
+}
+
+os_status
+os_fstat(int fd)
+{
+    struct stat status;
+    return describe(fstat(fd, &status), &status);
+}
+
+uint64_t
+os_position(int fd)
+{
+    off_t position = lseek(fd, 0, SEEK_CUR);
+    return position < 0 ? 0 : (uint64_t)position;
+}
+
+char *
+os_real_path(const char *path)
+{
+    return realpath(path, NULL);
+}
+
+bool
+os_may_write(const char *path)
+{
+    return access(path, W_OK) == 0;
+}
+
+int
+os_open_to_read(const char *path)
+{
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+int
+os_open_stream_to_write(const char *path)
+{
+    return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+}
+
+int
+os_create_unique(char *name_template, int permissions)
+{
+    int fd = g_mkstemp_full(name_template, O_RDWR | O_CLOEXEC, 0666);
+    if (fd >= 0 && permissions >= 0)
+        (void)fchmod(fd, (mode_t)permissions); /* some file systems have none */
+    return fd;
+}
+
+int
+os_create_scratch(void)
+{
+    g_autofree char *name = g_build_filename(g_get_tmp_dir(), "mprof-XXXXXX", NULL);
+    int fd = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0600);
+    if (fd >= 0)
+        (void)g_unlink(name);
+    return fd;
+}
+
+bool
+os_close(int fd)
+{
+    return close(fd) == 0;
+}
+
+bool
+os_rename(const char *from, const char *to, bool replace)
+{
+    struct stat status;
+    if (!replace && lstat(to, &status) == 0) {
+        errno = EEXIST;
+        return false;
+    }
+    return g_rename(from, to) == 0;
+}
+
+static bool
+is_cancelled(const atomic_bool *cancelled)
+{
+    if (!cancelled || !*cancelled)
+        return false;
+    errno = ECANCELED;
+    return true;
+}
+
+ptrdiff_t
+os_read(int fd, void *buffer, size_t size, const atomic_bool *cancelled)
+{
+    while (!is_cancelled(cancelled)) {
+        ssize_t count = read(fd, buffer, size);
+        if (count >= 0 || errno != EINTR)
+            return count;
+    }
+    return -1;
+}
+
+bool
+os_write_all(int fd, const void *bytes, size_t size, const atomic_bool *cancelled)
+{
+    for (size_t done = 0; done < size;) {
+        if (is_cancelled(cancelled))
+            return false;
+        ssize_t count = write(fd, (const char *)bytes + done, size - done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+ptrdiff_t
+os_read_at(int fd, void *buffer, size_t size, uint64_t offset)
+{
+    size_t done = 0;
+    while (done < size) {
+        ssize_t count = pread(fd, (char *)buffer + done, size - done, (off_t)(offset + done));
+        if (count == 0)
+            break;
+        if (count > 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return -1;
+    }
+    return (ptrdiff_t)done;
+}
+
+bool
+os_thread_start(os_thread *thread, void *(*run)(void *), void *argument)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool started = pthread_create(thread, NULL, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+void
+os_thread_join(os_thread thread)
+{
+    pthread_join(thread, NULL);
+}
+
+void
+os_monitor_init(os_monitor *monitor)
+{
+    pthread_mutex_init(&monitor->mutex, NULL);
+    pthread_cond_init(&monitor->changed, NULL);
+}
+
+void
+os_monitor_destroy(os_monitor *monitor)
+{
+    pthread_cond_destroy(&monitor->changed);
+    pthread_mutex_destroy(&monitor->mutex);
+}
+
+void
+os_lock(os_monitor *monitor)
+{
+    pthread_mutex_lock(&monitor->mutex);
+}
+
+void
+os_unlock(os_monitor *monitor)
+{
+    pthread_mutex_unlock(&monitor->mutex);
+}
+
+void
+os_wait(os_monitor *monitor)
+{
+    pthread_cond_wait(&monitor->changed, &monitor->mutex);
+}
+
+void
+os_wake_all(os_monitor *monitor)
+{
+    pthread_cond_broadcast(&monitor->changed);
+}

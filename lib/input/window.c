@@ -1,0 +1,66 @@
+#include "lib/input/window.h"
+
+#include <string.h>
+
+enum { BLOCK = 1 << 16 };
+
+static bool
+make_room(window *w)
+{
+    if (w->bytes.capacity - w->bytes.count >= BLOCK)
+        return true;
+    /* Moving only when half is spent keeps a long look-ahead from being moved over and over. */
+    if (w->front && w->front >= w->bytes.count / 2) {
+        w->bytes.count -= w->front;
+        memmove(w->bytes.items, window_front(w), w->bytes.count);
+        w->front = 0;
+    }
+    return vector_reserve(w->budget, &w->bytes, w->bytes.count + BLOCK) ||
+           fail_past_max_memory(w->failure, "reading", w->budget->limit);
+}
+
+static void
+read_block(window *w, size_t size)
+{
+    size_t count = 0;
+    if (*w->source->cancelled)
+        fail(w->failure, MPROF_ERROR_CANCELLED, "cancelled");
+    else if (make_room(w))
+        count = w->gunzip
+                    ? gunzip_read(w->gunzip, w->bytes.items + w->bytes.count, size, w->failure)
+                    : source_read(w->source, w->bytes.items + w->bytes.count, size, w->failure);
+    w->bytes.count += count;
+    w->ended = count == 0;
+}
+
+size_t
+window_fill(window *w, size_t wanted)
+{
+    while (w->bytes.count - w->front < wanted && !w->ended)
+        read_block(w, BLOCK);
+    return w->bytes.count - w->front;
+}
+
+void
+window_open(window *w, source *s, budget *b, damage_record *damage, mprof_error *failure)
+{
+    *w = (window){.source = s, .budget = b, .failure = failure};
+    while (w->bytes.count < 2 && !w->ended)
+        read_block(w, 2 - w->bytes.count);
+    if (w->bytes.count < 2 || memcmp(w->bytes.items, "\x1f\x8b", 2) != 0)
+        return;
+    w->gunzip = gunzip_new(s, damage, w->bytes.items, w->bytes.count);
+    w->bytes.count = 0;
+    if (!w->gunzip)
+        w->ended = !fail_past_max_memory(failure, "inflating", b->limit);
+}
+
+void
+window_close(window *w)
+{
+    gunzip_free(w->gunzip);
+    w->gunzip = NULL;
+    vector_clear(w->budget, &w->bytes);
+    w->front = 0;
+    w->ended = true;
+}

@@ -1,0 +1,40 @@
+/* A log's uncompressed bytes, read front to back with any amount of look-ahead. */
+#ifndef INPUT_WINDOW_H
+#define INPUT_WINDOW_H
+
+#include "lib/input/gunzip.h"
+#include "lib/support/vector.h"
+
+typedef struct {
+    source *source;
+    gunzip *gunzip; /* NULL for a plain log */
+    budget *budget;
+    mprof_error *failure;
+    VECTOR(uint8_t) bytes;
+    size_t front;
+    uint64_t offset; /* of the front */
+    bool ended;
+} window;
+
+/* Recognises gzip by its first bytes. A failure, now or later, looks like the end. */
+void window_open(window *w, source *s, budget *b, damage_record *damage, mprof_error *failure);
+void window_close(window *w);
+
+/* Returns how many bytes the front has: at least that many, unless the end comes first.
+ * Memory grows with the bytes that arrive, not with the number asked for. */
+size_t window_fill(window *w, size_t wanted);
+
+static inline const uint8_t *
+window_front(const window *w)
+{
+    return w->bytes.items + w->front;
+}
+
+static inline void
+window_skip(window *w, size_t count)
+{
+    w->front += count;
+    w->offset += count;
+}
+
+#endif

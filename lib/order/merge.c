@@ -1,0 +1,126 @@
+#include "lib/order/merge.h"
+
+#include <glib.h>
+
+/* The offset breaks ties, which keeps each thread's own order and makes the result repeatable. */
+typedef struct {
+    int64_t time;
+    uint64_t offset;
+} position;
+
+typedef struct {
+    position next;
+    chunk *chunk;
+    const record *at;
+} open_chunk;
+
+struct merge {
+    const buffer_index *index;
+    feed *feed;
+    budget *budget;
+    size_t loaded;
+    VECTOR(open_chunk) heap;
+};
+
+static bool
+precedes(position left, position right)
+{
+    return left.time < right.time || (left.time == right.time && left.offset < right.offset);
+}
+
+static void
+sift_up(open_chunk *heap, size_t at)
+{
+    open_chunk moving = heap[at];
+    for (; at && precedes(moving.next, heap[(at - 1) / 2].next); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = moving;
+}
+
+static void
+sift_down(open_chunk *heap, size_t count)
+{
+    open_chunk moving = heap[0];
+    size_t at = 0;
+    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        if (child + 1 < count && precedes(heap[child + 1].next, heap[child].next))
+            child++;
+        if (!precedes(heap[child].next, moving.next))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = moving;
+}
+
+static position
+next_to_load(const merge *m)
+{
+    if (m->loaded == m->index->entries.count)
+        return (position){INT64_MAX, UINT64_MAX};
+    const index_entry *entry = &m->index->entries.items[m->loaded];
+    return (position){entry->due, entry->place.offset};
+}
+
+static bool
+load_due_chunks(merge *m)
+{
+    while (!m->heap.count || precedes(next_to_load(m), m->heap.items[0].next)) {
+        chunk *c = feed_next(m->feed);
+        if (!c)
+            return false;
+        m->loaded++;
+        const record *first = c->records.items;
+        if (c->records.count &&
+            vector_push(m->budget, &m->heap,
+                        (open_chunk){{record_time(first), c->place.offset}, c, first}))
+            sift_up(m->heap.items, m->heap.count - 1);
+        else
+            feed_recycle(m->feed, c);
+    }
+    return true;
+}
+
+bool
+merge_next(merge *m, run *r)
+{
+    if (!load_due_chunks(m))
+        return false;
+    open_chunk *top = m->heap.items;
+    position rival = next_to_load(m);
+    for (size_t child = 1; child <= 2 && child < m->heap.count; child++)
+        if (precedes(top[child].next, rival))
+            rival = top[child].next;
+    int64_t last_time = top->next.offset < rival.offset ? rival.time : rival.time - 1;
+
+    const record *at = top->at + 1, *end = top->chunk->records.items + top->chunk->records.count;
+    while (at < end && record_time(at) <= last_time)
+        at++;
+    *r = (run){top->chunk, top->at, at};
+    if (at == end) {
+        *top = m->heap.items[--m->heap.count];
+    } else {
+        top->at = at;
+        top->next.time = record_time(at);
+    }
+    sift_down(top, m->heap.count);
+    return true;
+}
+
+merge *
+merge_new(const buffer_index *index, feed *f, budget *b)
+{
+    merge *m = g_new(merge, 1);
+    *m = (merge){.index = index, .feed = f, .budget = b};
+    return m;
+}
+
+void
+merge_free(merge *m)
+{
+    if (!m)
+        return;
+    for (size_t i = 0; i < m->heap.count; i++)
+        chunk_free(m->heap.items[i].chunk);
+    vector_clear(m->budget, &m->heap);
+    g_free(m);
+}
