@@ -1,0 +1,93 @@
+#include "lib/model/counters.h"
+
+enum { TYPE_INT32, TYPE_UINT32, TYPE_UINT64 = 4, TYPE_DOUBLE, TYPE_STRING };
+enum { PERFORMANCE_COUNTERS = 0x8000 };
+
+void
+counters_init(counters *c, budget *b)
+{
+    *c = (counters){0};
+    strings_init(&c->names, b);
+}
+
+void
+counters_clear(counters *c)
+{
+    intmap_clear(c->names.budget, &c->places);
+    vector_clear(c->names.budget, &c->known);
+    strings_clear(&c->names);
+}
+
+void
+counters_rewind(counters *c)
+{
+    for (size_t i = 0; i < c->known.count; i++)
+        c->known.items[i].logged = 0;
+}
+
+static mprof_counter *
+find_or_add(counters *c, uint32_t index)
+{
+    uint32_t place = intmap_get(&c->places, index);
+    if (!place) {
+        place = (uint32_t)c->known.count + 1;
+        if (!vector_push(c->names.budget, &c->known, (mprof_counter){.index = index}) ||
+            !intmap_put(c->names.budget, &c->places, index, place))
+            return NULL;
+    }
+    return &c->known.items[place - 1];
+}
+
+static void
+describe(counters *c, mprof_counter *known, const mprof_counter *description)
+{
+    int64_t sum = known->logged;
+    *known = *description;
+    known->logged = sum;
+    known->name = strings_intern(&c->names, description->name, NULL);
+    if (description->category)
+        known->category = strings_intern(&c->names, description->category, NULL);
+}
+
+static double
+add_change(mprof_counter *known, const mprof_counter *logged)
+{
+    uint64_t before = known->section == PERFORMANCE_COUNTERS ? 0 : (uint64_t)known->logged;
+    uint64_t sum = before + (uint64_t)logged->logged;
+    known->logged = (int64_t)sum;
+    switch (logged->type) {
+    case TYPE_INT32:
+        return (int32_t)sum;
+    case TYPE_UINT32:
+        return (uint32_t)sum;
+    case TYPE_UINT64:
+        return (double)sum;
+    default:
+        return (double)known->logged;
+    }
+}
+
+static void
+complete(mprof_counter *known, mprof_counter *value)
+{
+    if (value->type != TYPE_DOUBLE && value->type != TYPE_STRING)
+        value->value = add_change(known, value);
+    value->name = known->name;
+    value->category = known->category;
+    value->section = known->section;
+    value->unit = known->unit;
+    value->variance = known->variance;
+}
+
+void
+counters_resolve(counters *c, mprof_event *event)
+{
+    for (size_t i = 0; i < event->count; i++) {
+        mprof_counter *counter = (mprof_counter *)&event->counters[i]; /* the chunk is ours */
+        mprof_counter *known = find_or_add(c, counter->index);
+        if (known && event->kind == MPROF_EVENT_COUNTER_DESCRIPTIONS)
+            describe(c, known, counter);
+        else if (known)
+            complete(known, counter);
+    }
+}

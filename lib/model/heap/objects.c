@@ -1,0 +1,322 @@
+#include "lib/model/heap/objects.h"
+
+#include "lib/support/ranges.h"
+
+enum { PAGE_BITS = 14, TREE_NODE_COST = 48 };
+
+_Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
+
+/* The objects that start in one stretch of addresses, in order. A removed object's entry stays
+ * until a sweep or a neighbour takes it, so that a removal shifts nothing. A page exists only
+ * while it has a live object. */
+struct object_page {
+    uint64_t start;
+    object_page *lower, *higher;
+    live_object *entries;
+    uint16_t count, capacity, live;
+};
+
+void
+objects_init(object_table *t, budget *b)
+{
+    *t = (object_table){.budget = b,
+                        .ordered_pages = g_tree_new_with_data(compare_leading_numbers, NULL)};
+}
+
+static void
+free_page(object_table *t, object_page *page)
+{
+    budget_refund(t->budget, TREE_NODE_COST);
+    budget_free(t->budget, page->entries);
+    budget_free(t->budget, page);
+}
+
+void
+objects_clear(object_table *t)
+{
+    for (size_t i = 0; i < t->pages.count; i++)
+        free_page(t, t->pages.items[i]);
+    vector_clear(t->budget, &t->pages);
+    intmap_clear(t->budget, &t->page_numbers);
+    g_tree_destroy(t->ordered_pages);
+}
+
+static uint64_t
+page_start(uint64_t address)
+{
+    return address >> PAGE_BITS << PAGE_BITS;
+}
+
+static inline object_page *
+find_page(object_table *t, uint64_t address)
+{
+    uint64_t start = page_start(address);
+    if (t->recent[0] && t->recent[0]->start == start)
+        return t->recent[0];
+    if (t->recent[1] && t->recent[1]->start == start)
+        return t->recent[1];
+    uint32_t place = intmap_get(&t->page_numbers, start);
+    if (!place)
+        return NULL;
+    t->recent[1] = t->recent[0];
+    return t->recent[0] = t->pages.items[place - 1];
+}
+
+static object_page *
+first_page_from(object_table *t, uint64_t address)
+{
+    uint64_t start = page_start(address);
+    GTreeNode *node = g_tree_lower_bound(t->ordered_pages, &start);
+    return node ? g_tree_node_value(node) : NULL;
+}
+
+/* The page is empty, and the caller fills it at once. */
+static object_page *
+add_page(object_table *t, uint64_t address)
+{
+    budget *b = t->budget;
+    object_page *page = budget_alloc(b, 1, sizeof *page);
+    if (!page || !budget_charge(b, TREE_NODE_COST) ||
+        !vector_reserve(b, &t->pages, t->pages.count + 1) ||
+        !intmap_put(b, &t->page_numbers, page_start(address), (uint32_t)t->pages.count + 1)) {
+        budget_free(b, page);
+        return NULL;
+    }
+    t->pages.items[t->pages.count++] = page;
+    page->start = page_start(address);
+    page->lower = tree_floor(t->ordered_pages, address);
+    page->higher = page->lower ? page->lower->higher : first_page_from(t, address);
+    if (page->lower)
+        page->lower->higher = page;
+    if (page->higher)
+        page->higher->lower = page;
+    g_tree_insert(t->ordered_pages, page, page);
+    return page;
+}
+
+static void
+remove_page(object_table *t, object_page *page)
+{
+    if (page->lower)
+        page->lower->higher = page->higher;
+    if (page->higher)
+        page->higher->lower = page->lower;
+    g_tree_remove(t->ordered_pages, page);
+    uint32_t place = intmap_get(&t->page_numbers, page->start);
+    object_page *last = t->pages.items[--t->pages.count];
+    t->pages.items[place - 1] = last;
+    intmap_put(t->budget, &t->page_numbers, last->start, place);
+    intmap_put(t->budget, &t->page_numbers, page->start, 0);
+    t->recent[0] = t->recent[1] = NULL;
+    free_page(t, page);
+}
+
+/* The index of the first entry that is not below the address. */
+static inline size_t
+lower_bound(const object_page *page, uint64_t address)
+{
+    uint32_t offset = (uint32_t)(address - page->start);
+    const live_object *entries = page->entries;
+    size_t low = 0, high = page->count;
+    if (!high || offset > entries[high - 1].offset)
+        return high;
+    if (offset <= entries[0].offset)
+        return 0;
+    /* The objects of a block of the major heap have one size, so this guess is mostly right. */
+    size_t middle = (offset - entries[0].offset) * (uint32_t)(high - 1) /
+                    (uint32_t)(entries[high - 1].offset - entries[0].offset);
+    while (low < high && entries[middle].offset != offset) {
+        if (entries[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+        middle = (low + high) / 2;
+    }
+    return middle;
+}
+
+static uint64_t
+address_of(const object_page *page, const live_object *entry)
+{
+    return page->start + entry->offset;
+}
+
+static uint64_t
+extent_of(const live_object *object)
+{
+    return object->size - (object->flags & OBJECT_OVERSIZED ? 8U : 0U);
+}
+
+static void
+retire(object_table *t, object_page *page, live_object *entry)
+{
+    t->bytes[entry->space] -= entry->size;
+    t->counts[entry->space]--;
+    entry->size = 0;
+    page->live--;
+}
+
+static live_object *
+find_in_page(const object_page *page, uint64_t address)
+{
+    size_t index = page ? lower_bound(page, address) : 0;
+    if (!page || index == page->count)
+        return NULL;
+    live_object *entry = &page->entries[index];
+    return entry->size && address_of(page, entry) == address ? entry : NULL;
+}
+
+live_object *
+objects_find(object_table *t, uint64_t address)
+{
+    return find_in_page(find_page(t, address), address);
+}
+
+bool
+objects_take(object_table *t, uint64_t address, live_object *taken)
+{
+    object_page *page = find_page(t, address);
+    live_object *entry = find_in_page(page, address);
+    if (!entry)
+        return false;
+    *taken = *entry;
+    retire(t, page, entry);
+    if (!page->live)
+        remove_page(t, page);
+    return true;
+}
+
+/* Retires the object before the index, in this page or a lower one, if it reaches the address. */
+static void
+retire_overlap_below(object_table *t, object_page *home, size_t index, uint64_t address)
+{
+    for (object_page *page = home; page; page = page->lower, index = page ? page->count : 0) {
+        while (index && !page->entries[index - 1].size)
+            index--;
+        if (!index)
+            continue;
+        live_object *entry = &page->entries[index - 1];
+        if (address_of(page, entry) + extent_of(entry) > address)
+            retire(t, page, entry);
+        if (!page->live && page != home)
+            remove_page(t, page);
+        return;
+    }
+}
+
+static void
+retire_overlap_above(object_table *t, object_page *home, size_t index, uint64_t end)
+{
+    for (object_page *page = home, *higher; page && page->start < end; page = higher, index = 0) {
+        for (; index < page->count && address_of(page, &page->entries[index]) < end; index++)
+            if (page->entries[index].size)
+                retire(t, page, &page->entries[index]);
+        higher = page->higher;
+        if (!page->live && page != home)
+            remove_page(t, page);
+    }
+}
+
+static bool
+resize_page(object_table *t, object_page *page, size_t capacity)
+{
+    live_object *entries = budget_resize(t->budget, page->entries, capacity, sizeof *entries);
+    if (entries) {
+        page->entries = entries;
+        page->capacity = (uint16_t)capacity;
+    }
+    return entries != NULL;
+}
+
+/* An entry at the index, or just before it, that keeps the order. */
+static live_object *
+make_entry(object_table *t, object_page *page, size_t index)
+{
+    if (index < page->count && !page->entries[index].size)
+        return &page->entries[index];
+    if (index && !page->entries[index - 1].size)
+        return &page->entries[index - 1];
+    if (page->count == page->capacity && !resize_page(t, page, page->count + page->count / 2U + 2))
+        return NULL;
+    if (index < page->count)
+        memmove(page->entries + index + 1, page->entries + index,
+                (page->count - index) * sizeof(live_object));
+    page->count++;
+    return &page->entries[index];
+}
+
+live_object *
+objects_put(object_table *t, uint64_t address, const live_object *object)
+{
+    object_page *page = find_page(t, address);
+    if (!page && !(page = add_page(t, address)))
+        return NULL;
+    size_t index = lower_bound(page, address);
+    retire_overlap_below(t, page, index, address);
+    retire_overlap_above(t, page, index, address + extent_of(object));
+    live_object *entry = make_entry(t, page, index);
+    if (!entry) {
+        if (!page->live)
+            remove_page(t, page);
+        return NULL;
+    }
+    *entry = *object;
+    entry->offset = (uint16_t)(address - page->start);
+    page->live++;
+    t->bytes[entry->space] += entry->size;
+    t->counts[entry->space]++;
+    return entry;
+}
+
+static live_object *
+settle_on_live(object_cursor *cursor)
+{
+    for (; cursor->page; *cursor = (object_cursor){cursor->page->higher, 0})
+        for (; cursor->index < cursor->page->count; cursor->index++)
+            if (cursor->page->entries[cursor->index].size)
+                return &cursor->page->entries[cursor->index];
+    return NULL;
+}
+
+live_object *
+objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor)
+{
+    object_page *page = find_page(t, lowest_address);
+    *cursor = page ? (object_cursor){page, lower_bound(page, lowest_address)}
+                   : (object_cursor){first_page_from(t, lowest_address), 0};
+    return settle_on_live(cursor);
+}
+
+live_object *
+objects_step(object_cursor *cursor)
+{
+    cursor->index++;
+    return settle_on_live(cursor);
+}
+
+uint64_t
+objects_address(const object_cursor *cursor)
+{
+    return address_of(cursor->page, &cursor->page->entries[cursor->index]);
+}
+
+void
+objects_sweep(object_table *t, uint64_t start, uint64_t end, object_judge keeps, void *user)
+{
+    for (object_page *page = first_page_from(t, start), *higher; page && page->start < end;
+         page = higher) {
+        uint16_t kept = 0;
+        for (live_object *entry = page->entries; entry < page->entries + page->count; entry++) {
+            if (entry->size && !keeps(user, address_of(page, entry), entry))
+                retire(t, page, entry);
+            if (entry->size)
+                page->entries[kept++] = *entry;
+        }
+        page->count = kept;
+        higher = page->higher;
+        if (!kept)
+            remove_page(t, page);
+        else if (page->capacity > kept + kept / 8)
+            resize_page(t, page, kept);
+    }
+}

@@ -1,0 +1,28 @@
+/* All that is known of a log. */
+#ifndef MODEL_LOG_H
+#define MODEL_LOG_H
+
+#include "lib/decode/chunk.h"
+#include "lib/model/counters.h"
+#include "lib/model/symbols.h"
+#include "lib/model/threads.h"
+
+struct mprof_log {
+    mprof_summary summary;
+    budget budget;
+    mprof_error failure;
+    const layout *layout;
+    symbols symbols;
+    paths paths;
+    threads threads;
+    counters counters;
+};
+
+/* Sets up the tables. Until then a log has only the header's part of its summary. */
+void log_init_tables(mprof_log *log, const layout *format);
+void log_clear(mprof_log *log);
+
+/* Brings the summary's ids up to date, and turns a lack of memory into a failure. */
+bool log_is_sound(mprof_log *log);
+
+#endif

@@ -1,0 +1,252 @@
+#include "lib/model/pass.h"
+
+void
+pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_treatment calls,
+           bool all_frames)
+{
+    *p = (pass){.log = log, .sequence = records, .survey = totals, .calls = calls};
+    threads_rewind(&log->threads);
+    counters_rewind(&log->counters);
+    if (calls == CALLS_WITH_STACKS)
+        stacks_init(&p->stacks, log, all_frames);
+}
+
+void
+pass_end(pass *p)
+{
+    stacks_clear(&p->stacks);
+}
+
+/* The ids take the place of the pointers, which are twice as wide. */
+static void
+resolve_frames(symbols *names, const mprof_event *event)
+{
+    uint8_t *list = (uint8_t *)event->frames;
+    for (size_t i = 0, count = event->count; i < count; i++) {
+        uint64_t address;
+        memcpy(&address, list + i * sizeof address, sizeof address);
+        uint32_t id = symbols_method(names, address, event->time);
+        memcpy(list + i * sizeof id, &id, sizeof id);
+    }
+}
+
+static void
+resolve(mprof_log *log, mprof_event *event)
+{
+    symbols *names = &log->symbols;
+    const bindings *methods = &names->bound[ADDRESS_OF_METHOD];
+    if (event->flags & MPROF_EVENT_HAS_BACKTRACE)
+        resolve_frames(names, event);
+    switch (event->kind) {
+    case MPROF_EVENT_ALLOCATION:
+        event->allocation.type = symbols_type(names, event->allocation.type_address, event->time);
+        break;
+    case MPROF_EVENT_HEAP_OBJECT:
+        event->heap_object.type = symbols_type(names, event->heap_object.type_address, event->time);
+        break;
+    case MPROF_EVENT_JIT:
+        event->jit.method = bindings_find(methods, event->jit.address, event->time);
+        break;
+    case MPROF_EVENT_CLAUSE: /* its method can be a null that decodes as an address */
+        event->exception.method =
+            bindings_find(methods, event->exception.method_address, event->time);
+        break;
+    case MPROF_EVENT_SAMPLE:
+        event->thread = threads_sampled(&log->threads, event->sample.thread_id, event->time);
+        break;
+    case MPROF_EVENT_COUNTER_DESCRIPTIONS:
+    case MPROF_EVENT_COUNTER_VALUES:
+        counters_resolve(&log->counters, event);
+        break;
+    default:
+        break;
+    }
+}
+
+/* These carry the time that they refer to, not the time at which their thread wrote them. */
+static bool
+stands_outside_order(unsigned kind)
+{
+    return kind == MPROF_EVENT_JIT || kind == MPROF_EVENT_SAMPLE ||
+           kind == MPROF_EVENT_COUNTER_VALUES || kind == MPROF_EVENT_GAP;
+}
+
+/* What one step of a run works with. */
+typedef struct {
+    thread_series *series;
+    shadow_stack *stack; /* or NULL */
+    mprof_event *out;
+    const mprof_event *limit;
+} step;
+
+static bool
+ends_own_thread(const step *s, const mprof_event *event)
+{
+    return event->kind == MPROF_EVENT_THREAD_END && event->metadata.id == s->series->system_id;
+}
+
+/* Returns false if it only closed a frame, and must be given the event again. */
+static bool
+take_event(pass *p, step *s, mprof_event *event)
+{
+    bool ends_thread = ends_own_thread(s, event);
+    if (!stands_outside_order(event->kind)) {
+        if (s->stack)
+            s->stack->now = MAX(s->stack->now, event->time);
+        if (p->survey)
+            threads_note_time(&p->log->threads, event->thread, event->time);
+    }
+    if (s->stack && (ends_thread || event->kind == MPROF_EVENT_GAP) &&
+        stacks_close_frame(&p->stacks, s->stack,
+                           ends_thread ? MPROF_EVENT_STILL_OPEN : MPROF_EVENT_REPAIRED, &s->out))
+        return false;
+    s->series->over |= ends_thread;
+    if (p->survey)
+        survey_event(p->survey, event);
+    resolve(p->log, event);
+    if (s->stack)
+        stacks_place_event(&p->stacks, s->stack, event, &s->out);
+    else
+        *s->out++ = *event;
+    return true;
+}
+
+static const record *
+copy_calls(pass *p, step *s, const record *at, const record *end)
+{
+    for (; at < end && s->out < s->limit && kind_is_call(record_kind(at)); at++) {
+        *s->out++ = (mprof_event){
+            .kind = (uint16_t)record_kind(at),
+            .thread = s->series->current,
+            .time = record_time(at),
+            .call.method = symbols_method(&p->log->symbols, at->operand, record_time(at))};
+    }
+    return at;
+}
+
+/* Even a pass that hands out no calls must find the methods that have no name. */
+static const record *
+check_calls(symbols *names, const record *at, const record *end)
+{
+    for (; at < end && kind_is_call(record_kind(at)); at++)
+        symbols_method(names, at->operand, record_time(at));
+    return at;
+}
+
+static void
+take_calls(pass *p, step *s)
+{
+    /* After a thread's end, any one call can be the next thread's first. */
+    const record *first = p->run.at, *end = s->series->over ? first + 1 : p->run.end;
+    if (s->stack)
+        p->run.at = stacks_follow_calls(&p->stacks, s->stack, first, end, &s->out, s->limit);
+    else if (p->calls == CALLS_AS_LOGGED)
+        p->run.at = copy_calls(p, s, first, end);
+    else
+        p->run.at = check_calls(&p->log->symbols, first, end);
+    if (p->survey && p->run.at > first) {
+        threads_note_time(&p->log->threads, s->series->current, record_time(first));
+        threads_note_time(&p->log->threads, s->series->current, record_time(p->run.at - 1));
+    }
+}
+
+static bool
+find_stack(pass *p, step *s)
+{
+    return p->calls != CALLS_WITH_STACKS || (s->stack = stacks_of(&p->stacks, s->series->current));
+}
+
+static bool
+find_thread(pass *p, step *s)
+{
+    s->series = threads_series(&p->log->threads, p->run.chunk->thread_id);
+    return s->series && find_stack(p, s);
+}
+
+/* Whose buffers a stretch of damage held is not known, so it is a gap for every thread. */
+static void
+take_gap(pass *p, step *s)
+{
+    mprof_event gap = {
+        .kind = MPROF_EVENT_GAP, .thread = s->series->current, .time = record_time(p->run.at)};
+    if (take_event(p, s, &gap))
+        s->series->gaps_seen = p->run.chunk->place.gaps_before;
+}
+
+/* Returns false after a failure. */
+static bool
+take_record(pass *p, step *s)
+{
+    unsigned kind = record_kind(p->run.at);
+    mprof_event *event =
+        kind_is_call(kind) ? NULL : &p->run.chunk->events.items[p->run.at->operand];
+    bool after_gap = s->series->gaps_seen != p->run.chunk->place.gaps_before;
+    if (G_UNLIKELY(s->series->over) &&
+        (after_gap || threads_event_shows_life(s->series, kind, event))) {
+        threads_begin_next_life(&p->log->threads, s->series);
+        if (!find_stack(p, s))
+            return false;
+    }
+    if (G_UNLIKELY(after_gap)) {
+        take_gap(p, s);
+    } else if (!event) {
+        take_calls(p, s);
+    } else {
+        event->thread = s->series->current;
+        event->time = record_time(p->run.at);
+        p->run.at += take_event(p, s, event);
+        /* These can add a thread, and so move ours. */
+        if (kind == MPROF_EVENT_SAMPLE ||
+            (kind >= MPROF_EVENT_THREAD_START && kind <= MPROF_EVENT_THREAD_NAME))
+            return find_thread(p, s);
+    }
+    return true;
+}
+
+static bool
+take_run(pass *p, step *s)
+{
+    bool sound = find_thread(p, s);
+    while (sound && p->run.at < p->run.end && s->out < s->limit)
+        sound = take_record(p, s);
+    return sound;
+}
+
+static void
+close_open_frames(pass *p, step *s)
+{
+    while (p->stacks_closed < p->stacks.by_thread.count && s->out < s->limit)
+        if (!stacks_close_frame(&p->stacks, &p->stacks.by_thread.items[p->stacks_closed],
+                                MPROF_EVENT_STILL_OPEN, &s->out))
+            p->stacks_closed++;
+}
+
+static bool
+next_run(pass *p)
+{
+    p->records_ended = !sequence_next(p->sequence, &p->run);
+    if (p->records_ended)
+        return false;
+    p->log->symbols.offset = p->run.chunk->place.offset;
+    if (p->survey)
+        survey_chunk(p->survey, p->run.chunk);
+    return true;
+}
+
+bool
+pass_next(pass *p, size_t *count)
+{
+    step s = {.out = p->events, .limit = p->events + BATCH_SIZE};
+    while (!p->records_ended && s.out < s.limit) {
+        if (p->run.at == p->run.end && !next_run(p))
+            break;
+        /* The events point into their chunk, which goes with the run after its last. */
+        if ((p->run.at < p->run.end && !take_run(p, &s)) ||
+            (p->run.at == p->run.end && run_ends_chunk(&p->run)))
+            break;
+    }
+    if (p->records_ended)
+        close_open_frames(p, &s);
+    *count = (size_t)(s.out - p->events);
+    return *count || !p->records_ended;
+}

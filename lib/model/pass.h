@@ -1,0 +1,39 @@
+/* One pass over a log: it turns runs of records into batches of events. */
+#ifndef MODEL_PASS_H
+#define MODEL_PASS_H
+
+#include "lib/model/stacks.h"
+#include "lib/model/survey.h"
+#include "lib/order/sequence.h"
+
+/* Small enough to stay in the fastest cache between its writer and its readers. */
+enum { BATCH_SIZE = 256 };
+
+typedef enum {
+    CALLS_LEFT_OUT,
+    CALLS_AS_LOGGED,
+    CALLS_WITH_STACKS /* and paths for every event */
+} call_treatment;
+
+typedef struct {
+    mprof_log *log;
+    sequence *sequence;
+    survey *survey; /* in the first pass; else NULL */
+    call_treatment calls;
+    stacks stacks;
+
+    run run;
+    bool records_ended;
+    size_t stacks_closed;
+    mprof_event events[BATCH_SIZE + MOST_EVENTS_OF_A_STEP];
+} pass;
+
+/* The sequence has begun its pass. */
+void pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_treatment calls,
+                bool all_frames);
+void pass_end(pass *p);
+
+/* Fills the events, and gives their number, which can be 0. False at the end. */
+bool pass_next(pass *p, size_t *count);
+
+#endif

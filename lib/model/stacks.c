@@ -1,0 +1,282 @@
+#include "lib/model/stacks.h"
+
+#include "lib/input/limits.h"
+
+enum { SEARCHABLE_DEPTH = 128 };
+
+void
+stacks_init(stacks *s, mprof_log *log, bool all_frames)
+{
+    *s = (stacks){.log = log,
+                  .flags_that_apply = MPROF_METHOD_WAITS | (all_frames ? 0 : MPROF_METHOD_HIDDEN)};
+    log->summary.leaves_without_enter = 0;
+    log->summary.enters_without_leave = 0;
+    log->summary.frames_still_open = 0;
+}
+
+static void
+release(stacks *s, shadow_stack *stack)
+{
+    vector_clear(&s->log->budget, &stack->frames);
+    intmap_clear(&s->log->budget, &stack->open_methods);
+}
+
+void
+stacks_clear(stacks *s)
+{
+    if (!s->log)
+        return;
+    for (size_t i = 0; i < s->by_thread.count; i++)
+        release(s, &s->by_thread.items[i]);
+    vector_clear(&s->log->budget, &s->by_thread);
+}
+
+static uint32_t
+root_of(const stacks *s, uint32_t thread)
+{
+    return s->log->threads.lives.items[thread].info.root;
+}
+
+shadow_stack *
+stacks_of(stacks *s, uint32_t thread)
+{
+    budget *b = &s->log->budget;
+    if (!vector_extend(b, &s->by_thread, (size_t)thread + 1))
+        return NULL;
+    shadow_stack *stack = &s->by_thread.items[thread];
+    if (!stack->thread) {
+        stack->thread = thread;
+        stack->now = INT64_MIN;
+    }
+    if (!stack->frames.count &&
+        !vector_push(b, &stack->frames, (frame){.path = root_of(s, thread)}))
+        return NULL;
+    return stack;
+}
+
+static inline frame *
+top_of(const shadow_stack *stack)
+{
+    return &stack->frames.items[stack->frames.count - 1];
+}
+
+static inline void
+write_call(mprof_event *event, unsigned kind, unsigned flags, const shadow_stack *stack,
+           const frame *f)
+{
+    event->kind = (uint16_t)kind;
+    event->flags = (uint16_t)flags;
+    event->thread = stack->thread;
+    event->time = stack->now;
+    event->path = f->path;
+    event->count = 0;
+    event->call.duration = stack->now - f->start;
+    event->call.method = f->method;
+}
+
+static void
+count_open(stacks *s, shadow_stack *stack, uint32_t method, int change)
+{
+    uint32_t count = intmap_get(&stack->open_methods, method);
+    intmap_put(&s->log->budget, &stack->open_methods, method, count + (uint32_t)change);
+}
+
+static mprof_event *
+pop(stacks *s, shadow_stack *stack, unsigned flags, mprof_event *out)
+{
+    const frame *closed = &stack->frames.items[--stack->frames.count];
+    if (stack->frames.count < stack->indexed_frames) {
+        stack->indexed_frames--;
+        count_open(s, stack, closed->method, -1);
+    }
+    if (closed->flags & MPROF_METHOD_WAITS)
+        write_call(out++, MPROF_EVENT_WAIT, 0, stack, closed);
+    if (!(closed->flags & MPROF_METHOD_HIDDEN))
+        write_call(out++, MPROF_EVENT_LEAVE, flags, stack, closed);
+    if (stack->frames.count == 1) {
+        write_call(out, MPROF_EVENT_BUSY, 0, stack, closed);
+        out++->path = top_of(stack)->path;
+    }
+    return out;
+}
+
+bool
+stacks_close_frame(stacks *s, shadow_stack *stack, uint16_t flags, mprof_event **out)
+{
+    if (stack->frames.count <= 1)
+        return false;
+    if (flags & MPROF_EVENT_STILL_OPEN)
+        s->log->summary.frames_still_open++;
+    else
+        s->log->summary.enters_without_leave++;
+    *out = pop(s, stack, flags, *out);
+    return true;
+}
+
+static bool
+is_open(stacks *s, shadow_stack *stack, uint32_t method)
+{
+    if (stack->frames.count <= SEARCHABLE_DEPTH) {
+        for (size_t i = stack->frames.count - 1; i; i--)
+            if (stack->frames.items[i].method == method)
+                return true;
+        return false;
+    }
+    for (; stack->indexed_frames < stack->frames.count; stack->indexed_frames++)
+        count_open(s, stack, stack->frames.items[stack->indexed_frames].method, 1);
+    return intmap_get(&stack->open_methods, method) != 0;
+}
+
+/* If the method is on the stack, the frames above it lost their leaves. If not, it never had an
+ * enter. Returns whether the record is done with, or must be tried again. */
+static bool
+leave(stacks *s, shadow_stack *stack, const record *r, mprof_event **out)
+{
+    uint32_t method = symbols_method(&s->log->symbols, r->operand, stack->now);
+    if (method && top_of(stack)->method == method) {
+        bool unwound = record_kind(r) == MPROF_EVENT_EXCEPTION_LEAVE;
+        *out = pop(s, stack, unwound ? MPROF_EVENT_UNWOUND : 0, *out);
+        return true;
+    }
+    if (is_open(s, stack, method) && stacks_close_frame(s, stack, MPROF_EVENT_REPAIRED, out))
+        return false;
+    s->log->summary.leaves_without_enter++;
+    return true;
+}
+
+static bool
+make_room_for_frame(stacks *s, shadow_stack *stack)
+{
+    if (stack->frames.count > LIMIT_STACK_DEPTH)
+        return fail_past_limit(&s->log->failure, "stack depth", LIMIT_STACK_DEPTH);
+    return vector_reserve(&s->log->budget, &stack->frames, stack->frames.count + 1);
+}
+
+static inline mprof_event *
+enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
+{
+    if (!make_room_for_frame(s, stack))
+        return out;
+    uint32_t method = symbols_method(&s->log->symbols, address, stack->now);
+    frame opened = {address, stack->now, top_of(stack)->path, method,
+                    s->log->symbols.methods.items[method].flags & s->flags_that_apply};
+    if (!(opened.flags & MPROF_METHOD_HIDDEN)) {
+        opened.path = paths_child(&s->log->paths, opened.path, method);
+        write_call(out++, MPROF_EVENT_ENTER, 0, stack, &opened);
+    }
+    stack->frames.items[stack->frames.count++] = opened;
+    return out;
+}
+
+const record *
+stacks_follow_calls(stacks *s, shadow_stack *stack, const record *at, const record *end,
+                    mprof_event **out, const mprof_event *limit)
+{
+    mprof_event *next = *out;
+    while (at < end && next < limit && kind_is_call(record_kind(at))) {
+        stack->now = MAX(stack->now, record_time(at));
+        const frame *top = top_of(stack);
+        if (record_kind(at) == MPROF_EVENT_ENTER) {
+            next = enter(s, stack, at++->operand, next);
+        } else if (G_LIKELY(record_kind(at) == MPROF_EVENT_LEAVE && top->address == at->operand &&
+                            !top->flags && stack->frames.count > MAX(2, stack->indexed_frames))) {
+            write_call(next++, MPROF_EVENT_LEAVE, 0, stack, top);
+            stack->frames.count--;
+            at++;
+        } else {
+            *out = next;
+            at += leave(s, stack, at, out);
+            next = *out;
+        }
+    }
+    *out = next;
+    return at;
+}
+
+static uint32_t
+path_of_backtrace(stacks *s, const mprof_event *event)
+{
+    uint32_t path = root_of(s, event->thread);
+    uint32_t hidden = s->flags_that_apply & MPROF_METHOD_HIDDEN;
+    const mprof_method *methods = s->log->symbols.methods.items;
+    for (size_t i = 0; i < event->count; i++)
+        if (!(methods[event->frames[i]].flags & hidden))
+            path = paths_child(&s->log->paths, path, event->frames[i]);
+    return path;
+}
+
+/* What a sample's stack lacks at its inner end, or 0. The log's native symbols are not used: they
+ * are only the nearest exported ones, and often wrong. */
+static uint32_t
+innermost_of_sample(stacks *s, const mprof_event *event)
+{
+    symbols *names = &s->log->symbols;
+    mprof_method last = names->methods.items[event->count ? event->frames[event->count - 1] : 0];
+    if (last.flags & MPROF_METHOD_WAITS)
+        return symbols_marker(names, MARKER_WAITING);
+    if (!event->sample.instruction)
+        return 0;
+    uint32_t running = symbols_method_at(names, event->sample.instruction);
+    if (running)
+        return event->count || (names->methods.items[running].flags & s->flags_that_apply)
+                   ? 0
+                   : running;
+    bool code_is_unknown = event->count && !last.code_size && !(last.flags & MPROF_METHOD_WRAPPER);
+    return code_is_unknown ? 0 : symbols_marker(names, MARKER_NATIVE);
+}
+
+static void
+follow_monitor(shadow_stack *stack, mprof_event *event, mprof_event **out)
+{
+    if (event->monitor.action == MPROF_MONITOR_CONTENTION) {
+        stack->contention.pending = true;
+        stack->contention.since = stack->now;
+        stack->contention.path = event->path;
+    } else if (stack->contention.pending) {
+        stack->contention.pending = false;
+        event->monitor.waited = stack->now - stack->contention.since;
+        event->path = stack->contention.path;
+        /* Precompiled code logs no call of the method that blocks. */
+        frame waiting = *top_of(stack);
+        waiting.start = MAX(waiting.start, stack->contention.since);
+        if (stack->frames.count > 1 && !(waiting.flags & MPROF_METHOD_WAITS))
+            write_call((*out)++, MPROF_EVENT_WAIT, 0, stack, &waiting);
+    }
+}
+
+static uint32_t
+with_frame(stacks *s, uint32_t path, uint32_t method)
+{
+    return method ? paths_child(&s->log->paths, path, method) : path;
+}
+
+void
+stacks_place_event(stacks *s, shadow_stack *stack, const mprof_event *event, mprof_event **out)
+{
+    mprof_event *placed = (*out)++;
+    *placed = *event;
+    bool has_own_stack =
+        (event->flags & MPROF_EVENT_HAS_BACKTRACE) || event->kind == MPROF_EVENT_SAMPLE;
+    placed->path = has_own_stack ? path_of_backtrace(s, event) : top_of(stack)->path;
+    switch (event->kind) {
+    case MPROF_EVENT_SAMPLE:
+        placed->path = with_frame(s, placed->path, innermost_of_sample(s, event));
+        break;
+    case MPROF_EVENT_MONITOR:
+        follow_monitor(stack, placed, out);
+        break;
+    case MPROF_EVENT_GAP:
+        stack->contention.pending = false;
+        stack->frames.items[0].path = with_frame(
+            s, root_of(s, event->thread), symbols_marker(&s->log->symbols, MARKER_CALLERS_LOST));
+        break;
+    case MPROF_EVENT_THREAD_START:
+        /* A thread that starts after a gap has lost nothing to it. */
+        if (stack->frames.count == 1 &&
+            event->metadata.id == mprof_log_thread(s->log, event->thread)->system_id)
+            placed->path = stack->frames.items[0].path = root_of(s, event->thread);
+        break;
+    default:
+        break;
+    }
+}

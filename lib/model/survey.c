@@ -1,0 +1,173 @@
+#include "lib/model/survey.h"
+
+void
+survey_init(survey *s, mprof_log *log)
+{
+    *s = (survey){.log = log};
+    log->summary.kinds = s->kinds;
+    log->summary.kind_count = LOGGED_KIND_COUNT;
+    log->summary.damage = s->published;
+}
+
+void
+survey_clear(survey *s)
+{
+    if (!s->log)
+        return;
+    vector_clear(&s->log->budget, &s->heapshots);
+    vector_clear(&s->log->budget, &s->open_shots);
+}
+
+void
+survey_chunk(survey *s, const chunk *c)
+{
+    mprof_summary *summary = &s->log->summary;
+    summary->buffers++;
+    for (size_t kind = 0; kind < LOGGED_KIND_COUNT; kind++) {
+        s->kinds[kind].events += c->totals[kind].events;
+        s->kinds[kind].bytes += c->totals[kind].bytes;
+        summary->events += c->totals[kind].events;
+    }
+    summary->calls = s->kinds[MPROF_EVENT_ENTER].events;
+    summary->allocations = s->kinds[MPROF_EVENT_ALLOCATION].events;
+    summary->samples = s->kinds[MPROF_EVENT_SAMPLE].events;
+    summary->exceptions_thrown = s->kinds[MPROF_EVENT_THROW].events;
+    if (c->broken_limit)
+        fail_past_limit(&s->log->failure, c->broken_limit, c->broken_limit_value);
+    else if (c->fault)
+        damage_note(&s->damage, DAMAGE_BAD_EVENT, c->place.offset + c->fault_position,
+                    c->bytes.count - c->fault_position,
+                    "event 0x%02x %s, so the rest of the buffer was skipped",
+                    c->bytes.items[c->fault_position], c->fault);
+}
+
+static void
+note_unfinished(survey *s, uint64_t offset)
+{
+    damage_note(&s->damage, DAMAGE_UNFINISHED_HEAPSHOT, offset, 0,
+                "a heap shot is not whole, and was left out");
+}
+
+static void
+drop_shot(survey *s, open_heapshot *shot)
+{
+    if (shot->open)
+        note_unfinished(s, shot->offset);
+    shot->open = false;
+}
+
+static void
+follow_heapshot(survey *s, const mprof_event *event)
+{
+    budget *b = &s->log->budget;
+    if (!vector_extend(b, &s->open_shots, (size_t)event->thread + 1))
+        return;
+    open_heapshot *shot = &s->open_shots.items[event->thread];
+    if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
+        shot->totals.objects += event->heap_object.size != 0;
+        shot->totals.bytes += event->heap_object.size;
+        shot->totals.references += event->count;
+    } else if (event->kind == MPROF_EVENT_HEAP_END) {
+        if (shot->open)
+            (void)vector_push(b, &s->heapshots, shot->totals);
+        else if (!shot->offset) /* else it was counted at the gap inside it */
+            note_unfinished(s, s->log->symbols.offset);
+        *shot = (open_heapshot){0};
+    } else {
+        drop_shot(s, shot);
+        if (event->kind == MPROF_EVENT_HEAP_START)
+            *shot = (open_heapshot){
+                true, s->log->symbols.offset, {.time = event->time, .in_window = 1}};
+    }
+}
+
+void
+survey_event(survey *s, const mprof_event *event)
+{
+    mprof_summary *summary = &s->log->summary;
+    switch (event->kind) {
+    case MPROF_EVENT_ALLOCATION:
+        summary->allocated_bytes += event->allocation.size;
+        break;
+    case MPROF_EVENT_GC_MOVES:
+        summary->moves += event->count;
+        break;
+    case MPROF_EVENT_GC:
+        if (event->gc.phase == MPROF_GC_START)
+            ++*(event->gc.generation ? &summary->major_collections : &summary->minor_collections);
+        break;
+    case MPROF_EVENT_MONITOR:
+        summary->lock_contentions += event->monitor.action == MPROF_MONITOR_CONTENTION;
+        break;
+    case MPROF_EVENT_THREAD_START:
+    case MPROF_EVENT_THREAD_END:
+    case MPROF_EVENT_THREAD_NAME:
+        threads_note(&s->log->threads, event);
+        break;
+    case MPROF_EVENT_HEAP_START:
+    case MPROF_EVENT_HEAP_OBJECT:
+    case MPROF_EVENT_HEAP_END:
+    case MPROF_EVENT_GAP:
+        follow_heapshot(s, event);
+        break;
+    default:
+        symbols_define(&s->log->symbols, event);
+    }
+}
+
+static int
+compare_times(const void *left, const void *right, void *unused)
+{
+    (void)unused;
+    return COMPARE(((const mprof_heapshot_totals *)left)->time,
+                   ((const mprof_heapshot_totals *)right)->time);
+}
+
+static void
+publish_damage(survey *s, const damage_record *of_input)
+{
+    mprof_summary *summary = &s->log->summary;
+    summary->complete = true;
+    for (damage_kind kind = 0; kind < DAMAGE_KIND_COUNT; kind++) {
+        damage_entry *entry = &s->damage.entries[kind];
+        if (of_input->entries[kind].count)
+            *entry = of_input->entries[kind];
+        if (!entry->count)
+            continue;
+        summary->complete &= kind >= DAMAGE_MISSING_NAMES;
+        s->published[summary->damage_count++] = (mprof_damage){
+            damage_kind_name(kind), entry->cause, entry->offset, entry->bytes, entry->count};
+    }
+}
+
+static void
+find_time_span(mprof_log *log)
+{
+    for (size_t id = 1; id < log->threads.lives.count; id++) {
+        const mprof_thread *thread = &log->threads.lives.items[id].info;
+        log->summary.first_time = MIN(log->summary.first_time, thread->first_time);
+        log->summary.last_time = MAX(log->summary.last_time, thread->last_time);
+    }
+}
+
+void
+survey_finish(survey *s, const damage_record *of_input)
+{
+    mprof_log *log = s->log;
+    symbols_settle(&log->symbols);
+    log->summary.clean_shutdown = threads_settle(&log->threads);
+    find_time_span(log);
+
+    for (size_t i = 0; i < s->open_shots.count; i++)
+        drop_shot(s, &s->open_shots.items[i]);
+    vector_sort(&s->heapshots, compare_times, NULL);
+    log->summary.heapshots = s->heapshots.items;
+    log->summary.heapshot_count = s->heapshots.count;
+
+    if (log->symbols.missing_names && log->layout->names_every_method) {
+        damage_note(&s->damage, DAMAGE_MISSING_NAMES, log->symbols.first_missing_offset, 0,
+                    "a method or class is used whose name never comes, so its address stands in");
+        s->damage.entries[DAMAGE_MISSING_NAMES].count = log->symbols.missing_names;
+    }
+    publish_damage(s, of_input);
+}

@@ -1,0 +1,32 @@
+/* The first pass's totals: the summary, and the damage that only events show. */
+#ifndef MODEL_SURVEY_H
+#define MODEL_SURVEY_H
+
+#include "lib/input/damage.h"
+#include "lib/model/log.h"
+
+typedef struct {
+    bool open;
+    uint64_t offset;
+    mprof_heapshot_totals totals;
+} open_heapshot;
+
+typedef struct {
+    mprof_log *log;
+    damage_record damage;
+    mprof_kind_totals kinds[LOGGED_KIND_COUNT];
+    VECTOR(mprof_heapshot_totals) heapshots;
+    VECTOR(open_heapshot) open_shots; /* by thread */
+    mprof_damage published[DAMAGE_KIND_COUNT];
+} survey;
+
+void survey_init(survey *s, mprof_log *log);
+void survey_clear(survey *s);
+
+void survey_chunk(survey *s, const chunk *c);
+/* Takes every event but the calls. */
+void survey_event(survey *s, const mprof_event *event);
+/* Completes the log, with the damage that was met on the way to its buffers. */
+void survey_finish(survey *s, const damage_record *of_input);
+
+#endif

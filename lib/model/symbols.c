@@ -1,0 +1,228 @@
+#include "lib/model/symbols.h"
+
+#include "lib/model/method_names.h"
+
+#include <inttypes.h>
+
+static uint32_t
+add_method(symbols *s, mprof_method method)
+{
+    return vector_push(s->budget, &s->methods, method) ? (uint32_t)s->methods.count - 1 : 0;
+}
+
+static uint32_t
+add_type(symbols *s, const char *lasting_name)
+{
+    bool added = vector_push(s->budget, &s->types, (mprof_type){.name = lasting_name});
+    return added ? (uint32_t)s->types.count - 1 : 0;
+}
+
+void
+symbols_init(symbols *s, budget *b, bool objects_name_vtables)
+{
+    *s = (symbols){.budget = b, .objects_name_vtables = objects_name_vtables};
+    strings_init(&s->method_names, b);
+    strings_init(&s->type_names, b);
+    assemblies_init(&s->assemblies, b);
+    add_method(s, method_without_parts("<unknown method>", MPROF_METHOD_UNNAMED));
+    add_type(s, "<unknown type>");
+}
+
+void
+symbols_clear(symbols *s)
+{
+    for (size_t sort = 0; sort < ADDRESS_SORTS; sort++) {
+        bindings_clear(s->budget, &s->bound[sort]);
+        intmap_clear(s->budget, &s->unnamed[sort]);
+    }
+    vector_clear(s->budget, &s->methods);
+    vector_clear(s->budget, &s->types);
+    vector_clear(s->budget, &s->same_type);
+    vector_clear(s->budget, &s->class_addresses);
+    vector_clear(s->budget, &s->placeholders);
+    intmap_clear(s->budget, &s->class_numbers);
+    intmap_clear(s->budget, &s->native_instructions);
+    ranges_clear(s->budget, &s->code);
+    assemblies_clear(&s->assemblies);
+    strings_clear(&s->method_names);
+    strings_clear(&s->type_names);
+}
+
+static void
+define_method(symbols *s, const mprof_event *event)
+{
+    uint32_t id = (uint32_t)s->methods.count;
+    const char *name = strings_intern(&s->method_names, event->jit.name, &id);
+    if (id == s->methods.count && !add_method(s, method_from_name(name, &s->method_names)))
+        return;
+    bindings_define(s->budget, &s->bound[ADDRESS_OF_METHOD], event->jit.address, event->time, id);
+    if (!event->jit.code_size)
+        return;
+    s->methods.items[id].code_size = event->jit.code_size;
+    ranges_put(
+        s->budget, &s->code,
+        (range){.start = event->jit.code_address, .size = event->jit.code_size, .value = id});
+}
+
+static void
+define_class(symbols *s, const mprof_event *event)
+{
+    uint32_t id = (uint32_t)s->types.count;
+    const char *name = strings_intern(&s->type_names, event->metadata.name, &id);
+    if (id == s->types.count && !add_type(s, name))
+        return;
+    if (strcmp(name, "System.String") == 0)
+        s->string_type = id;
+    bindings_define(s->budget, &s->bound[ADDRESS_OF_CLASS], event->metadata.id, event->time, id);
+    assemblies_note_class(&s->assemblies, id, event);
+}
+
+static void
+define_vtable(symbols *s, const mprof_event *event)
+{
+    uint64_t class_address = event->metadata.class_address;
+    uint32_t number = intmap_get(&s->class_numbers, class_address);
+    if (!number) {
+        number = (uint32_t)s->class_addresses.count + 1;
+        if (!vector_push(s->budget, &s->class_addresses, class_address) ||
+            !intmap_put(s->budget, &s->class_numbers, class_address, number))
+            return;
+    }
+    bindings_define(s->budget, &s->bound[ADDRESS_OF_VTABLE], event->metadata.id, event->time,
+                    number);
+}
+
+void
+symbols_define(symbols *s, const mprof_event *event)
+{
+    if (event->kind == MPROF_EVENT_JIT)
+        define_method(s, event);
+    else if (event->kind == MPROF_EVENT_CLASS_LOAD)
+        define_class(s, event);
+    else if (event->kind == MPROF_EVENT_VTABLE_LOAD)
+        define_vtable(s, event);
+    else if (event->kind == MPROF_EVENT_IMAGE_LOAD || event->kind == MPROF_EVENT_ASSEMBLY_LOAD)
+        assemblies_define(&s->assemblies, event);
+}
+
+/* Follows a vtable to its class, as far as the definitions go. */
+static uint32_t
+resolve(const symbols *s, placeholder *use)
+{
+    uint32_t id = bindings_find(&s->bound[use->sort], use->address, use->time);
+    if (!id || use->sort != ADDRESS_OF_VTABLE)
+        return id;
+    use->sort = ADDRESS_OF_CLASS;
+    use->address = s->class_addresses.items[id - 1];
+    return bindings_find(&s->bound[ADDRESS_OF_CLASS], use->address, use->time);
+}
+
+static const char *
+placeholder_name(symbols *s, const placeholder *use)
+{
+    static const char *const sorts[] = {"method", "class", "vtable"};
+    char name[48];
+    int length =
+        g_snprintf(name, sizeof name, "<unknown %s 0x%" PRIx64 ">", sorts[use->sort], use->address);
+    return strings_part(&s->type_names, name, name + length);
+}
+
+static uint32_t
+resolve_or_stand_in(symbols *s, placeholder use)
+{
+    uint32_t id = resolve(s, &use);
+    if (id || (id = intmap_get(&s->unnamed[use.sort], use.address)))
+        return id;
+    const char *name = placeholder_name(s, &use);
+    use.id = use.sort == ADDRESS_OF_METHOD
+                 ? add_method(s, method_without_parts(name, MPROF_METHOD_UNNAMED))
+                 : add_type(s, name);
+    use.offset = s->offset;
+    if (use.id && vector_push(s->budget, &s->placeholders, use))
+        intmap_put(s->budget, &s->unnamed[use.sort], use.address, use.id);
+    return use.id;
+}
+
+static placeholder
+use_of_type(const symbols *s, uint64_t address, int64_t time)
+{
+    return (placeholder){.sort = s->objects_name_vtables ? ADDRESS_OF_VTABLE : ADDRESS_OF_CLASS,
+                         .address = address,
+                         .time = time};
+}
+
+uint32_t
+symbols_find_type(const symbols *s, uint64_t address, int64_t time)
+{
+    placeholder use = use_of_type(s, address, time);
+    return resolve(s, &use);
+}
+
+uint32_t
+symbols_type(symbols *s, uint64_t address, int64_t time)
+{
+    uint32_t id = symbols_find_type(s, address, time);
+    return id ? id : resolve_or_stand_in(s, use_of_type(s, address, time));
+}
+
+uint32_t
+symbols_unusual_method(symbols *s, uint64_t address, int64_t time)
+{
+    return resolve_or_stand_in(
+        s, (placeholder){.sort = ADDRESS_OF_METHOD, .address = address, .time = time});
+}
+
+uint32_t
+symbols_method_at(symbols *s, uint64_t instruction)
+{
+    const range *code = ranges_find(&s->code, instruction);
+    if (!code)
+        intmap_put(s->budget, &s->native_instructions, instruction, 1);
+    return code ? code->value : 0;
+}
+
+uint32_t
+symbols_marker(symbols *s, unsigned marker)
+{
+    static const char *const names[MARKER_COUNT] = {"[native]", "[waiting]", "[callers lost]"};
+    uint32_t flags = MPROF_METHOD_MARKER | (marker == MARKER_WAITING ? MPROF_METHOD_WAITS : 0);
+    if (!s->markers[marker])
+        s->markers[marker] = add_method(s, method_without_parts(names[marker], flags));
+    return s->markers[marker];
+}
+
+static void
+settle_placeholder(symbols *s, placeholder use)
+{
+    placeholder resolved = use;
+    uint32_t id = resolve(s, &resolved);
+    if (!id && resolved.sort != use.sort) {
+        /* The vtable came late, and its class never: the class's placeholder stands for both. */
+        s->offset = use.offset;
+        id = resolve_or_stand_in(s, use);
+    }
+    if (!id) {
+        s->first_missing_offset =
+            s->missing_names++ ? MIN(s->first_missing_offset, use.offset) : use.offset;
+    } else if (use.sort == ADDRESS_OF_METHOD) {
+        s->methods.items[use.id] = s->methods.items[id];
+        s->methods_misread = true;
+    } else if (vector_extend(s->budget, &s->same_type, (size_t)use.id + 1)) {
+        s->types.items[use.id] = s->types.items[id];
+        s->same_type.items[use.id] = id;
+    }
+}
+
+void
+symbols_settle(symbols *s)
+{
+    assemblies_link(&s->assemblies, s->types.items, s->methods.items, s->methods.count);
+    for (size_t i = 0; i < s->placeholders.count; i++)
+        settle_placeholder(s, s->placeholders.items[i]);
+    const intmap *sampled = &s->native_instructions;
+    for (size_t i = 0; i < sampled->capacity; i++)
+        if (sampled->slots[i].value && ranges_find(&s->code, sampled->slots[i].key))
+            s->methods_misread = true;
+    s->methods_misread |= s->bound[ADDRESS_OF_METHOD].reused;
+    s->types_misread = s->bound[ADDRESS_OF_CLASS].reused || s->bound[ADDRESS_OF_VTABLE].reused;
+}

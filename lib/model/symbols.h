@@ -1,0 +1,80 @@
+/* The methods, types and assemblies of a log, and the addresses that mean them. */
+#ifndef MODEL_SYMBOLS_H
+#define MODEL_SYMBOLS_H
+
+#include "lib/model/assemblies.h"
+#include "lib/support/ranges.h"
+
+enum { MARKER_NATIVE, MARKER_WAITING, MARKER_CALLERS_LOST, MARKER_COUNT };
+
+typedef enum { ADDRESS_OF_METHOD, ADDRESS_OF_CLASS, ADDRESS_OF_VTABLE, ADDRESS_SORTS } address_sort;
+
+/* An address that was used before it had a name. */
+typedef struct {
+    address_sort sort;
+    uint32_t id;
+    uint64_t address;
+    int64_t time;
+    uint64_t offset;
+} placeholder;
+
+typedef struct {
+    budget *budget;
+    bool objects_name_vtables;
+    uint64_t offset; /* of the buffer being read */
+
+    VECTOR(mprof_method) methods;
+    VECTOR(mprof_type) types;
+    VECTOR(uint32_t) same_type; /* the id that a placeholder turned out to be; or 0 */
+    uint32_t markers[MARKER_COUNT];
+    uint32_t string_type;
+    string_table method_names, type_names;
+    assemblies assemblies;
+
+    /* A vtable is bound to a number for its class's address, since the class may come later. */
+    bindings bound[ADDRESS_SORTS];
+    intmap class_numbers;
+    VECTOR(uint64_t) class_addresses;
+    intmap unnamed[ADDRESS_SORTS];
+    VECTOR(placeholder) placeholders;
+
+    ranges code;
+    intmap native_instructions; /* sampled, and in no code that was known then */
+
+    /* After symbols_settle(): */
+    bool methods_misread, types_misread; /* a second pass would give some events other ids */
+    uint64_t missing_names, first_missing_offset;
+} symbols;
+
+void symbols_init(symbols *s, budget *b, bool objects_name_vtables);
+void symbols_clear(symbols *s);
+
+/* Takes the first pass's jit and metadata events. */
+void symbols_define(symbols *s, const mprof_event *event);
+/* Ends the first pass: names what was used early, and links methods to assemblies. */
+void symbols_settle(symbols *s);
+
+/* The type of a vtable, or of a class in older versions; 0 if it has no name yet. */
+uint32_t symbols_find_type(const symbols *s, uint64_t address, int64_t time);
+/* The method whose code holds the instruction, or 0. */
+uint32_t symbols_method_at(symbols *s, uint64_t instruction);
+uint32_t symbols_marker(symbols *s, unsigned marker);
+
+/* These give a placeholder for an address without a name, and 0 only if there is no memory. */
+uint32_t symbols_type(symbols *s, uint64_t address, int64_t time);
+uint32_t symbols_unusual_method(symbols *s, uint64_t address, int64_t time);
+
+static inline uint32_t
+symbols_method(symbols *s, uint64_t address, int64_t time)
+{
+    uint32_t id = intmap_get(&s->bound[ADDRESS_OF_METHOD].constant, address);
+    return G_LIKELY(id) ? id : symbols_unusual_method(s, address, time);
+}
+
+static inline uint32_t
+symbols_final_type(const symbols *s, uint32_t id)
+{
+    return id < s->same_type.count && s->same_type.items[id] ? s->same_type.items[id] : id;
+}
+
+#endif
