@@ -23,6 +23,7 @@ include include/Makefile.am.inc
 include lib/Makefile.am.inc
 include lib/analysis/Makefile.am.inc
 include formats/Makefile.am.inc
+include formats/clrprof/Makefile.am.inc
 include formats/html/Makefile.am.inc
 include tools/Makefile.am.inc
 include docs/Makefile.am.inc

@@ -1,0 +1,30 @@
+/* Packs the heap into three dense spaces. The viewer's memory grows with the addresses that its
+ * ranges cover, and SGen scatters a small heap over a wide span. */
+#ifndef FORMATS_CLRPROF_ADDRESSES_H
+#define FORMATS_CLRPROF_ADDRESSES_H
+
+#include <mprof/heap.h>
+
+typedef struct {
+    uint64_t start, size; /* in the viewer */
+    size_t first_region, end_region;
+    size_t recent_region;
+} packed_space;
+
+typedef struct {
+    const mprof_region *regions;
+    uint64_t *packed_starts; /* by region */
+    packed_space spaces[4];  /* by mprof_space */
+    /* Half a byte of room is added for each byte where logged sizes are too large, since the
+     * viewer would take an overlap for a death. */
+    bool stretched;
+    uint64_t end; /* above every space */
+} address_map;
+
+bool address_map_init(address_map *map, const mprof_heap_layout *layout);
+void address_map_clear(address_map *map);
+
+/* An address in no region, which only damage gives, goes to the map's end. */
+uint64_t address_pack(address_map *map, uint64_t address, unsigned space);
+
+#endif

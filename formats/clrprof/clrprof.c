@@ -1,0 +1,187 @@
+/* The CLRProfiler format: its declaration, and what must be said about a conversion. */
+#include "formats/builtin.h"
+#include "formats/clrprof/writer.h"
+#include "formats/heapshot_choice.h"
+#include "formats/output.h"
+
+#include <glib.h>
+
+enum { MOST_STACKS = (1 << 22) - 1, MOST_EXACT_TICKS = (1 << 20) - 1 };
+
+#define CHEAP_ADDRESSES ((uint64_t)1 << 40)
+
+static const char *
+lacks(const mprof_summary *summary)
+{
+    return summary->calls || summary->allocations || summary->heapshot_count ? NULL
+                                                                             : "alloc,heapshot";
+}
+
+/* PerfView's heap graph does not start afresh at a second dump. */
+static const char *
+shots_wanted(const mprof_job *job)
+{
+    const char *given = mprof_job_option(job, "heapshot");
+    if (given)
+        return given;
+    return g_strcmp0(job->extension, ".gcheap") == 0 ? "last" : "all";
+}
+
+static mprof_status
+configure(mprof_job *job)
+{
+    return heapshot_choice_check(job, shots_wanted(job));
+}
+
+static mprof_status
+check_memory(const clrprof_writer *w)
+{
+    if (!w->defined.memory.exceeded)
+        return MPROF_OK;
+    return mprof_fail(w->job->error, MPROF_ERROR_LIMIT, "there is no memory to write clrprof");
+}
+
+static mprof_status
+check_something_is_left(mprof_job *job, const clrprof_writer *w)
+{
+    const mprof_summary *summary = mprof_log_summary(job->log);
+    if (!summary->heapshot_count && g_strcmp0(job->extension, ".gcheap") == 0)
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
+                          "the log holds no heap shot for a .gcheap file; record with "
+                          "--profile=log:heapshot");
+    if (!w->writes_calls && !summary->allocations && !summary->heapshot_count)
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
+                          "the log holds only calls, which no-calls leaves out; record with "
+                          "--profile=log:alloc,heapshot");
+    return MPROF_OK;
+}
+
+static mprof_status
+begin(mprof_job *job)
+{
+    clrprof_writer *w = job->state;
+    const mprof_summary *summary = mprof_log_summary(job->log);
+    w->job = job;
+    w->writes_calls = !mprof_job_option(job, "no-calls");
+    w->log_has_allocations = summary->allocations != 0;
+    w->figures_are_bounds = summary->allocations && !summary->kinds[MPROF_EVENT_GC].events;
+    mprof_status status = check_something_is_left(job, w);
+    if (status == MPROF_OK)
+        status = heapshot_choice_resolve(job, shots_wanted(job), &w->chosen_shots);
+    if (status != MPROF_OK)
+        return status;
+    output_init(&w->out, job);
+    definitions_init(&w->defined, job->log, &w->out);
+    if (!address_map_init(&w->addresses, mprof_heap_get_layout(job->heap)) ||
+        !vector_extend(&w->defined.memory, &w->threads, (size_t)summary->threads + 1))
+        w->defined.memory.exceeded = true;
+    write_tick(w, 0);
+    return check_memory(w);
+}
+
+static mprof_status
+events(mprof_job *job, const mprof_batch *batch)
+{
+    write_events(job->state, batch);
+    return check_memory(job->state);
+}
+
+static mprof_status
+take_pause(mprof_job *job, const mprof_pause *pause)
+{
+    write_collections(job->state, pause);
+    if (pause->shot)
+        write_dump(job->state, pause);
+    return check_memory(job->state);
+}
+
+static void
+warn_about_the_unknown(clrprof_writer *w, const mprof_summary *summary)
+{
+    bool shots_are_empty = summary->heapshot_count && !summary->heapshots[0].objects;
+    bool lacks_moves = !summary->moves && !shots_are_empty && summary->allocations;
+    if (shots_are_empty)
+        mprof_job_warn(w->job, "the heap shots are empty, as the Boehm collector's are, so live "
+                               "figures are upper bounds; with SGen, heapshot makes them exact");
+    else if (w->figures_are_bounds)
+        mprof_job_warn(w->job,
+                       "the log does not say which old objects died, so survivors, ages and the "
+                       "final heap are upper bounds; recording with %s makes them exact",
+                       lacks_moves ? "alloc,gcmove,heapshot" : "heapshot");
+    if (w->dump_lacks_roots)
+        mprof_job_warn(w->job, "a heap shot has no roots, so its Heap Graph is empty; record with "
+                               "heapshot or gcroot from the start");
+    if (!summary->allocations && summary->heapshot_count && !shots_are_empty)
+        mprof_job_warn(w->job, "the log has no allocations, so objects have no stacks and count as "
+                               "allocated when a heap shot first lists them; record with alloc");
+}
+
+static void
+warn_about_the_viewer(clrprof_writer *w, const mprof_summary *summary)
+{
+    if (w->clamped_size)
+        mprof_job_warn(w->job, "an object of 2 GiB or more was clamped to the largest size that "
+                               "CLRProfiler can hold");
+    if (summary->allocated_bytes > INT32_MAX)
+        mprof_job_warn(w->job, "CLRProfiler's text reports wrap around at 2 GiB, which the "
+                               "allocations pass; use its Summary and graphs, or --from and --to");
+    if (w->defined.stacks.count > MOST_STACKS)
+        mprof_job_warn(w->job, "there are more than the 4,194,303 stacks that CLRProfiler tells "
+                               "apart; --no-calls, --max-depth or --exclude make fewer");
+    if (w->ticks > MOST_EXACT_TICKS)
+        mprof_job_warn(w->job, "CLRProfiler's time gets coarser after 1,048,575 ticks, which this "
+                               "log passes; --from and --to choose a part of it");
+    if (w->addresses.end > CHEAP_ADDRESSES)
+        mprof_job_warn(w->job, "the heap spans more than 1 TiB, which CLRProfiler is slow to load; "
+                               "pprof and heapsnapshot have no such limit");
+    if (w->left_out_of_call_tree)
+        mprof_job_warn(w->job, "some allocations have stacks that would break CLRProfiler's Call "
+                               "Tree, so that view and PerfView lack them; --no-calls with "
+                               "--max-depth 200 keeps them");
+}
+
+static mprof_status
+finish(mprof_job *job)
+{
+    clrprof_writer *w = job->state;
+    write_tick(w, 0); /* the survivor report leaves out the last tick */
+    text_flush(&w->out);
+    warn_about_the_unknown(w, mprof_log_summary(job->log));
+    warn_about_the_viewer(w, mprof_log_summary(job->log));
+    return check_memory(w);
+}
+
+static void
+release(mprof_job *job)
+{
+    clrprof_writer *w = job->state;
+    vector_clear(&w->defined.memory, &w->threads);
+    vector_clear(&w->defined.memory, &w->moves);
+    intmap_clear(&w->defined.memory, &w->touched);
+    definitions_clear(&w->defined);
+    address_map_clear(&w->addresses);
+    g_free(w->chosen_shots);
+}
+
+const mprof_emitter clrprof_emitter = {
+    .abi = MPROF_EMITTER_ABI,
+    .size = sizeof(mprof_emitter),
+    .name = "clrprof",
+    .summary = "Calls, allocations, collections and heap dumps, for CLRProfiler and PerfView",
+    .extensions = (const char *const[]){".log", ".allocStacks", ".gcheap", NULL},
+    .options =
+        (const mprof_option[]){
+            {"no-calls", NULL, "Leave out the calls, which are most of a file"},
+            {"heapshot", "N", "The heap shots to write, such as 1,4 or last"},
+            {NULL, NULL, NULL},
+        },
+    .needs = MPROF_NEED_HEAP,
+    .state_size = sizeof(clrprof_writer),
+    .lacks = lacks,
+    .configure = configure,
+    .begin = begin,
+    .events = events,
+    .pause = take_pause,
+    .finish = finish,
+    .release = release,
+};

@@ -1,0 +1,53 @@
+/* The "m", "t", "f" and "n" lines. Each thing is defined at its first use, and numbered densely. */
+#ifndef FORMATS_CLRPROF_DEFINITIONS_H
+#define FORMATS_CLRPROF_DEFINITIONS_H
+
+#include "lib/support/intmap.h"
+#include "lib/support/text.h"
+#include "lib/support/vector.h"
+
+#include <mprof/emitter.h>
+
+/* A path as the viewer knows it, with the end of its "c" line ready to copy. */
+typedef struct {
+    uint32_t stack;
+    uint8_t length; /* 0 until it is defined */
+    char line_end[11];
+} defined_path;
+
+typedef struct {
+    uint32_t parent, depth;
+} defined_stack;
+
+typedef struct {
+    const mprof_log *log;
+    text *out;
+    budget memory; /* only to notice a failure: all here is smaller than the model */
+    VECTOR(uint32_t) modules, types, functions; /* the viewer's id by ours, or 0 */
+    VECTOR(defined_path) paths;
+    VECTOR(defined_stack) stacks; /* by the viewer's id */
+    VECTOR(uint32_t) undefined;
+    uint32_t module_count, type_count, function_count;
+    intmap call_stacks;       /* by parent and function: the threads share them */
+    intmap shapes;            /* a number for each type and size */
+    intmap allocation_stacks; /* by call stack and shape */
+} definitions;
+
+void definitions_init(definitions *d, const mprof_log *log, text *out);
+void definitions_clear(definitions *d);
+
+/* These return the viewer's ids. */
+uint32_t define_type(definitions *d, uint32_t type);
+uint32_t define_named_type(definitions *d, const char *name);
+uint32_t define_allocation_stack(definitions *d, uint32_t call_stack, uint32_t viewer_type,
+                                 uint32_t size);
+const defined_path *define_new_path(definitions *d, uint32_t path);
+
+static inline const defined_path *
+define_path(definitions *d, uint32_t path)
+{
+    return path < d->paths.count && d->paths.items[path].length ? &d->paths.items[path]
+                                                                : define_new_path(d, path);
+}
+
+#endif

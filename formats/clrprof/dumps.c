@@ -1,0 +1,98 @@
+/* The "e", "r" and "o" lines of a heap shot. */
+#include "formats/clrprof/writer.h"
+
+#include <glib.h>
+
+enum { KIND_OTHER, KIND_STACK, KIND_FINALIZER, KIND_HANDLE };
+enum { FLAG_PINNING = 1, FLAG_INTERIOR = 4 };
+
+static uint64_t
+address_of(clrprof_writer *w, const mprof_shot *shot, uint32_t index)
+{
+    return address_pack(&w->addresses, shot->objects[index].address, shot->objects[index].space);
+}
+
+/* An "o" line that matches no live object makes the viewer renumber its stacks, unless a stack
+ * without frames has its type and size. Without allocations, the reports count an object only if
+ * an "a" line has brought it to life, which is done whether or not its dump is written. */
+static void
+introduce_objects(clrprof_writer *w, const mprof_shot *shot)
+{
+    uint32_t stack = 0;
+    for (uint32_t i = 0; i < shot->object_count; i++) {
+        const mprof_shot_object *listed = &shot->objects[i];
+        if (!i || listed->type != listed[-1].type || listed->size != listed[-1].size)
+            stack = define_allocation_stack(&w->defined, 0, define_type(&w->defined, listed->type),
+                                            viewer_size(listed->size));
+        w->clamped_size |= listed->size > INT32_MAX;
+        mprof_object object;
+        if (w->log_has_allocations || !mprof_heap_seek(w->job->heap, listed->address, &object) ||
+            !(object.flags & MPROF_OBJECT_FIRST_SEEN))
+            continue;
+        text_char(&w->out, 'a');
+        put_address(&w->out, address_of(w, shot, i));
+        put_number(&w->out, stack);
+        end_line(&w->out);
+    }
+}
+
+static unsigned
+viewer_kind(uint32_t kind)
+{
+    if (kind == MPROF_ROOT_STACK || kind == MPROF_ROOT_HANDLE_STACK)
+        return KIND_STACK;
+    if (kind == MPROF_ROOT_FINALIZER_QUEUE)
+        return KIND_FINALIZER;
+    return kind == MPROF_ROOT_GC_HANDLE ? KIND_HANDLE : KIND_OTHER;
+}
+
+/* Any other line between two roots would start a new dump. */
+static void
+write_roots(clrprof_writer *w, const mprof_shot *shot)
+{
+    if (!shot->root_count)
+        text_string(&w->out, "e 0x0 0 0 0\r\n");
+    for (const mprof_shot_root *root = shot->roots; root < shot->roots + shot->root_count; root++) {
+        text_char(&w->out, 'e');
+        put_address(&w->out, address_of(w, shot, root->object));
+        put_number(&w->out, viewer_kind(root->kind));
+        put_number(&w->out, root->flags & (FLAG_PINNING | FLAG_INTERIOR));
+        text_string(&w->out, " 0\r\n");
+    }
+    text_string(&w->out, "r\r\n");
+    w->dump_lacks_roots |= shot->object_count && !shot->root_count;
+}
+
+static void
+write_objects(clrprof_writer *w, const mprof_shot *shot)
+{
+    for (uint32_t i = 0; i < shot->object_count; i++) {
+        const mprof_shot_object *listed = &shot->objects[i];
+        text_char(&w->out, 'o');
+        put_address(&w->out, address_of(w, shot, i));
+        put_number(&w->out, define_type(&w->defined, listed->type));
+        put_number(&w->out, viewer_size(listed->size));
+        for (uint32_t r = listed->first_reference; r < listed[1].first_reference; r++)
+            put_address(&w->out, address_of(w, shot, shot->references[r].target));
+        end_line(&w->out);
+    }
+}
+
+void
+write_dump(clrprof_writer *w, const mprof_pause *pause)
+{
+    const mprof_shot *shot = pause->shot;
+    bool chosen = w->chosen_shots[shot->number];
+    /* The leak report looks for allocations in ticks strictly between two dumps. */
+    if (!w->log_has_allocations)
+        write_tick(w, pause->time);
+    if (chosen || !w->log_has_allocations)
+        introduce_objects(w, shot);
+    if (!chosen)
+        return;
+    write_tick(w, pause->time);
+    text_printf(&w->out, "z heap shot %u\r\n", shot->number);
+    write_roots(w, shot);
+    write_objects(w, shot);
+    write_tick(w, pause->time + pause->duration);
+}

@@ -1,0 +1,205 @@
+/* The lines for single events: "i", "c", "!", "h", "j", "l", "y" and "z". */
+#include "formats/clrprof/names.h"
+#include "formats/clrprof/writer.h"
+
+#include <glib.h>
+
+enum { NS_IN_MS = 1000000, FRAME_ROOM_STEP = 100, LONGEST_LINE = 96 };
+
+void
+write_tick(clrprof_writer *w, int64_t time)
+{
+    w->tick = MIN(MAX(w->tick + 1, time / NS_IN_MS), INT32_MAX);
+    w->next_tick_at = w->tick < INT32_MAX ? (w->tick + 1) * NS_IN_MS : INT64_MAX;
+    w->ticks++;
+    text_char(&w->out, 'i');
+    put_number(&w->out, (uint64_t)w->tick);
+    end_line(&w->out);
+    if (w->tick == INT32_MAX) {
+        /* Only a comment can start a tick now. */
+        text_string(&w->out, "z time has run out\r\n");
+        mprof_job_warn(w->job, "CLRProfiler's time ends after 24 days, so later events share that "
+                               "time; --to stops before it");
+    }
+}
+
+static inline void
+catch_up(clrprof_writer *w, int64_t time)
+{
+    if (G_UNLIKELY(time >= w->next_tick_at))
+        write_tick(w, time);
+}
+
+static viewer_thread *
+thread_of(clrprof_writer *w, const mprof_event *event)
+{
+    viewer_thread *thread = &w->threads.items[event->thread < w->threads.count ? event->thread : 0];
+    if (G_UNLIKELY(!thread->prefix_length)) {
+        thread->number = mprof_log_thread(w->job->log, event->thread)->number;
+        thread->frame_room = FRAME_ROOM_STEP;
+        thread->prefix_length =
+            (uint8_t)g_snprintf(thread->prefix, sizeof thread->prefix, "c %u ", thread->number);
+    }
+    return thread;
+}
+
+/* The Call Tree's room for a thread's frames grows by one step an event at most. */
+static bool
+fits_call_tree(viewer_thread *thread, uint32_t depth)
+{
+    if (depth > thread->frame_room + FRAME_ROOM_STEP)
+        return false;
+    if (depth > thread->frame_room)
+        thread->frame_room += FRAME_ROOM_STEP;
+    return true;
+}
+
+/* Takes one thread's enters and leaves, and returns the event after them. Both are written in the
+ * same way, since no branch can foresee which comes next; a leave's line then has no length. */
+static const mprof_event *
+write_calls(clrprof_writer *w, const mprof_event *event, const mprof_event *end)
+{
+    viewer_thread *thread = thread_of(w, event);
+    uint32_t id = event->thread;
+    size_t prefix_length = thread->prefix_length;
+    for (; event < end && event->kind <= MPROF_EVENT_LEAVE && event->thread == id; event++) {
+        catch_up(w, event->time);
+        const defined_path *path = define_path(&w->defined, event->path);
+        char *at = text_room(&w->out, sizeof thread->prefix + sizeof path->line_end);
+        memcpy(at, thread->prefix, sizeof thread->prefix);
+        memcpy(at + prefix_length, path->line_end, sizeof path->line_end);
+        w->out.length += (prefix_length + path->length) * (event->kind == MPROF_EVENT_ENTER);
+    }
+    uint32_t stack = define_path(&w->defined, event[-1].path)->stack;
+    thread->call_stack =
+        event[-1].kind == MPROF_EVENT_ENTER ? stack : w->defined.stacks.items[stack].parent;
+    return event;
+}
+
+/* A "!" line also moves the Call Tree to its frames. Where that would break the tree, the
+ * allocation gets an "a" line, which every other view counts the same. */
+static bool
+suits_call_tree(clrprof_writer *w, viewer_thread *thread, uint32_t stack)
+{
+    if (thread->call_stack ? stack == thread->call_stack
+                           : fits_call_tree(thread, w->defined.stacks.items[stack].depth))
+        return true;
+    w->left_out_of_call_tree = true;
+    return false;
+}
+
+static void
+write_allocation(clrprof_writer *w, const mprof_event *event)
+{
+    const mprof_allocation_event *object = &event->allocation;
+    viewer_thread *thread = thread_of(w, event);
+    uint32_t call_stack = define_path(&w->defined, event->path)->stack;
+    uint32_t stack = define_allocation_stack(
+        &w->defined, call_stack, define_type(&w->defined, object->type), viewer_size(object->size));
+    w->clamped_size |= object->size > INT32_MAX;
+    char *at = text_room(&w->out, LONGEST_LINE);
+    if (suits_call_tree(w, thread, call_stack)) {
+        memcpy(at, thread->prefix, sizeof thread->prefix);
+        *at = '!';
+        at += thread->prefix_length;
+    } else {
+        *at++ = 'a';
+        *at++ = ' ';
+    }
+    at = format_hex(at, address_pack(&w->addresses, object->address, object->space));
+    *at++ = ' ';
+    at = format_decimal(at, stack);
+    *at++ = '\r';
+    *at++ = '\n';
+    text_advance(&w->out, at);
+}
+
+static void
+write_handle(clrprof_writer *w, const mprof_event *event)
+{
+    const mprof_handle_event *handle = &event->handle;
+    bool created = event->kind == MPROF_EVENT_HANDLE_CREATED;
+    uint32_t stack = define_path(&w->defined, event->path)->stack;
+    text_char(&w->out, created ? 'h' : 'j');
+    put_number(&w->out, thread_of(w, event)->number);
+    put_address(&w->out, handle->handle);
+    if (created)
+        put_address(&w->out, handle->space
+                                 ? address_pack(&w->addresses, handle->address, handle->space)
+                                 : 0);
+    put_number(&w->out, stack);
+    end_line(&w->out);
+}
+
+static void
+write_finalization(clrprof_writer *w, const mprof_finalize_event *object)
+{
+    if (object->size < SMALLEST_TRACKED_OBJECT)
+        return;
+    text_string(&w->out, "l 0"); /* whether the finalizer is critical is not logged */
+    put_address(&w->out, address_pack(&w->addresses, object->address, object->space));
+    end_line(&w->out);
+}
+
+static void
+write_assembly(clrprof_writer *w, const mprof_event *event)
+{
+    g_autofree char *name =
+        g_utf8_make_valid(event->metadata.name, (gssize)strcspn(event->metadata.name, ","));
+    text_char(&w->out, 'y');
+    put_number(&w->out, thread_of(w, event)->number);
+    put_number(&w->out, ++w->assemblies_loaded);
+    text_char(&w->out, ' ');
+    write_plain_word(&w->out, name);
+    end_line(&w->out);
+}
+
+static void
+write_gap(clrprof_writer *w, const mprof_event *event)
+{
+    text_printf(&w->out,
+                "z gap in the log: thread %u may have lost events, and its later calls their "
+                "callers\r\n",
+                thread_of(w, event)->number);
+}
+
+static void
+write_other_event(clrprof_writer *w, const mprof_event *event)
+{
+    switch (event->kind) {
+    case MPROF_EVENT_ALLOCATION:
+        catch_up(w, event->time);
+        write_allocation(w, event);
+        break;
+    case MPROF_EVENT_HANDLE_CREATED:
+    case MPROF_EVENT_HANDLE_DESTROYED:
+        catch_up(w, event->time);
+        write_handle(w, event);
+        break;
+    case MPROF_EVENT_FINALIZE_OBJECT_START:
+        catch_up(w, event->time);
+        write_finalization(w, &event->finalize);
+        break;
+    case MPROF_EVENT_ASSEMBLY_LOAD:
+        write_assembly(w, event);
+        break;
+    case MPROF_EVENT_GAP:
+        catch_up(w, event->time);
+        write_gap(w, event);
+        break;
+    default:
+        break;
+    }
+}
+
+void
+write_events(clrprof_writer *w, const mprof_batch *batch)
+{
+    const mprof_event *end = batch->events + batch->count;
+    for (const mprof_event *event = batch->events; event < end;) {
+        if (event->kind <= MPROF_EVENT_LEAVE && w->writes_calls)
+            event = write_calls(w, event, end);
+        else
+            write_other_event(w, event++);
+    }
+}

@@ -1,0 +1,80 @@
+/* The state of one CLRProfiler log, in the dialect that PerfView reads too.
+ * docs/clrprofiler-log.md gives the viewer's rules, which the comments here refer to. */
+#ifndef FORMATS_CLRPROF_WRITER_H
+#define FORMATS_CLRPROF_WRITER_H
+
+#include "formats/clrprof/addresses.h"
+#include "formats/clrprof/definitions.h"
+
+typedef struct {
+    uint64_t to, from;
+    uint32_t size, sequence;
+} packed_move;
+
+/* What the viewer's Call Tree remembers of a thread. */
+typedef struct {
+    uint32_t number;     /* 0 until its first line */
+    uint32_t call_stack; /* of its last "c" line, while that call or a caller of it is open */
+    uint32_t frame_room;
+    uint8_t prefix_length;
+    char prefix[16]; /* "c 7 " */
+} viewer_thread;
+
+typedef struct {
+    mprof_job *job;
+    text out;
+    definitions defined;
+    address_map addresses;
+    VECTOR(viewer_thread) threads;
+    bool writes_calls, log_has_allocations;
+    bool *chosen_shots;
+    uint32_t assemblies_loaded;
+
+    int64_t tick;         /* the last "i" line, in ms */
+    int64_t next_tick_at; /* in ns */
+    uint64_t ticks;
+
+    VECTOR(packed_move) moves; /* a batch to be sorted */
+    intmap touched;            /* the granules that the batch leaves and enters */
+
+    /* To be said at the end. */
+    bool figures_are_bounds, clamped_size, left_out_of_call_tree, dump_lacks_roots;
+} clrprof_writer;
+
+static inline void
+end_line(text *out)
+{
+    text_string(out, "\r\n");
+}
+
+static inline void
+put_number(text *out, uint64_t value)
+{
+    text_char(out, ' ');
+    text_decimal(out, value);
+}
+
+static inline void
+put_address(text *out, uint64_t value)
+{
+    text_char(out, ' ');
+    text_hex(out, value);
+}
+
+/* Starts a tick at that time, or 1 ms after the last one if that is later. */
+void write_tick(clrprof_writer *w, int64_t time);
+
+void write_events(clrprof_writer *w, const mprof_batch *batch);
+void write_collections(clrprof_writer *w, const mprof_pause *pause);
+void write_dump(clrprof_writer *w, const mprof_pause *pause);
+
+/* The viewer cannot hold an object that is smaller than its own record of it. */
+enum { SMALLEST_TRACKED_OBJECT = 12 };
+
+static inline uint32_t
+viewer_size(uint32_t size)
+{
+    return size > INT32_MAX ? INT32_MAX / 8 * 8 : size;
+}
+
+#endif
