@@ -12,5 +12,6 @@ const mprof_emitter *const builtin_emitters[] = {
     &callgrind_emitter,
     &trace_emitter,
     &heapsnapshot_emitter,
+    &html_emitter,
     NULL,
 };

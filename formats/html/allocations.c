@@ -1,0 +1,100 @@
+/* Allocations by type, and by type and stack with all threads merged. */
+#include "formats/html/report.h"
+#include "formats/html/selection.h"
+
+#include <inttypes.h>
+
+enum { MOST_TYPES = 2000, MOST_STACKS = 2000, MOST_FRAMES = 40 };
+
+typedef struct {
+    uint32_t type, stack;
+    uint64_t bytes, objects;
+} allocated;
+
+typedef struct {
+    intmap position_of; /* from 1 */
+    VECTOR(allocated) list;
+} tally;
+
+static void
+tally_add(report *r, tally *t, uint32_t stack, const mprof_typed_cost *cost)
+{
+    uint64_t key = intmap_pair(stack, cost->type);
+    uint32_t position = intmap_get(&t->position_of, key);
+    if (!position) {
+        position = (uint32_t)t->list.count + 1;
+        if (!vector_push(&r->memory, &t->list, (allocated){.type = cost->type, .stack = stack}) ||
+            !intmap_put(&r->memory, &t->position_of, key, position))
+            return;
+    }
+    t->list.items[position - 1].bytes += cost->amount;
+    t->list.items[position - 1].objects += cost->count;
+}
+
+static void
+write_stack(report *r, const grouping *stacks, uint32_t stack)
+{
+    const path_group *groups = stacks->groups.items;
+    write_member(r, "depth", groups[stack].depth);
+    text_string(&r->out, ",\"frames\":[");
+    for (size_t n = 0; stack && n < MOST_FRAMES; n++, stack = groups[stack].parent) {
+        write_comma(r, n);
+        text_decimal(&r->out, page_method_name(&r->names, groups[stack].method));
+    }
+    text_char(&r->out, ']');
+}
+
+/* Writes the heaviest entries, with their frames if there are stacks, and clears the tally. */
+static void
+write_tally(report *r, tally *t, uint64_t all_bytes, const grouping *stacks)
+{
+    const char *noun = stacks ? "stack" : "type";
+    text_printf(&r->out, ",\n\"%s_count\":%zu,\"%ss\":[", noun, t->list.count, noun);
+    rough_share *weights = budget_alloc(&r->memory, t->list.count, sizeof *weights);
+    size_t count = weights ? t->list.count : 0;
+    for (size_t i = 0; i < count; i++)
+        weights[i] = rough_share_of(t->list.items[i].bytes, all_bytes);
+    keep_heaviest(weights, count, stacks ? MOST_STACKS : MOST_TYPES);
+    for (size_t i = 0, written = 0; i < count; i++) {
+        if (!weights[i])
+            continue;
+        const allocated *entry = &t->list.items[i];
+        write_comma(r, written++);
+        text_printf(&r->out, "{\"type\":%u", page_type_name(&r->names, entry->type));
+        write_member(r, "bytes", entry->bytes);
+        write_member(r, "objects", entry->objects);
+        if (stacks)
+            write_stack(r, stacks, entry->stack);
+        text_char(&r->out, '}');
+    }
+    text_char(&r->out, ']');
+    budget_free(&r->memory, weights);
+    intmap_clear(&r->memory, &t->position_of);
+    vector_clear(&r->memory, &t->list);
+}
+
+void
+report_allocations(report *r, const grouping *stacks)
+{
+    tally by_type = {0}, by_stack = {0};
+    allocated all = {0};
+    size_t position = 0;
+    for (size_t i = 0; i < r->profile->typed_count; i++) {
+        const mprof_typed_cost *cost = &r->profile->typed[i];
+        if (cost->metric != MPROF_METRIC_ALLOC_BYTES)
+            continue;
+        /* The costs come in the order of the paths. */
+        while (position < stacks->run.count && stacks->run.paths[position] != cost->path)
+            position++;
+        tally_add(r, &by_type, 0, cost);
+        tally_add(r, &by_stack, position < stacks->run.count ? stacks->members[position].group : 0,
+                  cost);
+        all.bytes += cost->amount;
+        all.objects += cost->count;
+    }
+    text_printf(&r->out, "\"allocations\":{\"bytes\":%" PRIu64, all.bytes);
+    write_member(r, "objects", all.objects);
+    write_tally(r, &by_type, all.bytes, NULL);
+    write_tally(r, &by_stack, all.bytes, stacks);
+    text_string(&r->out, "},\n");
+}

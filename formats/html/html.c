@@ -1,0 +1,103 @@
+/* The html format: one page that shows the whole profile, with its data inside it. */
+#include "formats/builtin.h"
+#include "formats/html/assets.h"
+#include "formats/html/report.h"
+#include "formats/output.h"
+
+#include <glib.h>
+
+static void
+write_data(report *r)
+{
+    const mprof_profile *profile = r->profile;
+    path_run all = {profile->paths, profile->path_count};
+    grouping stacks = {0};
+    text_char(&r->out, '{');
+    report_summary(r);
+    report_analyses(r);
+    report_heap_history(r);
+    if (group_by_stack(&stacks, profile->log, all, &r->memory)) {
+        report_scopes(r, &stacks);
+        report_allocations(r, &stacks);
+    }
+    grouping_clear(&stacks, &r->memory);
+    page_names_write(&r->names, &r->out);
+    text_char(&r->out, '}');
+}
+
+/* The page's security policy lets only the script and the style with these hashes take effect. */
+static void
+write_hash(report *r, const unsigned char *asset)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, asset, -1);
+    guint8 digest[32];
+    gsize size = sizeof digest;
+    g_checksum_get_digest(checksum, digest, &size);
+    g_autofree char *encoded = g_base64_encode(digest, size);
+    text_printf(&r->out, "sha256-%s", encoded);
+}
+
+static void
+fill_slot(report *r, const char *slot)
+{
+    if (g_str_has_prefix(slot, "{{data}}"))
+        write_data(r);
+    else if (g_str_has_prefix(slot, "{{style}}"))
+        text_string(&r->out, (const char *)html_page_style);
+    else if (g_str_has_prefix(slot, "{{script}}"))
+        text_string(&r->out, (const char *)html_page_script);
+    else if (g_str_has_prefix(slot, "{{style-hash}}"))
+        write_hash(r, html_page_style);
+    else if (g_str_has_prefix(slot, "{{script-hash}}"))
+        write_hash(r, html_page_script);
+}
+
+static void
+write_page(report *r)
+{
+    const char *rest = (const char *)html_page_template;
+    for (const char *slot; (slot = strstr(rest, "{{")); rest = strstr(slot, "}}") + 2) {
+        text_bytes(&r->out, rest, (size_t)(slot - rest));
+        fill_slot(r, slot);
+    }
+    text_string(&r->out, rest);
+    text_flush(&r->out);
+}
+
+static mprof_status
+html_pause(mprof_job *job, const mprof_pause *pause)
+{
+    report *r = job->state;
+    if (pause->in_window)
+        pause_history_add(&r->pauses, pause);
+    return MPROF_OK;
+}
+
+static mprof_status
+html_finish(mprof_job *job)
+{
+    report *r = job->state;
+    r->profile = job->profile;
+    r->memory.limit = SIZE_MAX; /* all of it is in proportion to the profile, which has a limit */
+    r->names = (page_names){.log = job->log, .memory = &r->memory};
+    output_init(&r->out, job);
+    write_page(r);
+    page_names_clear(&r->names);
+    if (r->memory.exceeded)
+        return mprof_fail(job->error, MPROF_ERROR_LIMIT, "not enough memory for the HTML report");
+    return MPROF_OK;
+}
+
+const mprof_emitter html_emitter = {
+    .abi = MPROF_EMITTER_ABI,
+    .size = sizeof(mprof_emitter),
+    .name = "html",
+    .summary = "The whole profile as one page, for any browser, offline",
+    .extensions = (const char *const[]){".html", NULL},
+    .needs = MPROF_NEED_HEAP | MPROF_NEED_TYPED_COSTS | MPROF_NEED_LIVE | MPROF_NEED_OBJECT_TYPES |
+             MPROF_NEED_LEAKS,
+    .state_size = sizeof(report),
+    .pause = html_pause,
+    .finish = html_finish,
+};

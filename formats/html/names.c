@@ -1,0 +1,99 @@
+#include "formats/html/names.h"
+
+#include "lib/support/escape.h"
+
+#include <glib.h>
+
+enum { LONGEST_NAME = 1000, SHORTEST_CUT = 40, BYTES_FOR_NAMES = 1500000 };
+
+typedef enum { OF_METHOD, OF_TYPE, OF_THREAD, OF_ASSEMBLY } name_sort;
+
+static uint32_t
+index_of(page_names *names, name_sort sort, uint32_t id, page_name name)
+{
+    uint64_t key = intmap_pair(sort, id);
+    uint32_t index = intmap_get(&names->index_of, key);
+    if (index || !name.text || !vector_push(names->memory, &names->list, name))
+        return index;
+    index = (uint32_t)names->list.count;
+    return intmap_put(names->memory, &names->index_of, key, index) ? index : 0;
+}
+
+uint32_t
+page_method_name(page_names *names, uint32_t method)
+{
+    if (!method)
+        return 0;
+    const mprof_method *m = mprof_log_method(names->log, method);
+    page_name name = {.text = m->name, .waits = m->flags & MPROF_METHOD_WAITS};
+    if (m->assembly) {
+        page_name assembly = {.text = mprof_log_assembly(names->log, m->assembly)->module};
+        name.assembly = index_of(names, OF_ASSEMBLY, m->assembly, assembly);
+    }
+    return index_of(names, OF_METHOD, method, name);
+}
+
+uint32_t
+page_type_name(page_names *names, uint32_t type)
+{
+    page_name name = {.text = mprof_log_type(names->log, type)->name};
+    return index_of(names, OF_TYPE, type, name);
+}
+
+uint32_t
+page_thread_name(page_names *names, uint32_t thread)
+{
+    page_name name = {.text = mprof_log_thread(names->log, thread)->name};
+    return index_of(names, OF_THREAD, thread, name);
+}
+
+/* The length to cut names at, so that together they fit their part of the page. */
+static size_t
+longest_affordable(const page_names *names)
+{
+    size_t longest = LONGEST_NAME;
+    for (; longest > SHORTEST_CUT; longest -= longest / 8) {
+        size_t bytes = 0;
+        for (size_t i = 0; i < names->list.count; i++)
+            bytes += strnlen(names->list.items[i].text, longest);
+        if (bytes <= BYTES_FOR_NAMES)
+            break;
+    }
+    return longest;
+}
+
+/* Returns whether it had to be cut. */
+static bool
+write_cut(text *out, const char *name, size_t longest)
+{
+    if (strnlen(name, longest + 1) <= longest) {
+        text_json_string(out, name);
+        return false;
+    }
+    const char *end = g_utf8_prev_char(name + longest + 1);
+    g_autofree char *cut = g_strdup_printf("%.*s\u2026", (int)(end - name), name);
+    text_json_string(out, cut);
+    return true;
+}
+
+void
+page_names_write(const page_names *names, text *out)
+{
+    size_t longest = longest_affordable(names);
+    bool shortened = false;
+    text_string(out, "\"names\":[[\"\",0,0]");
+    for (size_t i = 0; i < names->list.count; i++) {
+        const page_name *name = &names->list.items[i];
+        text_string(out, ",[");
+        shortened |= write_cut(out, name->text, longest);
+        text_printf(out, ",%u,%d]", name->assembly, name->waits);
+    }
+    text_printf(out, "],\n\"names_shortened\":%s", shortened ? "true" : "false");
+}
+
+void
+page_names_clear(page_names *names)
+{
+    intmap_clear(names->memory, &names->index_of);
+    vector_clear(names->memory, &names->list);
+}

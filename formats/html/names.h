@@ -1,0 +1,33 @@
+/* The names that a page uses. Each is written once, and numbered in order of first use. */
+#ifndef FORMATS_HTML_NAMES_H
+#define FORMATS_HTML_NAMES_H
+
+#include "lib/support/intmap.h"
+#include "lib/support/text.h"
+#include "lib/support/vector.h"
+
+#include <mprof/log.h>
+
+typedef struct {
+    const char *text;
+    uint32_t assembly; /* of a method: its name's index, or 0 */
+    bool waits;
+} page_name;
+
+/* Index 0 is the empty name, which a lack of memory also gives: it shows in the budget. */
+typedef struct {
+    const mprof_log *log;
+    budget *memory;
+    intmap index_of;
+    VECTOR(page_name) list; /* from index 1 on */
+} page_names;
+
+uint32_t page_method_name(page_names *names, uint32_t method);
+uint32_t page_type_name(page_names *names, uint32_t type);
+uint32_t page_thread_name(page_names *names, uint32_t thread);
+
+/* The "names" and "names_shortened" members. Call it when all names have been used. */
+void page_names_write(const page_names *names, text *out);
+void page_names_clear(page_names *names);
+
+#endif

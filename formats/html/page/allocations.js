@@ -1,0 +1,150 @@
+// What was allocated, by type and by stack.
+import { el, fill } from "./dom.js";
+import { groupBy, sumOf } from "./lists.js";
+import { missing } from "./missing.js";
+import { nameAt, report } from "./report.js";
+import { TreeTable } from "./tree_table.js";
+import { counted, formatBytes, formatCount } from "./units.js";
+import { figureRow, matcher, note, searchBox, segmented } from "./widgets.js";
+
+/** @import { AllocationStack } from "./report.js" */
+/** @import { Column, Row } from "./tree_table.js" */
+/** @typedef {{ bytes: number, objects: number }} Amount */
+/** @typedef {((name: string) => boolean) | null} Matcher */
+
+const NO_STACK = "[no stack recorded]";
+
+/** @type {Column[]} */
+const AMOUNT_COLUMNS = [
+  { title: "Bytes", type: "bytes" },
+  { title: "Share", type: "share", isDetail: true },
+  { title: "Objects", type: "count" },
+  { title: "Average", type: "bytes", isDetail: true },
+];
+
+/** @param {Amount} amount */
+function amountCells({ bytes, objects }) {
+  return [bytes, bytes / (report.allocations.bytes || 1), objects, Math.round(bytes / objects)];
+}
+
+/** @param {Amount[]} amounts */
+function addUp(amounts) {
+  return { bytes: sumOf(amounts, (a) => a.bytes), objects: sumOf(amounts, (a) => a.objects) };
+}
+
+/**
+ * A row for what the parts leave of the whole, if they leave anything.
+ * @param {(string | null)[]} labels
+ * @param {Amount} whole
+ * @param {Amount[]} parts
+ * @returns {Row[]}
+ */
+function restRows(labels, whole, parts) {
+  const listed = addUp(parts);
+  const rest = { bytes: whole.bytes - listed.bytes, objects: whole.objects - listed.objects };
+  return rest.objects > 0 ? [{ cells: [...labels, ...amountCells(rest)], isRest: true }] : [];
+}
+
+/**
+ * Splits stacks by their frame at one level, counted from the inside.
+ * @param {AllocationStack[]} stacks
+ * @param {number} level
+ * @returns {Row[]}
+ */
+function frameRows(stacks, level) {
+  return [...groupBy(stacks, (stack) => stack.frames.at(level))].map(([frame, group]) => {
+    const unnamed = level ? "[no further caller listed]" : NO_STACK;
+    const goesOn = group.some((stack) => stack.frames.length > level + 1);
+    return {
+      cells: [frame === undefined ? unnamed : nameAt(frame), ...amountCells(addUp(group))],
+      children: goesOn ? () => frameRows(group, level + 1) : undefined,
+      tag: frame === undefined ? undefined : level ? "from" : "in",
+    };
+  });
+}
+
+/** @param {Matcher} matches */
+function tableByType(matches) {
+  const { allocations } = report;
+  const stacksByType = groupBy(allocations.stacks, (stack) => stack.type);
+  const types = allocations.types.filter((entry) => !matches || matches(nameAt(entry.type)));
+  /** @type {Row[]} */
+  const rows = types.map((entry) => {
+    const stacks = stacksByType.get(entry.type) ?? [];
+    return {
+      cells: [nameAt(entry.type), ...amountCells(entry)],
+      children: () => [...frameRows(stacks, 0), ...restRows(["[smaller stacks]"], entry, stacks)],
+    };
+  });
+  if (!matches) rows.push(...restRows(["[smaller types]"], allocations, types));
+  /** @type {Column[]} */
+  const columns = [{ title: "Type", type: "text" }, ...AMOUNT_COLUMNS];
+  return rows.length > 0 && new TreeTable("Allocations by type", columns, rows, 1).element;
+}
+
+/**
+ * @param {AllocationStack} stack
+ * @returns {Row}
+ */
+function stackRow(stack) {
+  const [site = NO_STACK, ...callers] = stack.frames.map(nameAt);
+  const unlisted = stack.depth - stack.frames.length;
+  if (unlisted) callers.push(`[${counted(unlisted, "more frame")}]`);
+  const blanks = [null, ...AMOUNT_COLUMNS.map(() => null)];
+  const children = () =>
+    callers.map((name) => ({ cells: [name, ...blanks], tag: "from", isStep: true }));
+  return {
+    cells: [site, nameAt(stack.type), ...amountCells(stack)],
+    children: callers.length ? children : undefined,
+  };
+}
+
+/** @param {Matcher} matches */
+function tableByStack(matches) {
+  const { allocations } = report;
+  const stacks = allocations.stacks.filter(
+    (stack) => !matches || [stack.type, ...stack.frames].map(nameAt).some(matches),
+  );
+  const rows = stacks.map(stackRow);
+  if (!matches) rows.push(...restRows(["[smaller stacks]", null], allocations, stacks));
+  /** @type {Column[]} */
+  const columns = [
+    { title: "Allocated in", type: "text" },
+    { title: "Type", type: "text" },
+    ...AMOUNT_COLUMNS,
+  ];
+  return rows.length > 0 && new TreeTable("Allocations by stack", columns, rows, 2).element;
+}
+
+export function allocationsPanel() {
+  const { bytes, objects, type_count, stacks, stack_count } = report.allocations;
+  if (!objects) return [missing("allocations")];
+  let table = tableByType;
+  let typed = "";
+  const view = el("div");
+  const none = el("p", { class: "card empty", role: "status" }, "Nothing matches.");
+  const draw = () => fill(view, table(matcher(typed)) || none);
+  const grouping = segmented("Grouping", ["By type", "By stack"], 0, (index) => {
+    table = [tableByType, tableByStack][index];
+    draw();
+  });
+  const search = searchBox("Search allocations", typed, (text) => {
+    typed = text;
+    draw();
+  });
+  draw();
+  return [
+    figureRow([
+      { label: "Allocated", value: formatBytes(bytes) },
+      { label: "Objects", value: formatCount(objects) },
+      { label: "Types", value: formatCount(type_count) },
+    ]),
+    el("div", { class: "toolbar" }, grouping, search),
+    view,
+    stacks.length < stack_count &&
+      note(
+        `To keep this file small, the ${formatCount(stacks.length)} heaviest of ` +
+          `${counted(stack_count, "stack")} are listed. Each type's total is still exact.`,
+      ),
+  ];
+}

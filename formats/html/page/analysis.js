@@ -1,0 +1,117 @@
+// Shows any table of the library's analyses. docs/analyses.md lists their rows and columns.
+import { el } from "./dom.js";
+import { missing } from "./missing.js";
+import { report } from "./report.js";
+import { TreeTable } from "./tree_table.js";
+import { counted } from "./units.js";
+import { note, section } from "./widgets.js";
+
+/** @import { Column, Row } from "./tree_table.js" */
+
+/** @typedef {Record<string, string | number>} KnownCells By their columns' keys. */
+/** @typedef {{ kind: string, depth: number } & KnownCells} AnalysisRow */
+
+/**
+ * @typedef {object} Analysis
+ * @property {string} title
+ * @property {{ key: string, title: string, type: Column["type"], flags: number }[]} columns
+ * @property {AnalysisRow[]} rows In pre-order.
+ * @property {string[]} notes
+ * @property {number} rows_left_out
+ */
+
+const COLUMN_CHANGE = 1;
+const COLUMN_DETAIL = 2;
+const ROWS_OPEN_AT_FIRST = 5;
+export const MILLIONTHS = 1e6;
+
+/**
+ * Null if the log lacks what it takes.
+ * @param {string} key
+ */
+export function analysisOf(key) {
+  const analysis = report.analyses[key];
+  return typeof analysis === "string" ? null : analysis;
+}
+
+/**
+ * @param {AnalysisRow} source
+ * @param {Analysis["columns"]} columns
+ */
+function cellsOf(source, columns) {
+  return columns.map(({ key, type }) =>
+    key in source ? (type === "share" ? Number(source[key]) / MILLIONTHS : source[key]) : null,
+  );
+}
+
+/**
+ * A path from a root, or a stack, as a row for each step.
+ * @param {AnalysisRow} source
+ * @param {number} columnCount
+ * @returns {Row[]}
+ */
+function stepRows({ path, stack }, columnCount) {
+  const blanks = Array.from({ length: columnCount - 1 }, () => null);
+  const steps = path || stack ? String(path || stack).split("\n") : [];
+  return steps.map((name, index) => {
+    const tag = path ? "holds" : index ? "from" : "in";
+    return { cells: [name, ...blanks], tag, isStep: true };
+  });
+}
+
+/**
+ * @param {Analysis} analysis
+ * @param {Analysis["columns"]} columns
+ */
+function nestedRows(analysis, columns) {
+  /** @type {{ row: Row, below: Row[] }[]} */
+  const ancestors = [];
+  /** @type {Row[]} */
+  const top = [];
+  for (const source of analysis.rows) {
+    const below = stepRows(source, columns.length);
+    // Rows of mixed kinds under one parent read as a story.
+    const isStep = source.depth > 0 && source.kind !== "site";
+    /** @type {Row} */
+    const row = { cells: cellsOf(source, columns), isStep };
+    if (below.length) row.children = () => below;
+    const parent = ancestors[source.depth - 1];
+    if (parent) {
+      parent.row.children = () => parent.below;
+      parent.row.open = source.depth === 1 && top.length <= (isStep ? 1 : ROWS_OPEN_AT_FIRST);
+    }
+    (parent?.below ?? top).push(row);
+    ancestors[source.depth] = { row, below };
+  }
+  return top;
+}
+
+/** @param {Analysis} analysis */
+export function analysisSection(analysis) {
+  const { title, notes, rows_left_out } = analysis;
+  const shown = analysis.columns.filter((column) => !(column.flags & COLUMN_DETAIL));
+  const columns = shown.map((column, index) => ({
+    ...column,
+    isChange: !!(column.flags & COLUMN_CHANGE),
+    isDetail: index > 2,
+  }));
+  const rows = nestedRows(analysis, shown);
+  if (!rows.length) return section(title, el("p", { class: "card empty" }, notes.join(" ")));
+  const table = new TreeTable(title, columns, rows).element;
+  table.classList.add("worded");
+  return section(
+    title,
+    table,
+    rows_left_out > 0 && note(`${counted(rows_left_out, "smaller row")} left out.`),
+    ...notes.map((text) => note(text)),
+  );
+}
+
+/**
+ * @param {string} key
+ * @param {Parameters<typeof missing>[0]} takes
+ */
+export function analysisPanel(key, takes) {
+  const analysis = analysisOf(key);
+  return [analysis ? analysisSection(analysis) : missing(takes, String(report.analyses[key]))];
+}

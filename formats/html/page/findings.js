@@ -1,0 +1,182 @@
+// The main findings, in plain sentences: the first row of each analysis.
+import { analysisOf, MILLIONTHS } from "./analysis.js";
+import { el } from "./dom.js";
+import { pauseTotals } from "./heap.js";
+import { choice, findMetric } from "./profile.js";
+import { report } from "./report.js";
+import { counted, formatBytes, formatShare, formatTime } from "./units.js";
+import { shortName } from "./widgets.js";
+
+/** @import { AnalysisRow } from "./analysis.js" */
+/** @import { Content } from "./dom.js" */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} topic
+ * @property {Content[]} sentence
+ * @property {[part: string, label: string]} link
+ * @property {() => void} [prepare] Sets up what the link leads to.
+ * @property {boolean} [isSuspect]
+ */
+
+/** The runtime's own caches grow by some kilobytes in any program. */
+const LEAST_ALARMING_GROWTH = 50000;
+
+/**
+ * An analysis's first row, and a way to find the first of a kind under it.
+ * @param {string} key
+ */
+function firstEntry(key) {
+  const [top, ...rest] = analysisOf(key)?.rows ?? [];
+  const end = rest.findIndex((row) => row.depth === 0);
+  const below = end < 0 ? rest : rest.slice(0, end);
+  const first = (/** @type {string} */ kind) => below.find((row) => row.kind === kind);
+  return top ? { top, first } : null;
+}
+
+const strong = (/** @type {string} */ text) => el("b", {}, text);
+const shareOf = (/** @type {AnalysisRow} */ row) => formatShare(Number(row.share) / MILLIONTHS);
+
+/**
+ * A name between two pieces of text, or nothing if the log does not know it.
+ * @param {string} before
+ * @param {string | number | undefined} name
+ * @returns {Content[]}
+ */
+function clause(before, name, after = "") {
+  return name === undefined ? [] : [before, shortName(String(name)), after];
+}
+
+/** @returns {Finding | null} */
+function hotSpot() {
+  const byTime = firstEntry("self");
+  const top = (byTime ?? firstEntry("samples"))?.top;
+  const cost = Number(byTime ? top?.self_ns : top?.self_samples);
+  if (!top?.method || !cost) return null;
+  const amount = byTime ? formatTime(cost) : counted(cost, "sample");
+  return {
+    topic: "Hot spot",
+    sentence: [
+      shortName(String(top.method)),
+      " takes ",
+      strong(shareOf(top)),
+      ` of the running time in its own code: ${amount}`,
+      byTime && ` in ${counted(Number(top.calls), "call")}`,
+      ".",
+    ],
+    link: ["flame", "Flame graph"],
+    prepare() {
+      const keys = byTime ? ["running-time", "time"] : ["samples"];
+      choice.metric = keys.map(findMetric).find(Boolean) ?? choice.metric;
+      choice.scope = report.scopes[0];
+      choice.search = String(top.method);
+    },
+  };
+}
+
+/** @returns {Finding | null} */
+function leak() {
+  /** @type {Finding["link"]} */
+  const link = ["leaks", "Leaks"];
+  const entry = firstEntry("leaks");
+  if (!entry) {
+    const sentence = ["No type grows from the first heap shot to the last."];
+    return analysisOf("leaks") && report.shot_count > 1 ? { topic: "Leaks", sentence, link } : null;
+  }
+  const { top, first } = entry;
+  const [name, retained] = [shortName(String(top.type ?? top.name)), Number(top.retained_bytes)];
+  const holder = clause(" It is held by a static of ", first("held_by")?.holder, ".");
+  if (top.kind !== "suspect") {
+    const retains = [" retains the most in the heap shot: ", strong(formatBytes(retained)), "."];
+    return { topic: "Live memory", sentence: [name, ...retains, ...holder], link };
+  }
+  const gained = Number(top.growth_objects);
+  const sentence = [
+    name,
+    " grew by ",
+    strong(gained > 0 ? counted(gained, "object") : formatBytes(Number(top.growth_bytes))),
+    " from the first heap shot to the last, and retains ",
+    strong(formatBytes(retained)),
+    ".",
+    ...holder,
+    ...clause(" Survivors are made in ", first("made_at")?.method, "."),
+  ];
+  const isSuspect = Number(top.growth_bytes) >= LEAST_ALARMING_GROWTH;
+  return { topic: isSuspect ? "Leak suspect" : "Slight growth", sentence, link, isSuspect };
+}
+
+/** @returns {Finding | null} */
+function contention() {
+  const entry = firstEntry("locks");
+  if (!entry) return null;
+  const { top, first } = entry;
+  const sentence = [
+    "Threads waited ",
+    strong(formatTime(Number(top.wait_ns))),
+    " for ",
+    top.type === undefined ? "locks of unknown class" : shortName(String(top.type)),
+    ` in ${counted(Number(top.waits), "wait")}`,
+    ...clause(", most of all at ", first("site")?.method),
+    ".",
+  ];
+  return { topic: "Locks", sentence, link: ["locks", "Locks"] };
+}
+
+/** @returns {Finding | null} */
+function throwing() {
+  const entry = firstEntry("exceptions");
+  if (!entry) return null;
+  const { top, first } = entry;
+  const sentence = [
+    top.type === undefined ? "An exception of unknown type" : shortName(String(top.type)),
+    " was thrown ",
+    strong(counted(Number(top.throws), "time")),
+    ...clause(", and caught most often in ", first("site")?.catcher),
+    ".",
+  ];
+  return { topic: "Exceptions", sentence, link: ["exceptions", "Exceptions"] };
+}
+
+/** @returns {Finding | null} */
+function allocating() {
+  const entry = firstEntry("alloc");
+  if (entry?.top.type === undefined) return null;
+  const { top, first } = entry;
+  const sentence = [
+    shortName(String(top.type)),
+    " is ",
+    strong(shareOf(top)),
+    ` of all allocated bytes: ${formatBytes(Number(top.bytes))}`,
+    ` in ${counted(Number(top.objects), "object")}`,
+    ...clause(", most of all from ", first("site")?.method),
+    ".",
+  ];
+  return { topic: "Allocations", sentence, link: ["allocations", "Allocations"] };
+}
+
+/** @returns {Finding | null} */
+function pausing() {
+  const { count, duration, longest } = pauseTotals();
+  if (!count) return null;
+  const sentence = [
+    `The collector stopped the program ${counted(count, "time")}, for `,
+    strong(formatTime(duration)),
+    ` in all. The longest pause was ${formatTime(longest)}.`,
+  ];
+  return { topic: "Pauses", sentence, link: ["heap", "Heap"] };
+}
+
+/** @param {Finding} finding */
+function findingItem({ topic, sentence, link: [part, label], prepare, isSuspect }) {
+  const link = el("a", { href: `#${part}` }, label, el("span", { "aria-hidden": true }, " →"));
+  if (prepare) link.addEventListener("click", prepare);
+  const heading = el("h3", {}, topic);
+  return el("li", { class: isSuspect ? "suspect" : null }, heading, el("p", {}, ...sentence), link);
+}
+
+/** Null if there are none. */
+export function findingList() {
+  const findings = [hotSpot(), leak(), contention(), throwing(), allocating(), pausing()];
+  const items = findings.flatMap((finding) => (finding ? [findingItem(finding)] : []));
+  return items.length ? el("ul", { class: "card findings" }, ...items) : null;
+}

@@ -1,0 +1,90 @@
+// The page's heading and its tabs. The address's fragment names the open one.
+import { allocationsPanel } from "./allocations.js";
+import { analysisPanel } from "./analysis.js";
+import { callTreePanel } from "./call_tree.js";
+import { byId, el, fill, onKeys } from "./dom.js";
+import { flamePanel } from "./flame.js";
+import { heapPanel } from "./heap.js";
+import { headline, overviewPanel } from "./overview.js";
+import { report } from "./report.js";
+
+/** @import { Content } from "./dom.js" */
+
+/** @type {[id: string, title: string, build: () => Content[]][]} */
+const PARTS = [
+  ["overview", "Overview", overviewPanel],
+  ["flame", "Flame graph", flamePanel],
+  ["tree", "Call tree", callTreePanel],
+  ["allocations", "Allocations", allocationsPanel],
+  ["heap", "Heap", heapPanel],
+  ["leaks", "Leaks", () => analysisPanel("leaks", "heapshots")],
+  ["exceptions", "Exceptions", () => analysisPanel("exceptions", "exceptions")],
+  ["locks", "Locks", () => analysisPanel("locks", "locks")],
+];
+
+/** These show one choice of metric, thread and search, so each is built anew when it opens. */
+const SHARING_A_CHOICE = ["flame", "tree"];
+
+const tabs = PARTS.map(([id, title]) =>
+  el("button", { role: "tab", id: `${id}-tab`, "aria-controls": `${id}-panel` }, title),
+);
+const panels = PARTS.map(([id]) =>
+  el("div", { role: "tabpanel", id: `${id}-panel`, "aria-labelledby": `${id}-tab`, tabindex: 0 }),
+);
+let openPart = -1;
+
+function showAddressedPart() {
+  const part = Math.max(0, PARTS.findIndex(([id]) => location.hash === `#${id}`));
+  if (part === openPart) return;
+  const losesFocus = panels[openPart]?.contains(document.activeElement);
+  openPart = part;
+  tabs.forEach((tab, index) => {
+    tab.ariaSelected = String(index === part);
+    tab.tabIndex = index === part ? 0 : -1;
+    panels[index].hidden = index !== part;
+  });
+  const [id, , build] = PARTS[part];
+  if (!panels[part].firstChild || SHARING_A_CHOICE.includes(id)) fill(panels[part], ...build());
+  scrollTo(0, 0);
+  if (losesFocus) tabs[part].focus();
+}
+
+/** @param {number} part It wraps around. */
+function goToPart(part) {
+  const index = (part + PARTS.length) % PARTS.length;
+  location.hash = PARTS[index][0];
+  showAddressedPart();
+  tabs[index].focus();
+}
+
+/** @param {KeyboardEvent} event */
+function focusSearchOnSlash(event) {
+  const search = panels[openPart].querySelector("input[type=search]");
+  if (event.key !== "/" || !(search instanceof HTMLInputElement) || event.target === search) return;
+  event.preventDefault();
+  search.focus();
+  search.select();
+}
+
+function startPage() {
+  const { program } = report.summary;
+  if (program) {
+    document.title = `${program} – Mono profile`;
+    fill(byId("program"), program);
+  }
+  fill(byId("subtitle"), headline());
+  fill(byId("tabs"), ...tabs);
+  fill(byId("panels"), ...panels);
+  tabs.forEach((tab, index) => tab.addEventListener("click", () => goToPart(index)));
+  onKeys(byId("tabs"), {
+    ArrowLeft: () => goToPart(openPart - 1),
+    ArrowRight: () => goToPart(openPart + 1),
+    Home: () => goToPart(0),
+    End: () => goToPart(-1),
+  });
+  addEventListener("keydown", focusSearchOnSlash);
+  addEventListener("hashchange", showAddressedPart);
+  showAddressedPart();
+}
+
+startPage();

@@ -1,0 +1,93 @@
+// The first part of the page: any damage, the main findings, and what was recorded.
+import { analysisOf, analysisSection } from "./analysis.js";
+import { el } from "./dom.js";
+import { findingList } from "./findings.js";
+import { missing } from "./missing.js";
+import { report } from "./report.js";
+import { counted, formatBytes, formatCount, formatTime } from "./units.js";
+import { asSentence, figureRow, note, section } from "./widgets.js";
+
+/** @import { Content } from "./dom.js" */
+
+function startDate() {
+  const date = new Date(report.summary.start_unix_ms);
+  const isKnown = date.getTime() > 0 && date.getUTCFullYear() < 10000;
+  return isKnown ? `${date.toISOString().slice(0, 16).replace("T", " ")} UTC` : null;
+}
+
+export function headline() {
+  const { program, first_time, last_time, threads } = report.summary;
+  const length = formatTime(Math.max(0, last_time - first_time));
+  const parts = [program && "Mono profile", startDate(), length, counted(threads, "thread")];
+  return parts.filter(Boolean).join(" · ");
+}
+
+function damageNotices() {
+  const { damage, was_killed } = report.summary;
+  /** @type {(title: string, ...text: Content[]) => HTMLElement} */
+  const notice = (title, ...text) => el("p", { class: "notice" }, el("b", {}, title), " ", ...text);
+  const notices = damage.map(({ cause, count, bytes }) =>
+    notice(
+      "The log is damaged.",
+      `${asSentence(cause)} `,
+      count > 1 && `There are ${formatCount(count)} such cases. `,
+      bytes > 0 && `At least ${formatBytes(bytes)} could not be read. `,
+      "The figures cover the rest.",
+    ),
+  );
+  if (was_killed && !damage.length) {
+    const consequence = "It may have been killed or crashed, and its last events may be missing.";
+    notices.push(notice("The program did not shut down cleanly.", consequence));
+  }
+  return notices;
+}
+
+function recordedFigures() {
+  const { summary } = report;
+  /** @type {[label: string, count: number, option: string, detail?: string][]} */
+  const kinds = [
+    ["Calls", summary.calls, "calls"],
+    ["Samples", summary.samples, "sample"],
+    ["Allocations", summary.allocations, "alloc", formatBytes(summary.allocated_bytes)],
+    ["Collections", summary.collections, "gc"],
+    ["Heap shots", summary.heapshots, "heapshot"],
+    ["Exceptions", summary.exceptions_thrown, "exception"],
+    ["Lock waits", summary.lock_contentions, "monitor"],
+  ];
+  return figureRow(
+    kinds.map(([label, count, option, detail]) =>
+      count
+        ? { label, value: formatCount(count), detail }
+        : { label, value: "–", detail: `record with ${option}` },
+    ),
+  );
+}
+
+function logFacts() {
+  const { summary } = report;
+  const platform = [summary.system, summary.architecture, `${summary.pointer_size * 8}-bit`];
+  const facts = [
+    ["Profiler options", summary.options ?? "Not recorded in this data version"],
+    ["Platform", platform.filter(Boolean).join(", ")],
+    ["Size", `${formatBytes(summary.bytes)} uncompressed, ${counted(summary.events, "event")}`],
+    ["Data version", String(summary.data_version)],
+    ["Read by", `libmprof ${summary.reader_version}`],
+  ];
+  const entries = facts.flatMap(([term, fact]) => [el("dt", {}, term), el("dd", {}, fact)]);
+  return el("dl", { class: "card facts" }, ...entries);
+}
+
+export function overviewPanel() {
+  const hottest = [analysisOf("self"), analysisOf("samples")];
+  return [
+    ...damageNotices(),
+    section("Main findings", findingList() ?? missing("anything")),
+    section(
+      "What was recorded",
+      recordedFigures(),
+      note("These count the whole log, with the runtime's own wrappers and before any filter."),
+    ),
+    ...hottest.map((analysis) => analysis && analysisSection(analysis)),
+    section("The log", logFacts()),
+  ];
+}

@@ -1,0 +1,153 @@
+// The call trees, the metrics that weigh them, and the reader's choice among both.
+import { nameAt, report } from "./report.js";
+import { counted, formatCount } from "./units.js";
+import { dropDown, note } from "./widgets.js";
+
+/** @import { Costs, Scope } from "./report.js" */
+/** @import { Unit } from "./units.js" */
+
+/**
+ * @typedef {object} Metric
+ * @property {string} key
+ * @property {string} title
+ * @property {Unit} unit
+ * @property {(costs: Costs) => number} self
+ * @property {(costs: Costs) => number} total
+ */
+
+/**
+ * @typedef {object} CallNode
+ * @property {Costs} costs
+ * @property {string} name
+ * @property {number} depth
+ * @property {CallNode | null} parent
+ * @property {CallNode[]} children
+ * @property {boolean} isOutermost No caller of it is the same method.
+ */
+
+/** @type {[key: string, title: string, unit: Unit][]} The most telling come first. */
+const KNOWN_METRICS = [
+  ["time", "Time", "time"],
+  ["samples", "Samples", "count"],
+  ["alloc-bytes", "Allocated bytes", "bytes"],
+  ["alloc-objects", "Allocated objects", "count"],
+  ["live-bytes", "Live bytes", "bytes"],
+  ["live-objects", "Live objects", "count"],
+  ["calls", "Calls", "count"],
+  ["wait-time", "Waiting time", "time"],
+  ["lock-time", "Lock waits", "time"],
+  ["exceptions", "Exceptions", "count"],
+];
+
+function listMetrics() {
+  /** @type {Metric[]} */
+  const list = KNOWN_METRICS.filter(([key]) => report.metrics.includes(key)).map(
+    ([key, title, unit]) => {
+      const at = 2 + 2 * report.metrics.indexOf(key);
+      return { key, title, unit, self: (costs) => costs[at], total: (costs) => costs[at + 1] };
+    },
+  );
+  const [time, wait] = ["time", "wait-time"].map((key) => list.find((m) => m.key === key));
+  if (time && wait) {
+    list.splice(1, 0, {
+      key: "running-time",
+      title: "Time without waiting",
+      unit: "time",
+      self: (costs) => Math.max(0, time.self(costs) - wait.self(costs)),
+      total: (costs) => Math.max(0, time.total(costs) - wait.total(costs)),
+    });
+  }
+  return list;
+}
+
+export const metrics = listMetrics();
+
+/** @param {string} key */
+export function findMetric(key) {
+  return metrics.find((metric) => metric.key === key);
+}
+
+/** What the flame graph and the call tree both show. */
+export const choice = { metric: metrics[0], scope: report.scopes[0], search: "" };
+
+/** @param {Scope} scope */
+export function scopeTitle({ thread, name }) {
+  if (!thread) return "All threads";
+  return nameAt(name) ? `Thread ${thread}: ${nameAt(name)}` : `Thread ${thread}`;
+}
+
+/** @param {() => void} onChange */
+export function choiceFields(onChange) {
+  const titles = metrics.map((metric) => metric.title);
+  const { scopes } = report;
+  return [
+    dropDown("Metric", titles, metrics.indexOf(choice.metric), (index) => {
+      choice.metric = metrics[index];
+      onChange();
+    }),
+    dropDown("Thread", scopes.map(scopeTitle), scopes.indexOf(choice.scope), (index) => {
+      choice.scope = scopes[index];
+      onChange();
+    }),
+  ];
+}
+
+/**
+ * @param {Scope} scope
+ * @returns {CallNode[]} The root is first, and a parent precedes its children.
+ */
+function buildTree(scope) {
+  /** @type {CallNode[]} */
+  const nodes = [];
+  for (const costs of scope.nodes) {
+    const parent = nodes.length ? nodes[costs[0]] : null;
+    const name = parent ? nameAt(costs[1]) : scopeTitle(scope);
+    let caller = parent;
+    while (caller && caller.costs[1] !== costs[1]) caller = caller.parent;
+    const depth = parent ? parent.depth + 1 : 0;
+    const node = { costs, name, depth, parent, children: [], isOutermost: !caller };
+    parent?.children.push(node);
+    nodes.push(node);
+  }
+  return nodes;
+}
+
+/** @type {Map<Scope, CallNode[]>} */
+const builtTrees = new Map();
+
+/** @param {Scope} scope */
+export function treeOf(scope) {
+  const nodes = builtTrees.get(scope) ?? buildTree(scope);
+  builtTrees.set(scope, nodes);
+  return nodes;
+}
+
+/**
+ * The children that cost anything, heaviest first.
+ * @param {CallNode} node
+ * @param {Metric} metric
+ */
+export function heaviestChildren(node, { total }) {
+  const children = node.children.filter((child) => total(child.costs) > 0);
+  return children.sort((a, b) => total(b.costs) - total(a.costs));
+}
+
+/**
+ * Says what was left out of the chosen tree, if anything.
+ * @param {Scope} scope
+ */
+export function foldingNote({ nodes, node_count }) {
+  const listed = report.scopes.length - 1;
+  const sentences = [
+    nodes.length < node_count &&
+      `To keep this file small, ${formatCount(node_count - nodes.length)} of ` +
+        `${counted(node_count, "call path")}, the smallest and deepest, are folded into their ` +
+        "callers. Every total is still exact.",
+    listed > 0 &&
+      listed < report.thread_count &&
+      `The ${listed} busiest of ${counted(report.thread_count, "thread")} can be chosen; ` +
+        "“All threads” includes the others.",
+    report.names_shortened && "The longest names are shortened.",
+  ].filter(Boolean);
+  return sentences.length > 0 && note(sentences.join(" "));
+}

@@ -1,0 +1,113 @@
+// The data that the emitter writes into the page.
+import { byId } from "./dom.js";
+
+/**
+ * A node of a call tree, or a method: its parent's index (0 for a root or a method), its name's
+ * index, then its self and total cost in each of the report's metrics. A total includes what
+ * was folded away below it.
+ * @typedef {number[]} Costs
+ */
+
+/**
+ * All threads merged, or one thread.
+ * @typedef {object} Scope
+ * @property {number} thread Its number, or 0 for all.
+ * @property {number} name
+ * @property {number} node_count Before folding.
+ * @property {Costs[]} nodes The root is first, and a parent precedes its children.
+ * @property {number} method_count Before folding.
+ * @property {Costs[]} methods The first is the root. Recursion counts once in a total.
+ */
+
+/**
+ * @typedef {object} Allocations
+ * @property {number} bytes
+ * @property {number} objects
+ * @property {number} type_count
+ * @property {{ type: number, bytes: number, objects: number }[]} types The heaviest.
+ * @property {number} stack_count
+ * @property {AllocationStack[]} stacks The heaviest.
+ */
+
+/**
+ * @typedef {object} AllocationStack
+ * @property {number} type Its name's index.
+ * @property {number} bytes
+ * @property {number} objects
+ * @property {number} depth
+ * @property {number[]} frames The innermost ones, from the inside out.
+ */
+
+/**
+ * One pause, or several in a row where there are too many.
+ * @typedef {object} Pauses
+ * @property {number} time
+ * @property {number} count
+ * @property {number} duration
+ * @property {number} longest
+ * @property {number} minor
+ * @property {number} major
+ * @property {number} before The heap's greatest size before any of them.
+ * @property {number} after Its size after the last.
+ * @property {boolean} exact Whether a heap shot told the size after.
+ */
+
+/**
+ * @typedef {object} Shot
+ * @property {number} number
+ * @property {number} time
+ * @property {number} objects
+ * @property {number} bytes
+ * @property {number} references
+ */
+
+/**
+ * The log as it is, whatever the filters.
+ * @typedef {object} Summary
+ * @property {string} reader_version
+ * @property {string | null} program
+ * @property {number} data_version
+ * @property {number} pointer_size
+ * @property {number} start_unix_ms
+ * @property {string | null} options
+ * @property {string | null} architecture
+ * @property {string | null} system
+ * @property {boolean} was_killed It shows no clean shutdown.
+ * @property {number} first_time
+ * @property {number} last_time
+ * @property {number} bytes
+ * @property {number} events
+ * @property {number} threads
+ * @property {number} calls
+ * @property {number} samples
+ * @property {number} allocations
+ * @property {number} allocated_bytes
+ * @property {number} collections
+ * @property {number} heapshots
+ * @property {number} exceptions_thrown
+ * @property {number} lock_contentions
+ * @property {{ cause: string, bytes: number, count: number }[]} damage
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {Summary} summary
+ * @property {string[]} metrics
+ * @property {number} thread_count Of those that have a cost.
+ * @property {Scope[]} scopes
+ * @property {Allocations} allocations
+ * @property {Pauses[]} pauses
+ * @property {number} shot_count In the time window.
+ * @property {Shot[]} shots
+ * @property {Record<string, import("./analysis.js").Analysis | string>} analyses Or why not.
+ * @property {[text: string, assembly: number, waits: number][]} names The first is empty.
+ * @property {boolean} names_shortened
+ */
+
+/** @type {Report} */
+export const report = JSON.parse(byId("report").textContent ?? "");
+
+/** @param {number} index */
+export function nameAt(index) {
+  return report.names[index][0];
+}

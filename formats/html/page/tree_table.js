@@ -1,0 +1,251 @@
+// A table whose rows expand and whose columns sort. Every table in the page is one.
+import { el, moveTabStop, onKeys } from "./dom.js";
+import { maxOf } from "./lists.js";
+import { formatCount, formatValue } from "./units.js";
+import { button, longName } from "./widgets.js";
+
+/** @import { Unit } from "./units.js" */
+
+/** @typedef {string | number | null} Cell Null is unknown, or not for this row. */
+
+/**
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {Unit | "text"} type
+ * @property {boolean} [isChange] Its sign is shown.
+ * @property {boolean} [isDetail] A narrow window leaves it out.
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {Cell[]} cells
+ * @property {() => Row[]} [children] Called once, when the row first opens.
+ * @property {boolean} [open] From the start.
+ * @property {boolean} [isRest] It stands for what is not listed, and stays last.
+ * @property {boolean} [isMatch] Of a search.
+ * @property {boolean} [isStep] One of a sequence, which sorting leaves in order.
+ * @property {string} [tag] A word or two before its name.
+ */
+
+/**
+ * A row in the table, or else the line that offers more of its parent's.
+ * @typedef {object} Line
+ * @property {Row} row
+ * @property {Line | null} parent
+ * @property {number} level From 1.
+ * @property {boolean} open
+ * @property {number} limit How many of its children are shown.
+ * @property {boolean} [offersMore]
+ * @property {Line[]} [children]
+ * @property {HTMLTableRowElement} [element]
+ */
+
+const ROWS_AT_ONCE = 100;
+const ROWS_IN_A_PAGE = 15;
+const DEEPEST_INDENT = 40;
+
+/**
+ * @param {Row} row
+ * @param {Line | null} parent
+ * @returns {Line}
+ */
+function newLine(row, parent) {
+  const level = parent ? parent.level + 1 : 0;
+  return { row, parent, level, open: !!row.open, limit: ROWS_AT_ONCE };
+}
+
+/** @param {Line} line */
+function linesBelow(line) {
+  return (line.children ??= (line.row.children?.() ?? []).map((row) => newLine(row, line)));
+}
+
+/**
+ * @param {Cell} cell
+ * @param {Column} column
+ */
+function cellContent(cell, { type, isChange }) {
+  if (cell === null) return null;
+  if (typeof cell === "string" || type === "text") return longName(String(cell));
+  if (cell === 0 && type !== "share") return el("span", { class: "aside" }, "0");
+  const text = formatValue(cell, type, isChange);
+  if (type !== "share") return el("span", { title: exactValue(cell, type) }, text);
+  const bar = el("span", { class: "share" }, text);
+  bar.style.setProperty("--share", String(Math.min(cell, 1)));
+  return bar;
+}
+
+/**
+ * @param {number} value
+ * @param {Unit} unit
+ */
+function exactValue(value, unit) {
+  return unit === "count" ? null : `${formatCount(value)} ${unit === "time" ? "ns" : "bytes"}`;
+}
+
+/** @param {Column} column */
+function columnClass({ type, isDetail }) {
+  return `${type === "text" ? "text" : "number"}${isDetail ? " detail" : ""}`;
+}
+
+export class TreeTable {
+  /**
+   * @param {string} label
+   * @param {Column[]} columns
+   * @param {Row[]} rows
+   * @param {number} [sortedBy] A column. Without one, the rows stay in their order.
+   */
+  constructor(label, columns, rows, sortedBy = -1) {
+    this.columns = columns;
+    this.sortedBy = sortedBy;
+    this.descending = true;
+    this.root = newLine({ cells: [], children: () => rows }, null);
+    this.nests = rows.some((row) => row.children);
+    /** @type {Line[]} */
+    this.shown = [];
+    /** @type {Line | undefined} */
+    this.current = undefined;
+
+    this.headers = columns.map((column, index) => this.buildHeader(column, index));
+    this.body = el("tbody");
+    const head = el("thead", {}, el("tr", {}, ...this.headers));
+    const table = el("table", { role: "treegrid", "aria-label": label }, head, this.body);
+    this.element = el("div", { class: "card table" }, table);
+    this.bindKeys();
+    this.draw();
+  }
+
+  /**
+   * @param {Column} column
+   * @param {number} index
+   */
+  buildHeader(column, index) {
+    const sorter = button(column.title, () => {
+      this.descending = index === this.sortedBy ? !this.descending : column.type !== "text";
+      this.sortedBy = index;
+      this.draw();
+    });
+    return el("th", { scope: "col", class: columnClass(column) }, sorter);
+  }
+
+  bindKeys() {
+    const step = (/** @type {number} */ by) => () => {
+      const index = this.shown.findIndex((line) => line === this.current) + by;
+      this.focus(this.shown[Math.max(0, Math.min(index, this.shown.length - 1))]);
+    };
+    const toggle = () => this.current && this.toggle(this.current);
+    onKeys(this.body, {
+      ArrowDown: step(1),
+      ArrowUp: step(-1),
+      PageDown: step(ROWS_IN_A_PAGE),
+      PageUp: step(-ROWS_IN_A_PAGE),
+      End: step(Infinity),
+      Home: step(-Infinity),
+      ArrowRight: () => (this.current?.open ? step(1)() : toggle()),
+      ArrowLeft: () => (this.current?.open ? toggle() : this.focus(this.current?.parent)),
+      Enter: toggle,
+      " ": toggle,
+    });
+  }
+
+  /** @param {Line | null | undefined} line */
+  focus(line) {
+    line?.element?.focus();
+  }
+
+  /** @param {Line} line */
+  toggle(line) {
+    const position = this.shown.indexOf(line);
+    if (line.offersMore && line.parent) line.parent.limit *= 4;
+    else if (line.open) line.open = false;
+    else this.openChain(line);
+    this.draw();
+    this.focus(this.shown[position]);
+  }
+
+  /**
+   * Opens a line, and goes on for as long as there is nothing to choose from.
+   * @param {Line} first
+   */
+  openChain(first) {
+    let lines = [first];
+    for (let count = 0; count < ROWS_IN_A_PAGE; count++) {
+      if (lines.length !== 1 || !lines[0].row.children) return;
+      lines[0].open = true;
+      lines = linesBelow(lines[0]);
+    }
+  }
+
+  /**
+   * @param {Row} a
+   * @param {Row} b
+   */
+  compare(a, b) {
+    if (this.sortedBy < 0 || a.isStep || b.isStep) return 0;
+    const [left, right] = [a.cells[this.sortedBy], b.cells[this.sortedBy]];
+    if (!a.isRest !== !b.isRest) return a.isRest ? 1 : -1;
+    if (left === right) return 0;
+    if (left === null || right === null) return left === null ? 1 : -1;
+    return left < right === this.descending ? 1 : -1;
+  }
+
+  /** @param {Line} parent */
+  shownBelow(parent) {
+    const all = [...linesBelow(parent)].sort((a, b) => this.compare(a.row, b.row));
+    const left = all.filter((line) => !line.row.isRest).length - parent.limit;
+    if (left <= 0) return all;
+    const cells = this.columns.map(() => /** @type {Cell} */ (null));
+    cells[0] = `Show more (${formatCount(left)} left)`;
+    const more = { ...newLine({ cells }, parent), offersMore: true };
+    const rest = all.slice(parent.limit).filter((line) => line.row.isRest);
+    return [...all.slice(0, parent.limit), more, ...rest];
+  }
+
+  draw() {
+    this.shown = [];
+    const pending = this.shownBelow(this.root).reverse();
+    for (let line; (line = pending.pop()); ) {
+      this.shown.push(line);
+      if (line.open) pending.push(...this.shownBelow(line).reverse());
+    }
+    this.body.replaceChildren();
+    for (const line of this.shown) {
+      line.element ??= this.buildLine(line);
+      if (line.row.children) line.element.ariaExpanded = String(line.open);
+      this.body.append(line.element);
+    }
+    const levels = Math.min(DEEPEST_INDENT, maxOf(this.shown, (line) => line.level));
+    this.element.style.setProperty("--levels", String(levels));
+    this.headers.forEach((header, index) => {
+      const order = this.descending ? "descending" : "ascending";
+      header.ariaSort = index === this.sortedBy ? order : null;
+    });
+    if (!this.current?.element?.isConnected) this.makeCurrent(this.shown[0]);
+  }
+
+  /** @param {Line | undefined} line */
+  makeCurrent(line) {
+    if (line?.element) moveTabStop(this.current?.element, line.element);
+    this.current = line;
+  }
+
+  /** @param {Line} line */
+  buildLine(line) {
+    const { row } = line;
+    const cells = this.columns.map((column, index) =>
+      el("td", { class: columnClass(column) }, cellContent(row.cells[index], column)),
+    );
+    if (row.tag) cells[0].prepend(el("span", { class: "tag" }, row.tag), " ");
+    if (this.nests) cells[0].prepend(el("span", { class: "twisty", "aria-hidden": true }));
+    const element = el("tr", { tabindex: -1, "aria-level": line.level }, ...cells);
+    element.classList.toggle("rest", !!row.isRest);
+    element.classList.toggle("match", !!row.isMatch);
+    element.classList.toggle("more", !!line.offersMore);
+    element.style.setProperty("--level", String(Math.min(line.level - 1, DEEPEST_INDENT)));
+    element.addEventListener("focus", () => this.makeCurrent(line));
+    element.addEventListener("click", () => {
+      // Dragging over a name to copy it also ends in a click.
+      if (getSelection()?.isCollapsed !== false) this.toggle(line);
+    });
+    return element;
+  }
+}

@@ -1,0 +1,145 @@
+// The small pieces that every part of the page is made of.
+import { el } from "./dom.js";
+
+/** @import { Content } from "./dom.js" */
+
+/**
+ * Splits "(wrapper x) Type:Member (parameters)". A type's name is all core.
+ * @param {string} name
+ */
+export function nameParts(name) {
+  const start = name.startsWith("(wrapper ") ? name.indexOf(") ") + 2 : 0;
+  const open = name.endsWith(")") && name.includes(":") ? name.indexOf(" (", start) : -1;
+  const end = open < 0 ? name.length : open;
+  return { wrapper: name.slice(0, start), core: name.slice(start, end), rest: name.slice(end) };
+}
+
+/**
+ * A whole name, with its less telling parts dimmed.
+ * @param {string} name
+ */
+export function longName(name) {
+  const { wrapper, core, rest } = nameParts(name);
+  const dimmed = (/** @type {string} */ part) => part && el("span", { class: "aside" }, part);
+  return el("span", { class: "name", title: name }, dimmed(wrapper), core, dimmed(rest));
+}
+
+/**
+ * A name in a sentence.
+ * @param {string} name
+ */
+export function shortName(name) {
+  return el("code", { title: name }, nameParts(name).core);
+}
+
+/**
+ * @param {string} title
+ * @param {Content[]} content
+ */
+export function section(title, ...content) {
+  return el("section", {}, el("h2", {}, title), ...content);
+}
+
+/** @param {string} message One of the library's, which start in lower case. */
+export function asSentence(message) {
+  return `${message.charAt(0).toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`;
+}
+
+/** @param {Content[]} content */
+export function note(...content) {
+  return el("p", { class: "note" }, ...content);
+}
+
+/** @param {[key: string, meaning: string][]} keys */
+export function keyHints(keys) {
+  const hints = keys.map(([key, meaning]) => el("span", {}, el("kbd", {}, key), ` ${meaning}`));
+  return el("p", { class: "note keys" }, ...hints);
+}
+
+/** @param {[kind: string, meaning: string][]} entries Each kind is a class with a colour. */
+export function legend(entries) {
+  const items = entries.map(([kind, meaning]) => el("li", {}, el("i", { class: kind }), meaning));
+  return el("ul", { class: "legend" }, ...items);
+}
+
+/** @typedef {{ label: string, value: string, detail?: string }} Figure */
+
+/** @param {Figure[]} figures */
+export function figureRow(figures) {
+  const tiles = figures.map(({ label, value, detail }) =>
+    el(
+      "div",
+      {},
+      el("dt", {}, label),
+      el("dd", {}, el("b", {}, value), !!detail && el("span", {}, detail)),
+    ),
+  );
+  return el("dl", { class: "figures" }, ...tiles);
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} action
+ */
+export function button(label, action) {
+  const element = el("button", { type: "button" }, label);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {string[]} options
+ * @param {number} chosen
+ * @param {(index: number) => void} onChange
+ */
+export function dropDown(label, options, chosen, onChange) {
+  const select = el("select", { "aria-label": label }, ...options.map((o) => el("option", {}, o)));
+  select.selectedIndex = chosen;
+  select.addEventListener("change", () => onChange(select.selectedIndex));
+  return el("label", { class: "field" }, el("span", {}, label), select);
+}
+
+/**
+ * Radio buttons that look like one switch.
+ * @param {string} label Unique in the page.
+ * @param {string[]} options
+ * @param {number} chosen
+ * @param {(index: number) => void} onChange
+ */
+export function segmented(label, options, chosen, onChange) {
+  const segments = options.map((option, index) => {
+    const radio = el("input", { type: "radio", name: label });
+    radio.checked = index === chosen;
+    radio.addEventListener("change", () => onChange(index));
+    return el("label", {}, radio, el("span", {}, option));
+  });
+  return el("div", { class: "segmented", role: "radiogroup", "aria-label": label }, ...segments);
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ * @param {(text: string) => void} onChange
+ */
+export function searchBox(label, text, onChange) {
+  const input = el("input", {
+    type: "search",
+    "aria-label": label,
+    "aria-keyshortcuts": "/",
+    placeholder: `${label}  ( / )`,
+    spellcheck: false,
+  });
+  input.value = text;
+  input.addEventListener("input", () => onChange(input.value));
+  return input;
+}
+
+/**
+ * Whether a name holds what was typed, in any case. Null if nothing was.
+ * @param {string} typed
+ */
+export function matcher(typed) {
+  const wanted = typed.trim().toLowerCase();
+  return wanted ? (/** @type {string} */ name) => name.toLowerCase().includes(wanted) : null;
+}

@@ -1,0 +1,67 @@
+// Logs that are empty, damaged, hostile or huge.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { craftedLog, eachPanel, openTab, pageTest, realLog } from "./browser.js";
+import { rowNamed, rowsOf, textOf } from "./browser.js";
+
+pageTest("each part of an empty log says how to record it", craftedLog("threads", "0"), (page) =>
+  eachPanel(page, async (panel) => {
+    assert.match(await textOf(panel), /mlpd2clrprof record --for \w+[^]*--profile=log:\w+/);
+  }),
+);
+
+pageTest("damage is the first thing shown", realLog("killed-zip-6.8"), async (page) => {
+  assert.match(await textOf(page.getByRole("tabpanel")), /^The log is damaged/);
+});
+
+pageTest("a killed program is pointed out", realLog("killed-6.8"), async (page) => {
+  assert.match(await textOf(page.getByRole("tabpanel")), /^The program did not shut down cleanly/);
+});
+
+pageTest("without calls, samples weigh the flame graph", realLog("sample-6.8"), async (page) => {
+  const panel = await openTab(page, "Flame graph");
+  assert.equal(await panel.getByLabel("Metric").inputValue(), "Samples");
+  assert.ok((await panel.getByRole("treeitem").count()) > 2);
+});
+
+pageTest("hostile names stay text", craftedLog("hostile-names"), async (page) => {
+  const markup = "</script><img src=x onerror=alert(1)><!--&amp;]]>";
+  const showing = [];
+  await eachPanel(page, async (panel, name) => {
+    if ((await panel.textContent()).includes(markup)) showing.push(name);
+  });
+  for (const name of ["Flame graph", "Call tree", "Allocations", "Exceptions", "Locks"]) {
+    assert.ok(showing.includes(name), name);
+  }
+  assert.equal(await page.locator("img").count(), 0);
+  await rowNamed(await openTab(page, "Allocations"), "line\\u000afeed");
+});
+
+pageTest("a folded tree says so, and adds up", craftedLog("methods", "200000"), async (page) => {
+  const panel = await openTab(page, "Call tree");
+  await panel.getByLabel("Metric").selectOption("Calls");
+  assert.match(await textOf(panel), /180,002 of 200,002 call paths.* are folded/);
+  assert.equal((await rowNamed(panel, "Demo:Main")).Total, "200,001");
+  assert.equal((await rowNamed(panel, "folded")).Total, "180,002");
+});
+
+pageTest("a stack a million deep is shown", craftedLog("deep-stack", "1000000"), async (page) => {
+  await eachPanel(page, () => {});
+  const panel = await openTab(page, "Call tree");
+  await panel.getByLabel("Metric").selectOption("Calls");
+  await panel.getByText("Bottom-up").click();
+  const [deep] = await rowsOf(panel);
+  assert.deepEqual([deep.Total, deep.Self], ["1,000,000", "1,000,000"]);
+});
+
+for (const file of readdirSync(dirname(realLog(""))).filter((name) => name.endsWith(".mlpd.gz"))) {
+  const name = file.replace(".mlpd.gz", "");
+  pageTest(`every part of ${name} shows proper figures`, realLog(name), (page) =>
+    eachPanel(page, async (panel, part) => {
+      const markup = await panel.evaluate((root) => new XMLSerializer().serializeToString(root));
+      assert.doesNotMatch(markup, /\b(NaN|Infinity|undefined)\b/, part);
+      assert.notEqual(await textOf(panel), "", part);
+    }),
+  );
+}

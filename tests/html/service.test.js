@@ -1,0 +1,155 @@
+// The page shows the four faults that tests/workloads/service.cs plants, with its known counts.
+import assert from "node:assert/strict";
+import { eachPanel, openTab, pageTest, realLog, rowNamed, rowsOf } from "./browser.js";
+import { settle, textOf } from "./browser.js";
+
+const service = realLog("service-6.8");
+const names = (rows) => rows.map((row) => row.name);
+
+pageTest("the overview names all four faults", service, async (page) => {
+  assert.equal(await textOf(page.getByRole("heading", { level: 1 })), "service.exe");
+  const findings = await textOf(page.locator(".findings"));
+  assert.match(findings, /Shop.Pricing:Checksum takes .* in 8,000 calls/);
+  assert.match(findings, /Shop.Session grew by 750 objects.*static of Shop.Config.*OpenGuest/);
+  assert.match(findings, /for Shop.LedgerLock .* at Shop.Ledger:Post/);
+  assert.match(findings, /FormatException was thrown 2,000 times.* in Shop.Parser:Quantity/);
+  assert.equal(await page.locator(".notice").count(), 0);
+});
+
+pageTest("the hot spot links to its two places in the flame graph", service, async (page) => {
+  await page.getByRole("link", { name: "Flame graph" }).click();
+  await page.locator(".flame .match").first().waitFor();
+  const frames = await page.locator(".flame .match").all();
+  const [quote, stamp] = await Promise.all(frames.map((frame) => frame.boundingBox()));
+  assert.equal(frames.length, 2);
+  assert.ok(Math.abs(quote.width / (quote.width + stamp.width) - 0.9) < 0.05);
+});
+
+pageTest("the flame graph searches, zooms, and follows the choices", service, async (page) => {
+  const panel = await openTab(page, "Flame graph");
+  const found = () => textOf(panel.getByRole("status"));
+  await panel.getByLabel("Metric").selectOption("Calls");
+  await panel.getByRole("searchbox").fill("tree:walk");
+  assert.match(await found(), /^9 frames: 36,000 /);
+  await panel.getByRole("searchbox").fill("Checksum");
+  assert.match(await found(), /^2 frames: 8,000 /);
+
+  const quote = panel.getByRole("treeitem", { name: "Shop.Pricing:Quote" });
+  const graph = await panel.getByRole("tree").boundingBox();
+  await quote.click();
+  assert.equal((await quote.boundingBox()).width, graph.width);
+  assert.match(await textOf(panel.locator(".details")), /Total 8,000 .*\sSelf 4,000 /);
+  await panel.getByRole("button", { name: "Reset zoom" }).click();
+  assert.ok((await quote.boundingBox()).width < graph.width / 10);
+
+  const threads = await panel.getByLabel("Thread", { exact: true }).locator("option").all();
+  const titles = await Promise.all(threads.map((option) => option.textContent()));
+  const workers = titles.filter((title) => title.includes("worker-"));
+  assert.equal(workers.length, 16);
+  await panel.getByLabel("Thread", { exact: true }).selectOption(workers[5]);
+  assert.match(await found(), /^2 frames: 500 /);
+  await panel.getByRole("searchbox").fill("no such method");
+  assert.equal(await found(), "No frame matches");
+});
+
+pageTest("the top-down tree opens its hot path, sorts and searches", service, async (page) => {
+  const panel = await openTab(page, "Call tree");
+  assert.equal((await rowNamed(panel, "Server:Handle")).Calls, "4,000");
+  const under = async () => {
+    const rows = names(await rowsOf(panel));
+    return rows[rows.indexOf("Shop.Server:Handle (int)") + 1];
+  };
+  assert.equal(await under(), "Shop.Ledger:Post (int)");
+  await panel.getByRole("button", { name: "Method" }).click();
+  await panel.getByRole("button", { name: "Method" }).click();
+  assert.equal(await under(), "Shop.Tree:Walk (int)");
+  await panel.getByRole("searchbox").fill("flush");
+  assert.equal((await rowNamed(panel, "Ledger:Flush")).Calls, "400");
+  assert.ok(!names(await rowsOf(panel)).includes("Shop.Tree:Walk (int)"));
+});
+
+pageTest("the bottom-up tree splits the hot spot 90 to 10 by caller", service, async (page) => {
+  const panel = await openTab(page, "Call tree");
+  await panel.getByLabel("Metric").selectOption("Time without waiting");
+  await panel.getByText("Bottom-up").click();
+  await panel.getByText("Shop.Pricing:Checksum").click();
+  const [checksum, quote] = await rowsOf(panel);
+  assert.deepEqual([checksum.name, checksum.Calls], ["Shop.Pricing:Checksum (int)", "8,000"]);
+  assert.deepEqual([quote.name, quote.Calls], ["Shop.Pricing:Quote ()", "4,000"]);
+  assert.ok(Math.abs(parseFloat(quote["Self %"]) / parseFloat(checksum["Self %"]) - 0.9) < 0.05);
+  await panel.getByRole("button", { name: "Calls" }).click();
+  assert.equal((await rowsOf(panel))[0].Calls, "36,000");
+});
+
+pageTest("allocations go by type and by stack", service, async (page) => {
+  const panel = await openTab(page, "Allocations");
+  assert.match(await textOf(panel.locator(".figures")), /59.8 MB\s+Objects\s+40,124/);
+  await panel.getByRole("button", { name: "Objects" }).click();
+  const [most] = await rowsOf(panel);
+  assert.deepEqual([most.name, most.Objects], ["System.EventHandler", "15,036"]);
+
+  await panel.getByRole("searchbox").fill("shop.session");
+  await panel.getByText("Shop.Session", { exact: true }).click();
+  assert.equal((await rowNamed(panel, "Shop.Session")).Bytes, "96.0 kB");
+  assert.equal((await rowNamed(panel, "OpenMember")).Objects, "3,000");
+  assert.equal((await rowNamed(panel, "OpenGuest")).Objects, "1,000");
+
+  await panel.getByText("By stack").click();
+  await panel.getByRole("searchbox").fill("Catalog:Load");
+  const [blobs] = await rowsOf(panel);
+  assert.deepEqual([blobs.Type, blobs.Objects], ["System.Byte[]", "2,000"]);
+});
+
+pageTest("the heap has its collections, pauses and shots", service, async (page) => {
+  const panel = await openTab(page, "Heap");
+  assert.match(await textOf(panel), /12 minor, 5 major[^]*upper bounds/);
+  const shots = await rowsOf(panel.getByRole("treegrid", { name: "Heap shots" }));
+  const objects = shots.map((shot) => shot.Objects);
+  assert.deepEqual(objects, ["3,124", "3,902", "4,652", "5,402", "5,533"]);
+  assert.equal(await panel.locator("svg .shot").count(), 5);
+  const pauses = await rowsOf(panel.getByRole("treegrid", { name: "Pauses" }));
+  assert.equal(await panel.locator("svg rect").count(), pauses.length);
+});
+
+pageTest("the first leak suspect has its path from a root", service, async (page) => {
+  const panel = await openTab(page, "Leaks");
+  const [suspect] = await rowsOf(panel);
+  assert.deepEqual([suspect.name, suspect.Objects], ["Shop.Session", "1,000"]);
+  await panel.getByRole("row", { name: "static of Shop.Config" }).click();
+  const steps = names(await rowsOf(panel)).filter((name) => name.startsWith("holds "));
+  const path = ["System.EventHandler", "System.Delegate[]", "System.EventHandler", "Shop.Session"];
+  assert.deepEqual(steps, path.map((type) => `holds ${type}`));
+  await rowNamed(panel, "OpenGuest");
+});
+
+pageTest("exceptions have their catch sites, and the lock its waiter", service, async (page) => {
+  const panel = await openTab(page, "Exceptions");
+  assert.equal((await rowNamed(panel, "FormatException")).Throws, "2,000");
+  assert.equal((await rowNamed(panel, "Quantity")).Throws, "2,000");
+  assert.equal((await rowNamed(panel, "TimeoutException")).Throws, "40");
+  assert.equal((await rowNamed(panel, "Handle")).Throws, "40");
+  const [lock, site] = await rowsOf(await openTab(page, "Locks"));
+  assert.equal(lock.name, "Shop.LedgerLock");
+  assert.match(site.name, /Ledger.Post/);
+});
+
+pageTest(
+  "no part is wider than a narrow window",
+  service,
+  (page) =>
+    eachPanel(page, async (_, name) => {
+      assert.ok((await page.evaluate("document.documentElement.scrollWidth")) <= 360, name);
+    }),
+  { viewport: { width: 360, height: 700 } },
+);
+
+pageTest("the page is light or dark as the system is", service, async (page) => {
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    await settle(page);
+    const red = async (property) =>
+      Number((await page.evaluate(`getComputedStyle(document.body).${property}`)).match(/\d+/));
+    const contrast = (await red("backgroundColor")) - (await red("color"));
+    assert.ok(colorScheme === "light" ? contrast > 150 : contrast < -150);
+  }
+});
