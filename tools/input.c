@@ -1,0 +1,133 @@
+#include "tools/input.h"
+
+#include "lib/support/units.h"
+#include "tools/interrupt.h"
+#include "tools/option_groups.h"
+
+#include <unistd.h>
+
+bool
+is_standard_stream(const char *path)
+{
+    return g_str_equal(path, "-");
+}
+
+static void
+on_warning(void *user, const char *message)
+{
+    const input *in = user;
+    note("%s: warning: %s", in->name, message);
+}
+
+static void
+on_progress(void *user, double done, uint64_t bytes_read G_GNUC_UNUSED)
+{
+    const input *in = user;
+    if (!in->hides_progress)
+        show_progress(done);
+}
+
+static mprof_reader *
+open_reader(const input *in, const char *option, mprof_error *error)
+{
+    g_autofree const char **given = select_options(in->args, reader_options);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const char **each = given; *each; each++)
+        g_strv_builder_add(builder, *each);
+    if (has_option(in->args, frame_options[0].key))
+        g_strv_builder_add(builder, frame_options[0].key);
+    if (option)
+        g_strv_builder_add(builder, option);
+    g_auto(GStrv) options = g_strv_builder_end(builder);
+    if (is_standard_stream(in->path))
+        return mprof_reader_open_fd(STDIN_FILENO, (const char *const *)options, error);
+    return mprof_reader_open(in->path, (const char *const *)options, error);
+}
+
+int
+input_open(input *in, const arguments *args, const char *path, const char *option)
+{
+    in->args = args;
+    in->path = path;
+    in->name = is_standard_stream(path) ? "standard input" : path;
+    if (is_standard_stream(path) && isatty(STDIN_FILENO))
+        return usage_error(args, "standard input is a terminal: name a log, or pipe one in.");
+
+    mprof_error error;
+    g_autofree const char **filters = select_options(args, filter_options);
+    in->pipeline = mprof_pipeline_new(filters, &error);
+    if (in->pipeline)
+        in->reader = open_reader(in, option, &error);
+    if (!in->reader)
+        return input_fail(in, &error);
+    mprof_reader_watch(in->reader, on_warning, on_progress, in);
+    return STATUS_DONE;
+}
+
+void
+input_clear(input *in)
+{
+    cancel_on_interrupt(NULL);
+    end_progress();
+    g_clear_pointer(&in->pipeline, mprof_pipeline_free);
+    g_clear_pointer(&in->reader, mprof_reader_free);
+}
+
+int
+input_run(input *in)
+{
+    mprof_error error;
+    cancel_on_interrupt(in->reader);
+    mprof_status status = mprof_pipeline_run(in->pipeline, in->reader, &error);
+    end_progress();
+    return status == MPROF_OK && !interrupted() ? STATUS_DONE : input_fail(in, &error);
+}
+
+const mprof_summary *
+input_summary(const input *in)
+{
+    return mprof_log_summary(mprof_reader_log(in->reader));
+}
+
+int
+input_fail(const input *in, const mprof_error *error)
+{
+    if (interrupted() || error->status == MPROF_ERROR_CLOSED)
+        return STATUS_FAILED;
+    if (error->status == MPROF_ERROR_OPTION)
+        return usage_error(in->args, "%s", error->message);
+    return complain(STATUS_FAILED, "%s: %s", in->name, error->message);
+}
+
+static void
+add_repair(GString *repairs, uint64_t count, const char *what)
+{
+    if (count)
+        g_string_append_printf(repairs, "%s%s call%s %s", repairs->len ? ", " : "",
+                               format_count(count).text, plural(count), what);
+}
+
+static void
+note_repairs(const input *in)
+{
+    const mprof_summary *summary = input_summary(in);
+    g_autoptr(GString) repairs = g_string_new(NULL);
+    add_repair(repairs, summary->leaves_without_enter,
+               "with no entry left out (as in precompiled code, which is not traced)");
+    add_repair(repairs, summary->enters_without_leave, "with no return closed with the caller");
+    add_repair(repairs, summary->frames_still_open, "still open closed at the thread's end");
+    if (repairs->len)
+        note("%s: repaired the stacks: %s.", in->name, repairs->str);
+}
+
+int
+input_conclude(const input *in, const char *verb, const char *ending)
+{
+    const mprof_summary *summary = input_summary(in);
+    note_repairs(in);
+    if (!summary->damage_count)
+        return STATUS_DONE;
+    return complain(STATUS_DAMAGED,
+                    "%s: the log is damaged. %s the %s event%s that could be read%s.", in->name,
+                    verb, format_count(summary->events).text, plural(summary->events), ending);
+}
