@@ -32,6 +32,7 @@ class Files(unittest.TestCase):
             "libdir": ["libmprof.a", "libmprof.la", "libmprof.so", "libmprof.so.1", "pkgconfig/mprof.pc",
                        (staged.folder("libdir") / "libmprof.so").resolve().name],
             "includedir": [f"mprof/{path.name}" for path in (staged.SOURCE / "include/mprof").glob("*.h")],
+            "bashcompletiondir": ["mlpd2clrprof"],
             "mandir": ["man1/mlpd2clrprof.1", "man3/libmprof.3"],
         }
         self.assertCountEqual(files_under(staged.root()),
@@ -58,7 +59,7 @@ class Files(unittest.TestCase):
 
     def test_the_man_page_names_every_function_and_no_other(self):
         page = (staged.folder("mandir") / "man3/libmprof.3").read_text()
-        self.assertEqual(set(re.findall(r"\b(mprof_\w+) ?\(", page)), declared_functions())
+        self.assertEqual(set(re.findall(r'\b(mprof_\w+) "?\(\)', page)), declared_functions())
 
 
 class Symbols(unittest.TestCase):
