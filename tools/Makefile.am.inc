@@ -28,6 +28,7 @@ tools_mlpd2clrprof_SOURCES = \
 	tools/profiler_options.c tools/profiler_options.h \
 	tools/record.c \
 	tools/recording.c tools/recording.h \
+	tools/replay.c tools/replay.h \
 	tools/shorten.c tools/shorten.h \
 	tools/suggest.c tools/suggest.h \
 	tools/table_json.c \

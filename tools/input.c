@@ -16,7 +16,8 @@ static void
 on_warning(void *user, const char *message)
 {
     const input *in = user;
-    note("%s: warning: %s", in->name, message);
+    if (!in->hides_warnings)
+        note("%s: warning: %s", in->name, message);
 }
 
 static void
@@ -39,6 +40,9 @@ open_reader(const input *in, const char *option, mprof_error *error)
     if (option)
         g_strv_builder_add(builder, option);
     g_auto(GStrv) options = g_strv_builder_end(builder);
+    if (in->read)
+        return mprof_reader_open_callback(in->read, in->read_user, (const char *const *)options,
+                                          error);
     if (is_standard_stream(in->path))
         return mprof_reader_open_fd(STDIN_FILENO, (const char *const *)options, error);
     return mprof_reader_open(in->path, (const char *const *)options, error);

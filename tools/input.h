@@ -5,14 +5,18 @@
 
 #include "tools/command.h"
 
-/* Start with all zeros. */
+/* Start with all zeros, but for any of the last four. */
 typedef struct {
     const arguments *args;
     const char *path; /* "-" is standard input */
     const char *name; /* for messages */
     mprof_reader *reader;
     mprof_pipeline *pipeline; /* with the command line's filters */
-    bool hides_progress;      /* set it if data goes to the terminal during the run */
+
+    bool hides_progress; /* data goes to the terminal during the run */
+    bool hides_warnings;
+    mprof_read_function read; /* in place of opening the path */
+    void *read_user;
 } input;
 
 /* The reader gets the command line's options, and one more unless that is NULL. */

@@ -35,7 +35,8 @@ const mprof_option reader_options[] = {
     {"strict", NULL, "Fail at any damage, instead of reading around it."},
     {"force", NULL, "Try the newest known layout on a newer data version."},
     {"jobs", "N", "Threads to use. The default is up to 4. The output is the same."},
-    {"max-memory", "SIZE", "Bound the model and the spool, such as 512M. The default is 8G."},
+    {"max-memory", "SIZE",
+     "Bound the model and the spool, such as 512M. The default is " DEFAULT_MAX_MEMORY_TEXT "."},
     {NULL, NULL, NULL},
 };
 

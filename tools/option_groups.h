@@ -7,6 +7,7 @@
 /* These have the keys that the library takes. */
 extern const mprof_option filter_options[], frame_options[], reader_options[];
 
+#define DEFAULT_MAX_MEMORY_TEXT "8G"
 #define FORMAT_GROUP "Options of formats"
 
 typedef struct {

@@ -43,8 +43,10 @@ suggestion_offer(suggestion *s, const char *known)
     unsigned distance =
         edit_distance(s->typed, (unsigned)typed_length, known, (unsigned)known_length);
     size_t shared = MIN(typed_length, known_length);
-    bool near = distance <= (typed_length > 4 ? 2U : 1U) ||
-                (shared >= 3 && g_ascii_strncasecmp(s->typed, known, shared) == 0);
+    /* A word that was begun rightly wins over one that is a few slips away. */
+    bool begun = shared >= 3 && g_ascii_strncasecmp(s->typed, known, shared) == 0;
+    bool near = begun || distance <= (typed_length > 4 ? 2U : 1U);
+    distance = begun ? distance : LONGEST_WORD + distance;
     if (near && (!s->nearest || distance < s->distance)) {
         s->nearest = known;
         s->distance = distance;
