@@ -89,16 +89,30 @@ describe_call(call_tree *tree, uint32_t method, tree_row *row)
     tree->call_count += row->calls;
 }
 
+static bool
+has_cost(const call_tree *tree, uint32_t path)
+{
+    return total_cost(tree->time, path) || total_cost(tree->calls, path);
+}
+
+/* The profiler's own threads are in the profile if they allocate. */
+static bool
+is_thread_row(const call_tree *tree, const tree_walk *at)
+{
+    return !at->path->depth && at->path->thread &&
+           (has_cost(tree, at->id) ||
+            !mprof_log_thread(tree->job->log, at->path->thread)->of_profiler);
+}
+
 static void
 write_rows(call_tree *tree, void (*write_row)(call_tree *, const tree_row *))
 {
     for (tree_walk walk = {.profile = tree->job->profile}; tree_next(&walk);) {
         tree_row row = {.path = walk.id, .depth = walk.path->depth, .warning = " "};
-        if (!row.depth && walk.path->thread) {
+        if (is_thread_row(tree, &walk)) {
             row.thread_number = mprof_log_thread(tree->job->log, walk.path->thread)->number;
             tree->thread_time = total_cost(tree->time, walk.id);
-        } else if (row.depth &&
-                   (total_cost(tree->time, walk.id) || total_cost(tree->calls, walk.id))) {
+        } else if (row.depth && has_cost(tree, walk.id)) {
             describe_call(tree, walk.path->method, &row);
         } else {
             continue;
@@ -183,7 +197,7 @@ total_threads(const call_tree *tree, thread_totals *totals)
     VECTOR(life_event) events = {0};
     bool fits = true;
     for (tree_walk walk = {.profile = tree->job->profile}; fits && tree_next(&walk);) {
-        if (walk.path->depth || !walk.path->thread)
+        if (!is_thread_row(tree, &walk))
             continue;
         const mprof_thread *thread = mprof_log_thread(tree->job->log, walk.path->thread);
         totals->count++;

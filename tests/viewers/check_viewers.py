@@ -47,7 +47,7 @@ class Pprof(unittest.TestCase):
         self.assertEqual(leaked["Shop.Server:OpenGuest ()"][1], 1000)
 
     def test_exceptions_and_lock_waits_have_their_places(self):
-        throws = self.top("exceptions")
+        throws = self.top("exceptions", "-tagfocus=type=FormatException,TimeoutException")
         self.assertEqual((throws["Shop.Parser:Quantity (string)"][1], throws["Shop.Gateway:Send (int)"][1]), (2000, 40))
         waits = self.top("lock_wait", "-unit=ns")
         self.assertGreater(waits["Shop.Ledger:Post (int)"][1], 0.9 * flat_sum(waits))
@@ -86,8 +86,9 @@ class FlameGraph(unittest.TestCase):
         return widths
 
     def test_boxes_have_the_known_counts(self):
-        widths = self.widths("service-6.8", "--metric=calls", "--all-frames")
-        self.assertEqual((widths["all"], widths[CHECKSUM], widths[QUOTE]), (SERVICE["calls"], 8000, 8000))
+        widths = self.widths("calls-6.8", "--metric=calls", "--all-frames")
+        self.assertEqual((widths["all"], widths["Demo.Calls:Leaf ()"], widths["Demo.Calls:Worker ()"]),
+                         (harness.truth("calls-6.8")["calls"], 400, 303))
 
     def test_hostile_names_lose_no_line(self):
         self.assertEqual(self.widths(harness.crafted("hostile-names"), "--metric=calls")["all"], 102)
@@ -139,6 +140,18 @@ class DevTools(unittest.TestCase):
         changes = viewers.devtools(*(converted("full-6.8", ".heapsnapshot", f"--heapshot={n}") for n in (2, 3)))["changes"]
         self.assertEqual((changes["Demo.Leak"], changes["Demo.Node"]), ([100, 0], [0, 1000]))
         self.assertNotIn("Demo.Wide", changes)
+
+    def test_leaks_finds_the_same_retained_sizes(self):
+        # Up to the first shot, it lists every type; over all shots, those that grow.
+        for log in ("service-6.8", "full-6.8", "full-4.8", "compact-6.12"):
+            first_two = harness.run("info", "--json", harness.log(log)).json()["heapshots"][:2]
+            for window in ((), (f"--to={sum(shot['time_ns'] for shot in first_two) // 2}ns",)):
+                with self.subTest(log=log, window=window):
+                    classes = viewers.devtools(converted(log, ".heapsnapshot", *window))["classes"]
+                    rows = harness.run("leaks", "--json", "--limit=0", *window, harness.log(log)).json()["rows"]
+                    ours = {row["type"]: row["type_retained_bytes"] for row in rows if not row["depth"]}
+                    self.assertGreaterEqual(len(ours), len(classes) if window else 1)
+                    self.assertEqual(ours, {name: classes[name]["retained"] for name in ours})
 
 
 class Monolinker(unittest.TestCase):

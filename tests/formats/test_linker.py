@@ -1,0 +1,38 @@
+"""linker."""
+
+import unittest
+
+import readers
+from readers import convert
+
+
+class Linker(readers.TestCase):
+    def test_names_have_the_linkers_spelling(self):
+        for log in ("calls-4.8", "calls-5.14", "calls-6.8"):
+            with self.subTest(log):
+                result = convert("linker", log)
+                entries = readers.linker(result)
+                self.assertLessEqual({
+                    ("calls", "Demo.Box`1", "Put"), ("calls", "Demo.Outer/Inner", "Run"),
+                    ("calls", "Demo.Calls", ".cctor"), ("calls", "Demo.Calls", "Pick"),
+                    ("calls", "Demo.Größe", "計算"), ("mscorlib", "System.String", "Concat"),
+                    ("mscorlib", "System.Collections.Generic.Dictionary`2", ".ctor")}, set(entries))
+                self.assertNotIn(("calls", "Demo.Box`1", "get_Item"), entries)
+                self.assertEqual(entries, sorted(set(entries)))
+                self.assertIn("from the log's calls", result.out)
+
+    def test_wrappers_and_dynamic_methods_are_left_out(self):
+        names = {method for _, _, method in readers.linker(convert("linker", "emit-6.8", "--all-frames"))}
+        self.assertIn("Define", names)
+        self.assertEqual([name for name in names if name.startswith(("Dyn", "runtime_invoke", "__icall"))], [])
+
+    def test_without_calls_it_lists_what_the_log_names_and_says_so(self):
+        result = convert("linker", "sample-6.8")
+        self.assertLessEqual({"Hot", "Main", "Outer", "Sleeper", "Warm"},
+                             {method for _, kind, method in readers.linker(result) if kind == "Demo.Busy"})
+        self.assertIn("methods that the log names", result.out)
+        self.assertIn("methods that the log names", result.err)
+
+
+if __name__ == "__main__":
+    unittest.main()
