@@ -51,7 +51,7 @@ pageTest("the flame graph is walked, zoomed and searched", service, async (page)
   assert.equal(await page.locator(".flame [tabindex='0']").count(), 1);
 
   await press(page, "/");
-  await page.keyboard.type("stamp");
+  await page.keyboard.type("audit:stamp");
   assert.match(await textOf(page.getByRole("status")), /^1 frame: /);
 });
 

@@ -35,6 +35,9 @@ function firstEntry(key) {
 }
 
 const strong = (/** @type {string} */ text) => el("b", {}, text);
+const howOften = (/** @type {number} */ count) => (count === 1 ? "once" : counted(count, "time"));
+/** @type {(part: unknown, whole: unknown) => string} */
+const mostly = (part, whole) => (part === whole ? "" : "above all ");
 const shareOf = (/** @type {AnalysisRow} */ row) => formatShare(Number(row.share) / MILLIONTHS);
 
 /**
@@ -110,13 +113,14 @@ function contention() {
   const entry = firstEntry("locks");
   if (!entry) return null;
   const { top, first } = entry;
+  const site = first("site");
   const sentence = [
     "Threads waited ",
     strong(formatTime(Number(top.wait_ns))),
     " for ",
     top.type === undefined ? "locks of unknown class" : shortName(String(top.type)),
     ` in ${counted(Number(top.waits), "wait")}`,
-    ...clause(", most of all at ", first("site")?.method),
+    ...clause(`, ${mostly(site?.waits, top.waits)}at `, site?.method),
     ".",
   ];
   return { topic: "Locks", sentence, link: ["locks", "Locks"] };
@@ -127,11 +131,12 @@ function throwing() {
   const entry = firstEntry("exceptions");
   if (!entry) return null;
   const { top, first } = entry;
+  const site = first("site");
   const sentence = [
     top.type === undefined ? "An exception of unknown type" : shortName(String(top.type)),
     " was thrown ",
-    strong(counted(Number(top.throws), "time")),
-    ...clause(", and caught most often in ", first("site")?.catcher),
+    strong(howOften(Number(top.throws))),
+    ...clause(`, and caught ${mostly(site?.throws, top.throws)}in `, site?.catcher),
     ".",
   ];
   return { topic: "Exceptions", sentence, link: ["exceptions", "Exceptions"] };
@@ -148,7 +153,7 @@ function allocating() {
     strong(shareOf(top)),
     ` of all allocated bytes: ${formatBytes(Number(top.bytes))}`,
     ` in ${counted(Number(top.objects), "object")}`,
-    ...clause(", most of all from ", first("site")?.method),
+    ...clause(". Its largest source is ", first("site")?.method),
     ".",
   ];
   return { topic: "Allocations", sentence, link: ["allocations", "Allocations"] };
@@ -159,7 +164,7 @@ function pausing() {
   const { count, duration, longest } = pauseTotals();
   if (!count) return null;
   const sentence = [
-    `The collector stopped the program ${counted(count, "time")}, for `,
+    `The collector stopped the program ${howOften(count)}, for `,
     strong(formatTime(duration)),
     ` in all. The longest pause was ${formatTime(longest)}.`,
   ];
