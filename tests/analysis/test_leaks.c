@@ -1,0 +1,386 @@
+/* Heaps of many shapes, built one shot at a time. */
+#include "tests/analysis/answers.h"
+
+#define LIST "System.Collections.Generic.List<System.Object>"
+
+enum { HEAP = 0x20000000, STATICS = 0x10000000, STACK = 0x11000000, SPACING = 1024, ROUNDS = 4 };
+
+typedef struct {
+    const char *type;
+    uint32_t size;
+    GArray *references;
+} object;
+
+typedef struct {
+    log_writer *log;
+    GArray *objects, *roots;
+} heap;
+
+static heap
+heap_new(void)
+{
+    heap h = {log_writer_new(17, 8), g_array_new(FALSE, FALSE, sizeof(object)),
+              g_array_new(FALSE, FALSE, sizeof(log_root))};
+    h.log->tick = 1;
+    log_thread_begin(h.log, LOG_MAIN_THREAD, "Main");
+    log_root_register(h.log, STACK, 8, MPROF_ROOT_STACK, LOG_MAIN_THREAD, "Thread Stack");
+    return h;
+}
+
+static object *
+object_at(const heap *h, guint index)
+{
+    return &g_array_index(h->objects, object, index);
+}
+
+static void
+heap_clear(heap *h)
+{
+    for (guint i = 0; i < h->objects->len; i++)
+        g_array_unref(object_at(h, i)->references);
+    g_array_unref(h->objects);
+    g_array_unref(h->roots);
+    log_writer_free(h->log);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(heap, heap_clear)
+
+static uint64_t
+address_of(guint index)
+{
+    return HEAP + (uint64_t)index * SPACING;
+}
+
+static guint
+make(heap *h, const char *type, uint32_t size)
+{
+    object made = {type, size, g_array_new(FALSE, FALSE, sizeof(log_reference))};
+    g_array_append_val(h->objects, made);
+    return h->objects->len - 1;
+}
+
+static guint
+refer(heap *h, guint from, guint to)
+{
+    GArray *references = object_at(h, from)->references;
+    log_reference reference = {16 + 8 * (uint64_t)references->len, address_of(to)};
+    g_array_append_val(references, reference);
+    return to;
+}
+
+static guint
+add(heap *h, guint owner, const char *type, uint32_t size)
+{
+    return refer(h, owner, make(h, type, size));
+}
+
+static void
+add_many(heap *h, guint owner, const char *type, uint32_t size, int count)
+{
+    for (int i = 0; i < count; i++)
+        add(h, owner, type, size);
+}
+
+/* By a static of that class, or by the stack for NULL. */
+static guint
+hold(heap *h, const char *holder, guint index)
+{
+    log_root root = {.object = address_of(index), .slot = STACK};
+    if (holder) {
+        root.slot = STATICS + 8 * (uint64_t)h->roots->len;
+        log_root_register(h->log, root.slot, 8, MPROF_ROOT_STATIC, log_type(h->log, holder),
+                          holder);
+    }
+    g_array_append_val(h->roots, root);
+    return index;
+}
+
+/* Returns the list's array. */
+static guint
+static_list(heap *h, const char *holder)
+{
+    return add(h, hold(h, holder, make(h, LIST, 32)), "System.Object[]", 64);
+}
+
+static void
+take_shot(heap *h)
+{
+    for (guint i = 0; i < h->objects->len; i++)
+        log_type(h->log, object_at(h, i)->type);
+    log_pause_begin(h->log, 1);
+    log_heap_start(h->log);
+    log_roots(h->log, (log_root *)(void *)h->roots->data, h->roots->len);
+    for (guint i = 0; i < h->objects->len; i++) {
+        const object *o = object_at(h, i);
+        log_heap_object(h->log, log_type(h->log, o->type), address_of(i), o->size, 1,
+                        (log_reference *)(void *)o->references->data, o->references->len);
+    }
+    log_heap_end(h->log);
+    log_pause_end(h->log, 1);
+}
+
+static answer *
+leaks_in(heap *h, const char *const *options)
+{
+    return ask(log_finish(h->log), "leaks", options);
+}
+
+static void
+a_growing_list_of_byte_arrays_is_told_from_a_larger_constant_one(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    add_many(&h, static_list(&h, "App.Catalog"), "System.Byte[]", 1000, 100);
+    guint log = static_list(&h, "App.Log");
+    for (int round = 0; round < ROUNDS; round++) {
+        add_many(&h, log, "System.Byte[]", 1000, 5);
+        take_shot(&h);
+    }
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, NULL, "objects retained_bytes type_retained_bytes growth_bytes",
+                   "System.Byte[] | 20 | 20000 | 120000 | 15000\n"
+                   "  +5 in each of 3 intervals\n"
+                   "  held by static of App.Log -> List<Object> -> Object[]\n");
+    assert_note(a, "record with heapshot,alloc");
+}
+
+static void
+a_dictionary_with_its_keys_and_values_is_one_suspect(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint dictionary = hold(&h, "App.Cache", make(&h, "System.Dictionary", 64));
+    guint entries = add(&h, dictionary, "System.Entry[]", 64);
+    guint buckets = add(&h, dictionary, "System.Int32[]", 64);
+    for (int round = 0; round < 2; round++) {
+        object_at(&h, entries)->size *= 4;
+        object_at(&h, buckets)->size *= 2;
+        for (int i = 0; i < 10; i++) {
+            add(&h, entries, "System.String", 200);
+            add(&h, add(&h, entries, "App.Order", 32), "App.Address", 48);
+        }
+        take_shot(&h);
+    }
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("limit=0"));
+    assert_outline(a, NULL, "retained_bytes growth_objects growth_bytes",
+                   "App.Order | 1600 | 10 | 3696\n"
+                   "  +10 in the only interval\n"
+                   "  held by static of App.Cache -> Dictionary -> Entry[]\n"
+                   "  with System.String | 10 | 2000\n"
+                   "  with System.Entry[] | 0 | 768\n"
+                   "  with App.Address | 10 | 480\n"
+                   "  with System.Int32[] | 0 | 128\n");
+}
+
+static void
+independent_leaks_go_by_retained_size_and_slight_growth_comes_last(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint first = static_list(&h, "App.First");
+    guint second = static_list(&h, "App.Second");
+    guint large = static_list(&h, "App.Large");
+    add_many(&h, large, "App.Entry", 16, 2000);
+    for (int round = 0; round < 2; round++) {
+        add_many(&h, first, "System.String", 104, 10);
+        add_many(&h, second, "System.String", 104, 20);
+        add(&h, large, "App.Entry", 16);
+        take_shot(&h);
+    }
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, "suspect", "objects",
+                   "System.String | 40\nSystem.String | 20\nApp.Entry | 2002\n");
+    assert_string_equal(text_in(a, row_named(a, "held by"), "holder"), "App.Second");
+}
+
+static void
+one_more_owner_does_not_explain_a_flood_below_it(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint tenants = static_list(&h, "App.Host");
+    add_many(&h, tenants, "App.Tenant", 32, 10);
+    take_shot(&h);
+    add_many(&h, tenants + 1, "App.Order", 32, 100);
+    add(&h, tenants, "App.Tenant", 32);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, "suspect", "growth_objects", "App.Order | 100\nApp.Tenant | 1\n");
+}
+
+static void
+a_flat_interval_does_not_clear_a_suspect(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint list = static_list(&h, "App.Host");
+    for (int round = 0; round < ROUNDS; round++) {
+        add_many(&h, list, "App.Order", 32, round == ROUNDS - 1 ? 0 : 7);
+        take_shot(&h);
+    }
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, "growth", "intervals growing_intervals growth_per_interval",
+                   "+14 over 3 intervals; grew in 2 of them | 3 | 2\n");
+}
+
+static void
+an_array_that_swells_is_a_suspect(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint array = static_list(&h, "App.Host");
+    take_shot(&h);
+    object_at(&h, array)->size += 800;
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, "suspect", "growth_objects growth_bytes", "System.Object[] | 0 | 800\n");
+}
+
+static void
+objects_that_only_change_hands_are_no_growth(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint log = static_list(&h, "App.Log");
+    guint loaded = hold(&h, NULL, make(&h, "System.Object[]", 64));
+    add_many(&h, loaded, "System.String", 104, 100);
+    take_shot(&h);
+    hold(&h, "App.Catalog", loaded);
+    add(&h, log, "System.String", 104);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, "suspect", "growth_bytes", "System.String | 104\n");
+}
+
+static void
+a_long_list_is_a_short_path_from_its_static_and_not_from_a_stack(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint tail = hold(&h, "App.Queue", make(&h, "App.Node", 32));
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < 20000; i++)
+            tail = add(&h, tail, "App.Node", 32);
+        hold(&h, NULL, tail - 5);
+        take_shot(&h);
+    }
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, "suspect", "retained_bytes", "App.Node | 1280032\n");
+    assert_outline(a, "held_by", "path",
+                   "held by static of App.Queue -> Node (repeated) | App.Node\n");
+}
+
+static void
+a_path_through_very_many_types_is_worded_by_its_ends(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint last = static_list(&h, "App.Host");
+    for (int i = 0; i < 200; i++) {
+        g_autofree char *name = g_strdup_printf("App.T%d", i);
+        last = add(&h, last, g_intern_string(name), 16);
+    }
+    take_shot(&h);
+    add(&h, last, "App.Order", 32);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    row_named(a, "held by static of App.Host -> List<Object> -> Object[] -> T0 -> ... -> T");
+}
+
+static void
+one_shot_lists_the_largest_retainers(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint job = hold(&h, NULL, make(&h, "App.Job", 16));
+    guint shared = add(&h, job, "System.String", 1000);
+    add(&h, job, "System.Byte[]", 104);
+    refer(&h, hold(&h, "App.Host", make(&h, "App.Job", 16)), shared);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("limit=3"));
+    assert_outline(a, NULL, "retained_bytes",
+                   "System.String | 1000\n  held by static of App.Host -> Job\n"
+                   "App.Job | 136\n  held by static of App.Host\n"
+                   "System.Byte[] | 104\n  held by stack of thread 1 (Main) -> Job\n");
+    g_autoptr(answer) gate = leaks_in(&h, OPTIONS("fail-over=1"));
+    assert_failed(gate, MPROF_ERROR_NO_DATA, "takes two heap shots");
+}
+
+static void
+what_no_root_reaches_is_entered_at_its_top(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    hold(&h, "App.Host", make(&h, "App.Small", 16));
+    guint leaf = make(&h, "App.Leaf", 104);
+    guint ring = make(&h, "App.Ring", 32);
+    refer(&h, add(&h, ring, "App.Ring", 32), ring);
+    refer(&h, ring, leaf);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("limit=1"));
+    assert_outline(a, NULL, "retained_bytes root_kind",
+                   "App.Ring | 168\n  held by a root that is not logged | not logged\n");
+    assert_note(a, "No logged root reaches 3 of the 4 objects");
+}
+
+static void
+the_threshold_applies_to_the_growth_of_all_suspects(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint list = static_list(&h, "App.Host");
+    add_many(&h, list, "App.Constant", 1000, 10);
+    take_shot(&h);
+    add(&h, list, "App.Order", 600);
+    add(&h, list, "App.Invoice", 400);
+    take_shot(&h);
+    g_autoptr(answer) within = leaks_in(&h, OPTIONS("fail-over=1kB"));
+    assert_note(within, "Within the threshold");
+    assert_false(within->table->over_threshold);
+    g_autoptr(answer) over = leaks_in(&h, OPTIONS("fail-over=999", "limit=1"));
+    assert_true(over->table->over_threshold);
+    assert_int_equal(over->table->rows_left_out, 1);
+}
+
+static void
+a_heap_that_stays_the_same_has_no_suspect(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    add_many(&h, static_list(&h, "App.Host"), "App.Constant", 1000, 10);
+    take_shot(&h);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("fail-over=0"));
+    assert_outline(a, NULL, "", "");
+    assert_note(a, "No type grows");
+    assert_false(a->table->over_threshold);
+}
+
+static void
+the_stacks_of_one_factory_have_their_own_shares_of_survivors(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint list = static_list(&h, "App.Host");
+    take_shot(&h);
+    for (guint i = 0; i < 8; i++) {
+        bool kept = i < 3;
+        log_backtrace(h.log, "App.Host:Main ()", i < 4 ? "App.Host:Keep ()" : "App.Host:Drop ()",
+                      "App.Order:Make ()", "System.Activator:CreateInstance ()", NULL);
+        log_new(h.log, "App.Order", address_of(kept ? add(&h, list, "App.Order", 32) : 100 + i),
+                32);
+    }
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, "made_at", "survival", "made at Order.Make: 3 of 8 survive | 375000\n");
+    assert_outline(a, "stack", "survivors allocated",
+                   "from Host.Keep <- Host.Main: 3 of 4 survive | 3 | 4\n"
+                   "from Host.Drop <- Host.Main: 0 of 4 survive | 0 | 4\n");
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_growing_list_of_byte_arrays_is_told_from_a_larger_constant_one),
+        cmocka_unit_test(a_dictionary_with_its_keys_and_values_is_one_suspect),
+        cmocka_unit_test(independent_leaks_go_by_retained_size_and_slight_growth_comes_last),
+        cmocka_unit_test(one_more_owner_does_not_explain_a_flood_below_it),
+        cmocka_unit_test(a_flat_interval_does_not_clear_a_suspect),
+        cmocka_unit_test(an_array_that_swells_is_a_suspect),
+        cmocka_unit_test(objects_that_only_change_hands_are_no_growth),
+        cmocka_unit_test(a_long_list_is_a_short_path_from_its_static_and_not_from_a_stack),
+        cmocka_unit_test(a_path_through_very_many_types_is_worded_by_its_ends),
+        cmocka_unit_test(one_shot_lists_the_largest_retainers),
+        cmocka_unit_test(what_no_root_reaches_is_entered_at_its_top),
+        cmocka_unit_test(the_threshold_applies_to_the_growth_of_all_suspects),
+        cmocka_unit_test(a_heap_that_stays_the_same_has_no_suspect),
+        cmocka_unit_test(the_stacks_of_one_factory_have_their_own_shares_of_survivors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
