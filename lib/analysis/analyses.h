@@ -17,19 +17,19 @@ typedef struct {
 } request;
 
 static inline size_t
-request_limit(const request *r, size_t one_screen)
+request_limit(const request *asked, size_t one_screen)
 {
-    return r->has_limit ? r->limit : one_screen;
+    return asked->has_limit ? asked->limit : one_screen;
 }
 
-mprof_status analyse_top(table *t, const mprof_profile *profile, const request *r,
+mprof_status analyse_top(table *t, const mprof_profile *profile, const request *asked,
                          mprof_error *error);
 /* Its part for allocations, exceptions and locks. */
-void top_types(table *t, const call_tree *tree, const ranking *by, const request *r);
+void top_types(table *t, const call_tree *tree, const ranking *by, const request *asked);
 
-mprof_status analyse_leaks(table *t, const mprof_profile *profile, const request *r,
+mprof_status analyse_leaks(table *t, const mprof_profile *profile, const request *asked,
                            mprof_error *error);
 mprof_status analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after,
-                          const request *r, mprof_error *error);
+                          const request *asked, mprof_error *error);
 
 #endif

@@ -120,17 +120,17 @@ compare_changes(const void *left, const void *right, G_GNUC_UNUSED void *user)
 }
 
 static bool
-grew_too_much(const request *r, const entry *e)
+grew_too_much(const request *asked, const entry *e)
 {
-    if (!r->fail_over || e->values[AFTER] <= e->values[BEFORE])
+    if (!asked->fail_over || e->values[AFTER] <= e->values[BEFORE])
         return false;
     double before = (double)e->values[BEFORE];
     double growth = (double)distance(e);
     /* Sampling is a Poisson process: the variance of a difference is the sum of the counts. */
-    if (r->by->source->metric == MPROF_METRIC_SAMPLES &&
+    if (asked->by->source->metric == MPROF_METRIC_SAMPLES &&
         growth * growth <= 4 * (before + (double)e->values[AFTER]))
         return false;
-    return growth * 1e6 > before * (double)r->threshold;
+    return growth * 1e6 > before * (double)asked->threshold;
 }
 
 static void
@@ -205,18 +205,18 @@ add_section(comparison *c, section s, size_t limit)
 static void
 give_verdict(const comparison *c, const entry *culprit)
 {
-    const request *r = c->request;
+    const request *asked = c->request;
     if (!culprit->over) {
         table_note(c->table,
                    "Within the threshold of %s. It applies to the total, and to each row of the "
                    "first log that grew by at least 1%% of that total.",
-                   r->fail_over);
+                   asked->fail_over);
         return;
     }
-    unit u = unit_of(r->by);
+    unit u = unit_of(asked->by);
     table_pass_threshold(c->table);
-    table_note(c->table, "Over the threshold of %s in %s. %s grew from %s to %s.", r->fail_over,
-               r->by->title, culprit->name, u.format(culprit->values[BEFORE]).text,
+    table_note(c->table, "Over the threshold of %s in %s. %s grew from %s to %s.", asked->fail_over,
+               asked->by->title, culprit->name, u.format(culprit->values[BEFORE]).text,
                u.format(culprit->values[AFTER]).text);
 }
 
@@ -244,10 +244,10 @@ add_sections(comparison *c, const section *sections, size_t count)
 }
 
 mprof_status
-analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after, const request *r,
-             mprof_error *error)
+analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after,
+             const request *asked, mprof_error *error)
 {
-    const ranking *by = r->by ? r->by : ranking_default(before, after, error);
+    const ranking *by = asked->by ? asked->by : ranking_default(before, after, error);
     if (!by)
         return MPROF_ERROR_NO_DATA;
     if (!source_was_recorded(by->source, before))
@@ -258,12 +258,12 @@ analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after, 
     const ranking *alloc = ranking_find("alloc");
     section sections[2] = {{by, by->source->by_type}, {by, false}};
     size_t count = by->source->by_type ? 2 : 1;
-    if (count == 1 && !r->by && source_is_held(alloc->source, before) &&
+    if (count == 1 && !asked->by && source_is_held(alloc->source, before) &&
         source_is_held(alloc->source, after))
         sections[count++] = (section){alloc, true};
 
     table_title(t, "Changes from the first log to the second");
-    comparison c = {.table = t, .request = r};
+    comparison c = {.table = t, .request = asked};
     if (call_tree_build(&c.trees[BEFORE], before, table_budget(t), false) &&
         call_tree_build(&c.trees[AFTER], after, table_budget(t), false))
         add_sections(&c, sections, count);

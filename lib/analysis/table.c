@@ -34,9 +34,9 @@ table_budget(table *t)
 }
 
 void
-mprof_table_free(mprof_table *result)
+mprof_table_free(mprof_table *table)
 {
-    table *t = (table *)result;
+    struct table *t = (struct table *)table;
     if (!t)
         return;
     g_hash_table_unref(t->texts);

@@ -118,12 +118,12 @@ add_methods(const sheet *s, const uint32_t *methods, size_t count)
 }
 
 static mprof_status
-show_callers(const sheet *all, const request *r, mprof_error *error)
+show_callers(const sheet *all, const request *asked, mprof_error *error)
 {
     const mprof_log *log = all->tree->profile->log;
     uint32_t callee = 0;
     mprof_status status =
-        method_search(log, all->order.items, all->order.count, r->callers, &callee, error);
+        method_search(log, all->order.items, all->order.count, asked->callers, &callee, error);
     if (status != MPROF_OK)
         return status;
     table_title(all->table, "Callers of %s, by %s", method_label(log, callee), all->by->title);
@@ -131,7 +131,8 @@ show_callers(const sheet *all, const request *r, mprof_error *error)
     sheet callers = {.table = all->table, .tree = all->tree, .by = all->by};
     if (sheet_fill(&callers, callee)) {
         vector_sort(&callers.order, compare_items, &callers);
-        size_t shown = table_limit(all->table, callers.order.count, request_limit(r, ONE_SCREEN));
+        size_t shown =
+            table_limit(all->table, callers.order.count, request_limit(asked, ONE_SCREEN));
         for (size_t i = 0; i < shown; i++) {
             uint32_t caller = callers.order.items[i];
             add_row(&callers, "caller", 1, caller, caller == callee, all->ranks[callee]);
@@ -149,7 +150,7 @@ compare_heat(const void *left, const void *right, void *ranks)
 }
 
 static void
-show_tree(sheet *s, const request *r)
+show_tree(sheet *s, const request *asked)
 {
     const call_node *nodes = s->tree->nodes.items;
     struct {
@@ -159,7 +160,7 @@ show_tree(sheet *s, const request *r)
         return;
     /* The sort is stable, so a parent stays ahead of its children, and is shown if they are. */
     vector_sort(&s->order, compare_heat, s->ranks);
-    s->order.count = table_limit(s->table, s->order.count, request_limit(r, ONE_SCREEN));
+    s->order.count = table_limit(s->table, s->order.count, request_limit(asked, ONE_SCREEN));
     vector_sort(&s->order, compare_items, s);
     for (size_t i = s->order.count; i--;) {
         uint32_t node = s->order.items[i];
@@ -183,31 +184,31 @@ show_tree(sheet *s, const request *r)
 }
 
 static mprof_status
-top_methods(table *t, const call_tree *tree, const ranking *by, const request *r,
+top_methods(table *t, const call_tree *tree, const ranking *by, const request *asked,
             mprof_error *error)
 {
     for (size_t i = 0; i < by->source->figure_count; i++)
         table_column(t, by->source->figures[i].column, 0);
     table_columns(t, (column_id[]){COLUMN_SHARE, COLUMN_METHOD, COLUMN_RECURSIVE, COLUMN_NONE});
-    table_title(t, "%s by %s", r->tree ? "Call tree" : "Methods", by->title);
-    sheet s = {.table = t, .tree = tree, .by = by, .of_nodes = r->tree};
+    table_title(t, "%s by %s", asked->tree ? "Call tree" : "Methods", by->title);
+    sheet s = {.table = t, .tree = tree, .by = by, .of_nodes = asked->tree};
     mprof_status status = MPROF_OK;
     if (!sheet_fill(&s, 0)) {
         status = MPROF_ERROR_LIMIT;
-    } else if (r->tree) {
+    } else if (asked->tree) {
         if (!s.order.count)
             status = mprof_fail(error, MPROF_ERROR_NO_DATA,
                                 "the log has no managed stacks for its %s; record with "
                                 "--profile=log:%s,maxframes=32",
                                 by->title, by->source->advice);
-        show_tree(&s, r);
+        show_tree(&s, asked);
     } else {
         vector_sort(&s.order, compare_items, &s);
-        if (r->callers)
-            status = show_callers(&s, r, error);
+        if (asked->callers)
+            status = show_callers(&s, asked, error);
         else
             add_methods(&s, s.order.items,
-                        table_limit(t, s.order.count, request_limit(r, ONE_SCREEN)));
+                        table_limit(t, s.order.count, request_limit(asked, ONE_SCREEN)));
     }
     sheet_clear(&s);
     return status;
@@ -235,25 +236,25 @@ add_notes(table *t, const mprof_profile *profile, mprof_metric metric)
 }
 
 mprof_status
-analyse_top(table *t, const mprof_profile *profile, const request *r, mprof_error *error)
+analyse_top(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
 {
-    const ranking *by = r->by ? r->by : ranking_default(profile, profile, error);
+    const ranking *by = asked->by ? asked->by : ranking_default(profile, profile, error);
     if (!by)
         return MPROF_ERROR_NO_DATA;
     if (!source_is_held(by->source, profile))
         return source_fail(by->source, profile, "the log", error);
-    bool follows_calls = r->callers || r->tree;
-    if (!r->by && follows_calls && by == ranking_find("self"))
+    bool follows_calls = asked->callers || asked->tree;
+    if (!asked->by && follows_calls && by == ranking_find("self"))
         by = ranking_find("time");
 
     call_tree tree;
     mprof_status status = MPROF_OK;
-    if (!call_tree_build(&tree, profile, table_budget(t), r->tree))
+    if (!call_tree_build(&tree, profile, table_budget(t), asked->tree))
         status = MPROF_ERROR_LIMIT;
     else if (by->source->by_type && !follows_calls)
-        top_types(t, &tree, by, r);
+        top_types(t, &tree, by, asked);
     else
-        status = top_methods(t, &tree, by, r, error);
+        status = top_methods(t, &tree, by, asked, error);
     if (!by->source->by_type)
         add_notes(t, profile, by->source->metric);
     call_tree_clear(&tree);
