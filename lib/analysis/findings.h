@@ -23,6 +23,7 @@ typedef struct {
     retention retained;
     uint64_t objects_gained;
     uint64_t bytes_gained; /* with the types that grow with it */
+    bool of_program;       /* a type of the program is among those, or holds them */
 } suspect;
 
 /* A link's place in the findings. Suspects are numbered from 1, and 0 is none. */
@@ -44,7 +45,9 @@ struct growth {
     uint32_t empty_shots;
     uint64_t newest_id; /* of the first shot's objects */
     amount first, last;
-    amount unrooted; /* in the last shot */
+    amount unrooted;        /* in the last shot */
+    uint32_t released_type; /* the one that lost the most of its growth in the last interval */
+    uint64_t released_bytes;
     bool concluded;
     type_history *types;      /* by type id */
     VECTOR(uint32_t) present; /* the types of the latest shot */
@@ -52,6 +55,7 @@ struct growth {
     link_verdict *verdicts;   /* by link */
     VECTOR(suspect) suspects; /* item 0 is not used */
     VECTOR(survivors) survivors;
+    VECTOR(mprof_typed_cost) allocations; /* up to the last shot */
 };
 
 static inline bool

@@ -28,6 +28,7 @@ growth_free(growth *g)
     vector_clear(b, &g->present);
     vector_clear(b, &g->suspects);
     vector_clear(b, &g->survivors);
+    vector_clear(b, &g->allocations);
     budget_free(b, g);
 }
 
@@ -46,11 +47,23 @@ close_interval(type_history *type, bool is_first_shot)
     type->counted = (amount){0};
 }
 
+static void
+note_release(growth *g, uint32_t id)
+{
+    const type_history *type = &g->types[id];
+    uint64_t kept = MAX(type->first.bytes, type->counted.bytes);
+    if (type->last.bytes > kept + g->released_bytes) {
+        g->released_type = id;
+        g->released_bytes = type->last.bytes - kept;
+    }
+}
+
 /* Visits only the types of this shot and the one before: there can be many shots. */
 static bool
 count_types(growth *g, const mprof_shot *shot)
 {
     g->last = (amount){0};
+    g->released_bytes = 0;
     for (uint32_t i = 0; i < shot->object_count; i++) {
         const mprof_shot_object *object = &shot->objects[i];
         type_history *type = &g->types[object->type];
@@ -63,6 +76,7 @@ count_types(growth *g, const mprof_shot *shot)
     size_t kept = 0;
     for (size_t i = 0; i < g->present.count; i++) {
         type_history *type = &g->types[g->present.items[i]];
+        note_release(g, g->present.items[i]);
         close_interval(type, g->shot_count == 1);
         if (type->last.objects)
             g->present.items[kept++] = g->present.items[i];
@@ -147,6 +161,15 @@ conclude(growth *g, mprof_heap *heap, const mprof_shot *shot, const placement *p
     count_fresh(g, heap, shot, p);
     g->concluded =
         find_suspects(g) && measure_retention(g, shot, p) && count_survivors(g, heap, shot, p);
+}
+
+void
+growth_keep_allocations(growth *g, const mprof_typed_cost *costs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (costs[i].metric == MPROF_METRIC_ALLOC_BYTES &&
+            !vector_push(g->budget, &g->allocations, costs[i]))
+            return;
 }
 
 void

@@ -23,13 +23,11 @@ entry_at(const call_tree *tree, origin_list *list, intmap *index, uint32_t owner
 
 /* What each stack allocated, with types in the place of suspects. */
 static bool
-count_by_type(const call_tree *tree, origin_list *made, intmap *index)
+count_by_type(const origins *o, origin_list *made, intmap *index)
 {
-    for (size_t i = 0; i < tree->profile->typed_count; i++) {
-        const mprof_typed_cost *cost = &tree->profile->typed[i];
-        if (cost->metric != MPROF_METRIC_ALLOC_BYTES)
-            continue;
-        origin *entry = entry_at(tree, made, index, cost->type, cost->path);
+    for (size_t i = 0; i < o->growth->allocations.count; i++) {
+        const mprof_typed_cost *cost = &o->growth->allocations.items[i];
+        origin *entry = entry_at(&o->tree, made, index, cost->type, cost->path);
         if (!entry)
             return false;
         accumulate(&entry->allocated, cost->count);
@@ -65,7 +63,7 @@ collect_stacks(origins *o)
     origin_list made = {0};
     intmap made_index = {0};
     intmap guilty = {0};
-    bool ok = count_by_type(&o->tree, &made, &made_index);
+    bool ok = count_by_type(o, &made, &made_index);
     for (size_t i = 0; ok && i < g->survivors.count; i++) {
         const survivors *s = &g->survivors.items[i];
         origin *stack = entry_at(&o->tree, &o->stacks, &guilty, s->suspect, s->path);

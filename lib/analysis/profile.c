@@ -211,6 +211,8 @@ profile_add_shot(mprof_profile *profile, mprof_heap *heap, const mprof_shot *sho
         p->growth = growth_new(p->log, p->budget);
     if (p->growth)
         growth_add_shot(p->growth, heap, shot, is_last);
+    if (p->growth && is_last)
+        growth_keep_allocations(p->growth, p->typed.items, p->typed.count);
 }
 
 void
