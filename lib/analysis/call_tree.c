@@ -151,11 +151,15 @@ own_figure(const mprof_profile *profile, figure f, uint32_t path)
     uint64_t all = own_cost(profile, f.metric, path);
     if (f.part == PART_ALL || !all)
         return all;
-    uint32_t method = mprof_log_path(profile->log, path)->method;
+    const mprof_path *place = mprof_log_path(profile->log, path);
+    const mprof_method *method = mprof_log_method(profile->log, place->method);
+    /* Without a managed frame, nothing tells an idle thread from a busy one. */
+    if (place->depth == 1 && is_marker(method, "[native]"))
+        return 0;
     uint64_t waiting = 0;
     if (f.metric == MPROF_METRIC_TIME)
         waiting = MIN(all, own_cost(profile, MPROF_METRIC_WAIT_TIME, path));
-    else if (is_marker(mprof_log_method(profile->log, method), "[waiting]"))
+    else if (is_marker(method, "[waiting]"))
         waiting = all;
     return f.part == PART_WAITING ? waiting : all - waiting;
 }

@@ -39,11 +39,13 @@ holder_link(search *s, uint32_t kind, uint32_t type)
     return link;
 }
 
-/* Where a chain has taken this step before, or 0. It takes the same two types in a row: one
- * recurring type, such as object[], does not make a loop. */
+/* The link that a step loops back to, or 0. A longer loop takes the same two types in a row: one
+ * recurring type, such as object[], does not make one. */
 static uint32_t
 earlier_step(const chain_link *links, uint32_t from, uint32_t type)
 {
+    if (links[from].depth > 1 && links[from].type == type)
+        return from;
     for (uint32_t at = from; links[at].depth > 2; at = links[at].parent)
         if (links[at].type == type && links[links[at].parent].type == links[from].type)
             return at;

@@ -114,23 +114,6 @@ describe_holder(GString *text, const mprof_log *log, const chain_link *holder, u
     }
 }
 
-/* The types from the root to a link, with each run of one type as one step that repeats. */
-static size_t
-steps_to(const chain_link *links, uint32_t link, chain_link steps[CHAIN_MAX_DEPTH])
-{
-    size_t length = links[link].depth - 1;
-    for (size_t i = length; i--; link = links[link].parent)
-        steps[i] = links[link];
-    size_t count = 1;
-    for (size_t i = 1; i < length; i++) {
-        if (steps[i].type == steps[count - 1].type)
-            steps[count - 1].repeats = true;
-        else
-            steps[count++] = steps[i];
-    }
-    return count;
-}
-
 static void
 describe_steps(GString *text, const mprof_log *log, const chain_link *steps, size_t count)
 {
@@ -152,8 +135,10 @@ add_path(const holders *h, uint32_t link)
     const mprof_log *log = h->growth->log;
     const chain_link *links = h->growth->chains.links.items;
     chain_link steps[CHAIN_MAX_DEPTH] = {0};
-    size_t count = steps_to(links, link, steps);
-    const chain_link *holder = &links[steps[0].parent];
+    size_t count = links[link].depth - 1;
+    for (size_t i = count; i--; link = links[link].parent)
+        steps[i] = links[link];
+    const chain_link *holder = &links[link];
 
     g_autoptr(GString) text = g_string_new(NULL);
     describe_holder(text, log, holder, steps[0].thread);

@@ -9,6 +9,8 @@
 enum { SUSPECTS_ON_SCREEN = 4, RETAINERS_ON_SCREEN = 6 };
 /* A suspect with less than this part of all the growth is a minor one. */
 enum { MINOR_DIVISOR = 20 };
+/* More than any part of the class library was seen to take for setting itself up. */
+enum { SET_UP_BYTES = 32000 };
 
 /* How many rows of each kind go under a suspect. */
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     table *table;
     const growth *growth;
     uint64_t bytes_gained; /* by all suspects */
+    uint64_t set_up_bytes; /* gained by those that are cleared as the framework's set-up */
     VECTOR(uint32_t) order;
     holders holders;
     origins origins;
@@ -32,6 +35,16 @@ static bool
 is_minor(const report *r, const suspect *s)
 {
     return s->bytes_gained < r->bytes_gained / MINOR_DIVISOR;
+}
+
+/* The first use of the console, say, fills dozens of statics, once. */
+static bool
+is_set_up(const growth *g, const suspect *s)
+{
+    const type_history *type = &g->types[s->type];
+    bool goes_on =
+        s->objects_gained ? type->rises > 1 && s->objects_gained >= type->rises : type->swells > 1;
+    return g->shot_count > 1 && !s->of_program && !goes_on && s->bytes_gained < SET_UP_BYTES;
 }
 
 static int
@@ -52,7 +65,12 @@ static bool
 rank_suspects(report *r)
 {
     for (uint32_t i = 1; i < r->growth->suspects.count; i++) {
-        r->bytes_gained += r->growth->suspects.items[i].bytes_gained;
+        const suspect *s = &r->growth->suspects.items[i];
+        if (is_set_up(r->growth, s)) {
+            r->set_up_bytes += s->bytes_gained;
+            continue;
+        }
+        r->bytes_gained += s->bytes_gained;
         if (!vector_push(table_budget(r->table), &r->order, i))
             return false;
     }
@@ -67,20 +85,23 @@ add_growth(const report *r, const suspect *s)
     const type_history *type = &r->growth->types[s->type];
     uint32_t intervals = r->growth->shot_count - 1;
     uint32_t growing = s->objects_gained ? type->rises : type->swells;
-    bool is_steady = type->rises == intervals && type->least == type->most &&
-                     s->objects_gained == type->most * intervals;
+    bool is_steady =
+        s->objects_gained && type->least == type->most && s->objects_gained == type->most * growing;
 
     g_autoptr(GString) text = g_string_new("larger, but no more of them,");
     if (s->objects_gained)
         g_string_printf(text, "+%s", format_count(is_steady ? type->most : s->objects_gained).text);
     if (intervals == 1)
         g_string_append(text, " in the only interval");
-    else
-        g_string_append_printf(text, " %s %u intervals", is_steady ? "in each of" : "over",
-                               intervals);
-    if (intervals > 1 && !is_steady)
-        g_string_append_printf(text, "; %s in %u of them",
+    else if (!is_steady)
+        g_string_append_printf(text, " over %u intervals; %s in %u of them", intervals,
                                is_whole_type(r->growth, s) ? "grew" : "the type grew", growing);
+    else if (growing == 1)
+        g_string_append_printf(text, " in 1 of %u intervals", intervals);
+    else
+        g_string_append_printf(text, " in each of %u intervals", growing);
+    if (is_steady && growing > 1 && growing < intervals)
+        g_string_append_printf(text, ", and flat in %u", intervals - growing);
     table_row(r->table, "growth", 1, "%s", text->str);
     table_number(r->table, COLUMN_INTERVALS, intervals);
     table_number(r->table, COLUMN_GROWING_INTERVALS, growing);
@@ -135,6 +156,21 @@ add_heading(table *t, const growth *g)
                                 COLUMN_ALLOCATED, COLUMN_SURVIVORS, COLUMN_SURVIVAL, COLUMN_NONE});
 }
 
+/* Mono takes a last shot as it shuts down, when what Main() held is gone. */
+static void
+note_release(const report *r)
+{
+    const growth *g = r->growth;
+    if (g->released_bytes < MAX(r->bytes_gained, SET_UP_BYTES))
+        return;
+    const mprof_heapshot_totals *last = &mprof_log_summary(g->log)->heapshots[g->last_number - 1];
+    table_note(r->table,
+               "%s grew by %s that was freed only before the last heap shot. To leave that shot "
+               "out, use --to %" G_GINT64_FORMAT "ms.",
+               type_label(g->log, g->released_type), format_bytes(g->released_bytes).text,
+               (last[-1].time / 2 + last->time / 2) / 1000000);
+}
+
 static void
 add_notes(const report *r)
 {
@@ -143,10 +179,14 @@ add_notes(const report *r)
     if (g->shot_count == 1)
         table_note(r->table, "It takes two heap shots to see what grows.");
     else if (!r->order.count)
-        table_note(r->table, "No type grows from the first heap shot to the last.");
+        table_note(r->table, "No suspect grows from the first heap shot to the last.");
+    if (r->set_up_bytes)
+        table_note(r->table, "Left out: %s that the framework added in small, single steps.",
+                   format_bytes(r->set_up_bytes).text);
+    note_release(r);
     if (g->unrooted.objects == g->last.objects)
         table_note(r->table, "The heap shot has no roots, so holders are unknown. Record with "
-                             "heapshot from the start of the program.");
+                             "heapshot or gcroot among the options.");
     else if (g->unrooted.objects)
         table_note(r->table, "No logged root reaches %s of the %s objects (%s).",
                    format_count(g->unrooted.objects).text, format_count(g->last.objects).text,

@@ -14,6 +14,7 @@ enum { TOGETHER_FACTOR = 10 };
 typedef struct {
     uint32_t owner;      /* the nearest link, from this one up, that starts a suspect */
     uint32_t collection; /* the top link of its collection; 0 for the program's types */
+    bool of_program;     /* a type of the program is on the chain, or holds it */
     /* In the top link of a collection: */
     uint32_t element;  /* the link just below it that starts a suspect, with the most new objects */
     uint32_t heaviest; /* its link that grows most, of those that no owner explains */
@@ -108,6 +109,8 @@ sort_link(grouping *s, uint32_t link)
 
     verdict->gained = gain_of(s->growth, &s->links[link]);
     notes->owner = above->owner;
+    notes->of_program = above->of_program || !type_is_framework(log, type) ||
+                        !type_is_framework(log, s->links[s->links[link].parent].type);
     if (type_is_framework(log, type) || g_str_has_suffix(mprof_log_type(log, type)->name, "]"))
         notes->collection = above->collection ? above->collection : link;
     if (!verdict->gained.bytes)
@@ -166,7 +169,20 @@ add_up(grouping *s, uint32_t link)
     amount_merge(&owner->alive, l->last);
     if (verdict->member_of == verdict->owned_by)
         owner->objects_gained += verdict->gained.objects;
-    s->growth->suspects.items[verdict->member_of].bytes_gained += verdict->gained.bytes;
+    suspect *group = &s->growth->suspects.items[verdict->member_of];
+    group->bytes_gained += verdict->gained.bytes;
+    group->of_program |= s->notes[link].of_program;
+}
+
+/* Links lose and win a few objects as a structure changes shape, but a type's count is exact. */
+static void
+correct_whole_types(growth *g)
+{
+    for (size_t i = 1; i < g->suspects.count; i++) {
+        suspect *s = &g->suspects.items[i];
+        if (is_whole_type(g, s))
+            s->objects_gained = rise(g->types[s->type].first.objects, s->alive.objects);
+    }
 }
 
 static void
@@ -205,6 +221,7 @@ find_suspects(growth *g)
         each_link(&s, settle_collection_link);
     }
     each_link(&s, add_up);
+    correct_whole_types(g);
     budget_free(b, s.notes);
     budget_free(b, s.suspect_of_type);
     return !s.failed;

@@ -117,6 +117,31 @@ add_methods(const sheet *s, const uint32_t *methods, size_t count)
     budget_free(tree->budget, recursive);
 }
 
+/* Thread start-up would fill a third of the screen with the total of what it calls. */
+static void
+leave_out_start_up(sheet *s)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < s->order.count; i++) {
+        uint32_t method = s->order.items[i];
+        bool ranks_by_own_cost = s->ranks[method] && !ranking_figure(s->by).inclusive;
+        if (ranks_by_own_cost ||
+            !method_starts_threads(mprof_log_method(s->tree->profile->log, method)))
+            s->order.items[kept++] = method;
+    }
+    table_leave_out(s->table, s->order.count - kept);
+    s->order.count = kept;
+}
+
+static void
+show_list(sheet *s, const request *asked)
+{
+    if (!asked->has_limit)
+        leave_out_start_up(s);
+    size_t shown = table_limit(s->table, s->order.count, request_limit(asked, ONE_SCREEN));
+    add_methods(s, s->order.items, shown);
+}
+
 static mprof_status
 show_callers(const sheet *all, const request *asked, mprof_error *error)
 {
@@ -207,8 +232,7 @@ top_methods(table *t, const call_tree *tree, const ranking *by, const request *a
         if (asked->callers)
             status = show_callers(&s, asked, error);
         else
-            add_methods(&s, s.order.items,
-                        table_limit(t, s.order.count, request_limit(asked, ONE_SCREEN)));
+            show_list(&s, asked);
     }
     sheet_clear(&s);
     return status;
@@ -220,10 +244,13 @@ add_notes(table *t, const mprof_profile *profile, mprof_metric metric)
     uint64_t running = figure_sum(profile, (figure){metric, PART_RUNNING, false});
     uint64_t waiting = figure_sum(profile, (figure){metric, PART_WAITING, false});
     if (metric == MPROF_METRIC_SAMPLES) {
-        table_note(t,
-                   "Of all samples, %s are running and %s waiting. Native code counts for its "
-                   "managed caller.",
+        uint64_t rest = figure_sum(profile, (figure){metric, PART_ALL, false}) - running - waiting;
+        table_note(t, "%s samples are running and %s waiting. Native code counts for its caller.",
                    format_count(running).text, format_count(waiting).text);
+        if (rest)
+            table_note(t,
+                       "Samples left out for lack of a managed frame, as in an idle finalizer: %s.",
+                       format_count(rest).text);
         return;
     }
     table_note(t,

@@ -8,19 +8,28 @@ enum { HEAP = 0x20000000, STATICS = 0x10000000, STACK = 0x11000000, SPACING = 10
 typedef struct {
     const char *type;
     uint32_t size;
+    uint64_t address;
     GArray *references;
 } object;
 
 typedef struct {
     log_writer *log;
     GArray *objects, *roots;
+    uint64_t next_address;
 } heap;
+
+static void
+object_clear(void *o)
+{
+    g_array_unref(((object *)o)->references);
+}
 
 static heap
 heap_new(void)
 {
     heap h = {log_writer_new(17, 8), g_array_new(FALSE, FALSE, sizeof(object)),
-              g_array_new(FALSE, FALSE, sizeof(log_root))};
+              g_array_new(FALSE, FALSE, sizeof(log_root)), HEAP};
+    g_array_set_clear_func(h.objects, object_clear);
     h.log->tick = 1;
     log_thread_begin(h.log, LOG_MAIN_THREAD, "Main");
     log_root_register(h.log, STACK, 8, MPROF_ROOT_STACK, LOG_MAIN_THREAD, "Thread Stack");
@@ -36,8 +45,6 @@ object_at(const heap *h, guint index)
 static void
 heap_clear(heap *h)
 {
-    for (guint i = 0; i < h->objects->len; i++)
-        g_array_unref(object_at(h, i)->references);
     g_array_unref(h->objects);
     g_array_unref(h->roots);
     log_writer_free(h->log);
@@ -45,15 +52,34 @@ heap_clear(heap *h)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(heap, heap_clear)
 
 static uint64_t
-address_of(guint index)
+new_address(heap *h)
 {
-    return HEAP + (uint64_t)index * SPACING;
+    return h->next_address += SPACING;
+}
+
+static uint64_t
+address_of(const heap *h, guint index)
+{
+    return object_at(h, index)->address;
+}
+
+/* Replaces an array by a larger one. */
+static void
+enlarge(heap *h, guint owner, guint array, uint32_t size)
+{
+    GArray *references = object_at(h, owner)->references;
+    uint64_t address = new_address(h);
+    for (guint i = 0; i < references->len; i++)
+        if (g_array_index(references, log_reference, i).target == address_of(h, array))
+            g_array_index(references, log_reference, i).target = address;
+    object_at(h, array)->address = address;
+    object_at(h, array)->size = size;
 }
 
 static guint
 make(heap *h, const char *type, uint32_t size)
 {
-    object made = {type, size, g_array_new(FALSE, FALSE, sizeof(log_reference))};
+    object made = {type, size, new_address(h), g_array_new(FALSE, FALSE, sizeof(log_reference))};
     g_array_append_val(h->objects, made);
     return h->objects->len - 1;
 }
@@ -62,7 +88,7 @@ static guint
 refer(heap *h, guint from, guint to)
 {
     GArray *references = object_at(h, from)->references;
-    log_reference reference = {16 + 8 * (uint64_t)references->len, address_of(to)};
+    log_reference reference = {16 + 8 * (uint64_t)references->len, address_of(h, to)};
     g_array_append_val(references, reference);
     return to;
 }
@@ -84,7 +110,7 @@ add_many(heap *h, guint owner, const char *type, uint32_t size, int count)
 static guint
 hold(heap *h, const char *holder, guint index)
 {
-    log_root root = {.object = address_of(index), .slot = STACK};
+    log_root root = {.object = address_of(h, index), .slot = STACK};
     if (holder) {
         root.slot = STATICS + 8 * (uint64_t)h->roots->len;
         log_root_register(h->log, root.slot, 8, MPROF_ROOT_STATIC, log_type(h->log, holder),
@@ -111,7 +137,7 @@ take_shot(heap *h)
     log_roots(h->log, (log_root *)(void *)h->roots->data, h->roots->len);
     for (guint i = 0; i < h->objects->len; i++) {
         const object *o = object_at(h, i);
-        log_heap_object(h->log, log_type(h->log, o->type), address_of(i), o->size, 1,
+        log_heap_object(h->log, log_type(h->log, o->type), o->address, o->size, 1,
                         (log_reference *)(void *)o->references->data, o->references->len);
     }
     log_heap_end(h->log);
@@ -150,8 +176,8 @@ a_dictionary_with_its_keys_and_values_is_one_suspect(G_GNUC_UNUSED void **state)
     guint entries = add(&h, dictionary, "System.Entry[]", 64);
     guint buckets = add(&h, dictionary, "System.Int32[]", 64);
     for (int round = 0; round < 2; round++) {
-        object_at(&h, entries)->size *= 4;
-        object_at(&h, buckets)->size *= 2;
+        enlarge(&h, dictionary, entries, round ? 1024 : 256);
+        enlarge(&h, dictionary, buckets, round ? 256 : 128);
         for (int i = 0; i < 10; i++) {
             add(&h, entries, "System.String", 200);
             add(&h, add(&h, entries, "App.Order", 32), "App.Address", 48);
@@ -214,7 +240,7 @@ a_flat_interval_does_not_clear_a_suspect(G_GNUC_UNUSED void **state)
     }
     g_autoptr(answer) a = leaks_in(&h, NULL);
     assert_outline(a, "growth", "intervals growing_intervals growth_per_interval",
-                   "+14 over 3 intervals; grew in 2 of them | 3 | 2\n");
+                   "+7 in each of 2 intervals, and flat in 1 | 3 | 2 | 7\n");
 }
 
 static void
@@ -223,7 +249,7 @@ an_array_that_swells_is_a_suspect(G_GNUC_UNUSED void **state)
     g_auto(heap) h = heap_new();
     guint array = static_list(&h, "App.Host");
     take_shot(&h);
-    object_at(&h, array)->size += 800;
+    enlarge(&h, array - 1, array, 864);
     take_shot(&h);
     g_autoptr(answer) a = leaks_in(&h, NULL);
     assert_outline(a, "suspect", "growth_objects growth_bytes", "System.Object[] | 0 | 800\n");
@@ -259,6 +285,25 @@ a_long_list_is_a_short_path_from_its_static_and_not_from_a_stack(G_GNUC_UNUSED v
     assert_outline(a, "suspect", "retained_bytes", "App.Node | 1280032\n");
     assert_outline(a, "held_by", "path",
                    "held by static of App.Queue -> Node (repeated) | App.Node\n");
+}
+
+static void
+a_list_that_grows_at_its_head_gains_every_node(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint head = make(&h, "App.Node", 32);
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < 10; i++) {
+            guint next = head;
+            head = make(&h, "App.Node", 32);
+            refer(&h, head, next);
+        }
+        g_array_set_size(h.roots, 0);
+        hold(&h, "App.Stack", head);
+        take_shot(&h);
+    }
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, "suspect", "growth_objects growth_bytes", "App.Node | 10 | 320\n");
 }
 
 static void
@@ -338,8 +383,47 @@ a_heap_that_stays_the_same_has_no_suspect(G_GNUC_UNUSED void **state)
     take_shot(&h);
     g_autoptr(answer) a = leaks_in(&h, OPTIONS("fail-over=0"));
     assert_outline(a, NULL, "", "");
-    assert_note(a, "No type grows");
+    assert_note(a, "No suspect grows");
     assert_false(a->table->over_threshold);
+}
+
+static void
+a_small_single_step_is_cleared_only_inside_the_framework(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint console = static_list(&h, "System.Console");
+    guint timers = static_list(&h, "System.Threading.Timer");
+    guint own = static_list(&h, "App.Host");
+    for (int round = 0; round < ROUNDS; round++) {
+        add_many(&h, console, "System.Char[]", 104, round == 1);
+        add_many(&h, own, "System.String", 104, round == 1);
+        add_many(&h, timers, "System.Threading.Timer", 64, 1 + round);
+        take_shot(&h);
+    }
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, "suspect", "", "System.Threading.Timer\nSystem.String\n");
+    assert_outline(a, "growth", "",
+                   "+9 over 3 intervals; grew in 3 of them\n+1 in 1 of 3 intervals\n");
+    assert_note(a, "Left out: 104 B");
+}
+
+static void
+growth_that_only_the_last_shot_lacks_is_pointed_out(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint list = static_list(&h, "App.Host");
+    guint before = h.objects->len;
+    take_shot(&h);
+    add_many(&h, list, "App.Order", 1000, 50);
+    take_shot(&h);
+    g_array_set_size(object_at(&h, list)->references, 0);
+    g_array_set_size(h.objects, before);
+    log_wait(h.log, 200000000);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, NULL);
+    assert_outline(a, NULL, "", "");
+    assert_note(a, "App.Order grew by 50.0 kB");
+    assert_note(a, "--to 100ms");
 }
 
 static void
@@ -352,10 +436,13 @@ the_stacks_of_one_factory_have_their_own_shares_of_survivors(G_GNUC_UNUSED void 
         bool kept = i < 3;
         log_backtrace(h.log, "App.Host:Main ()", i < 4 ? "App.Host:Keep ()" : "App.Host:Drop ()",
                       "App.Order:Make ()", "System.Activator:CreateInstance ()", NULL);
-        log_new(h.log, "App.Order", address_of(kept ? add(&h, list, "App.Order", 32) : 100 + i),
-                32);
+        log_new(h.log, "App.Order",
+                kept ? address_of(&h, add(&h, list, "App.Order", 32)) : new_address(&h), 32);
     }
     take_shot(&h);
+    /* It comes too late to survive, and so does not count. */
+    log_backtrace(h.log, "App.Order:Make ()", NULL);
+    log_new(h.log, "App.Order", new_address(&h), 32);
     g_autoptr(answer) a = leaks_in(&h, NULL);
     assert_outline(a, "made_at", "survival", "made at Order.Make: 3 of 8 survive | 375000\n");
     assert_outline(a, "stack", "survivors allocated",
@@ -375,11 +462,14 @@ main(void)
         cmocka_unit_test(an_array_that_swells_is_a_suspect),
         cmocka_unit_test(objects_that_only_change_hands_are_no_growth),
         cmocka_unit_test(a_long_list_is_a_short_path_from_its_static_and_not_from_a_stack),
+        cmocka_unit_test(a_list_that_grows_at_its_head_gains_every_node),
         cmocka_unit_test(a_path_through_very_many_types_is_worded_by_its_ends),
         cmocka_unit_test(one_shot_lists_the_largest_retainers),
         cmocka_unit_test(what_no_root_reaches_is_entered_at_its_top),
         cmocka_unit_test(the_threshold_applies_to_the_growth_of_all_suspects),
         cmocka_unit_test(a_heap_that_stays_the_same_has_no_suspect),
+        cmocka_unit_test(a_small_single_step_is_cleared_only_inside_the_framework),
+        cmocka_unit_test(growth_that_only_the_last_shot_lacks_is_pointed_out),
         cmocka_unit_test(the_stacks_of_one_factory_have_their_own_shares_of_survivors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

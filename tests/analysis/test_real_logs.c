@@ -1,5 +1,7 @@
 /* The known answers at the top of the programs in tests/workloads. */
+#include "lib/analysis/profile.h"
 #include "tests/analysis/answers.h"
+#include "tests/support/crafted_logs.h"
 #include "tests/support/real_logs.h"
 
 #define SERVICE "service-6.8"
@@ -59,7 +61,8 @@ sessions_of_guests_are_the_leak(void **state)
 {
     g_autoptr(answer) a = ask_service(state, "leaks", OPTIONS("limit=1"));
     assert_outline(a, "suspect", "objects retained_bytes", "Shop.Session | 1000 | 5384000\n");
-    assert_outline(a, "growth", "growth_per_interval", "+250 in each of 3 intervals | 250\n");
+    assert_outline(a, "growth", "growth_per_interval",
+                   "+250 in each of 3 intervals, and flat in 1 | 250\n");
     assert_outline(a, "held_by", "holder",
                    "held by static of Shop.Config -> EventHandler -> Delegate[] -> EventHandler"
                    " | Shop.Config\n");
@@ -138,6 +141,46 @@ shots_without_roots_or_objects_are_explained(G_GNUC_UNUSED void **state)
     assert_failed(none, MPROF_ERROR_NO_DATA, "log:heapshot");
 }
 
+static mprof_table *
+analyse_or_compare(const mprof_profile *profile, const char *const *words, mprof_error *error)
+{
+    return strcmp(words[0], "diff") ? mprof_analyse(profile, words[0], words + 1, error)
+                                    : mprof_compare(profile, profile, words + 1, error);
+}
+
+static void
+a_lack_of_memory_at_any_point_is_an_error_and_never_a_short_table(G_GNUC_UNUSED void **state)
+{
+    const char *const requests[][4] = {{"top"},
+                                       {"top", "tree"},
+                                       {"top", "callers=@SUM(1)"},
+                                       {"top", "by=exceptions"},
+                                       {"leaks"},
+                                       {"leaks", "limit=0"},
+                                       {"diff"},
+                                       {"diff", "by=alloc"}};
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    craft_hostile_names(w);
+    g_autoptr(test_run) run =
+        RUN(log_finish(w), .needs = MPROF_NEED_LEAKS | MPROF_NEED_TYPED_COSTS);
+    budget *memory = profile_budget(run->profile);
+    for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
+        answer full = {0};
+        answer tight = {0};
+        memory->limit = SIZE_MAX;
+        full.table = analyse_or_compare(run->profile, requests[i], &full.error);
+        for (memory->limit = 0; !tight.table; memory->limit += 128) {
+            assert_true(!memory->limit || tight.error.status == MPROF_ERROR_LIMIT);
+            tight = (answer){0};
+            tight.table = analyse_or_compare(run->profile, requests[i], &tight.error);
+        }
+        g_autofree char *expected = outline(&full, NULL, "");
+        assert_outline(&tight, NULL, "", expected);
+        mprof_table_free(full.table);
+        mprof_table_free(tight.table);
+    }
+}
+
 int
 main(void)
 {
@@ -152,6 +195,7 @@ main(void)
         cmocka_unit_test(every_default_fits_one_screen),
         cmocka_unit_test(the_list_of_leaks_is_found_on_every_runtime),
         cmocka_unit_test(shots_without_roots_or_objects_are_explained),
+        cmocka_unit_test(a_lack_of_memory_at_any_point_is_an_error_and_never_a_short_table),
     };
     return cmocka_run_group_tests(tests, read_service, forget_service);
 }

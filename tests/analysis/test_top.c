@@ -71,6 +71,7 @@ waiting_is_part_of_the_total_of_every_caller(G_GNUC_UNUSED void **state)
 {
     g_autoptr(answer) a = top_of_workers(OPTIONS("by=time"));
     const mprof_row *run = row_named(a, "App.Main:Run");
+    assert_ptr_equal(run, a->table->rows);
     assert_int_equal(number_in(a, run, "total_ns"), 2 * 642);
     assert_int_equal(number_in(a, run, "wait_ns"), 2 * 500);
     assert_int_equal(number_in(a, run, "share"), 1000000);
@@ -161,7 +162,9 @@ samples_in_native_code_count_for_their_caller_unless_it_waits(G_GNUC_UNUSED void
         log_backtrace(w, "App:Main ()", i < 3 ? "App:Work ()" : SLEEP, NULL);
         log_sample(w, LOG_MAIN_THREAD, 0x10);
     }
+    log_sample(w, LOG_MAIN_THREAD, 0x10);
     g_autoptr(answer) a = ask(log_finish(w), "top", NULL);
+    assert_note(a, "as in an idle finalizer: 1.");
     assert_outline(a, NULL, "self_samples total_samples wait_samples",
                    "App:Work () | 3 | 3 | 0\n" SLEEP " | 0 | 0 | 7\n"
                    "App:Main () | 0 | 3 | 7\n");
