@@ -351,8 +351,9 @@ what_no_root_reaches_is_entered_at_its_top(G_GNUC_UNUSED void **state)
     refer(&h, ring, leaf);
     take_shot(&h);
     g_autoptr(answer) a = leaks_in(&h, OPTIONS("limit=1"));
-    assert_outline(a, NULL, "retained_bytes root_kind",
-                   "App.Ring | 168\n  held by a root that is not logged | not logged\n");
+    assert_outline(
+        a, NULL, "retained_bytes root_kind",
+        "App.Ring | 168\n  held by a root that is not logged -> Ring (repeated) | not logged\n");
     assert_note(a, "No logged root reaches 3 of the 4 objects");
 }
 
