@@ -12,7 +12,7 @@ static const struct {
     {0, "PK\x05\x06", "an empty zip archive"},
     {0, "version https://git-lfs", "a Git LFS pointer: get the file with \"git lfs pull\""},
     {0, "Nettrace", "a .nettrace file of .NET's EventPipe: open it in PerfView or dotnet-trace"},
-    {0, "\x1f\x8b", "gzip inside gzip: unpack it once"},
+    {0, "\x1f\x8b", "gzip three layers deep: unpack it first"},
     {0, "\3757zXZ", "an xz file: unpack it first"},
     {0, "\x28\xb5\x2f\xfd", "a zstd file: unpack it first"},
     {0, "BZh", "a bzip2 file: unpack it first"},

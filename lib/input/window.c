@@ -41,25 +41,53 @@ window_fill(window *w, size_t wanted)
     return w->bytes.count - w->front;
 }
 
+static bool
+starts_with_gzip(window *w)
+{
+    while (w->bytes.count < 2 && !w->ended)
+        read_block(w, 2 - w->bytes.count);
+    return w->bytes.count == 2 && memcmp(w->bytes.items, "\x1f\x8b", 2) == 0;
+}
+
+static void
+begin_inflating(window *w, source *s, damage_record *damage)
+{
+    w->gunzip = gunzip_new(s, damage, w->bytes.items, w->bytes.count);
+    w->bytes.count = 0;
+    if (!w->gunzip)
+        w->ended = !fail_past_max_memory(w->failure, "inflating", w->budget->limit);
+}
+
+static ptrdiff_t
+read_outer_layer(void *user, void *buffer, size_t size)
+{
+    window *w = user;
+    if (*w->source->cancelled)
+        fail(w->failure, MPROF_ERROR_CANCELLED, "cancelled");
+    return (ptrdiff_t)gunzip_read(w->outer_gunzip, buffer, size, w->failure);
+}
+
 void
 window_open(window *w, source *s, budget *b, damage_record *damage, mprof_error *failure)
 {
     *w = (window){.source = s, .budget = b, .failure = failure};
-    while (w->bytes.count < 2 && !w->ended)
-        read_block(w, 2 - w->bytes.count);
-    if (w->bytes.count < 2 || memcmp(w->bytes.items, "\x1f\x8b", 2) != 0)
+    if (!starts_with_gzip(w))
         return;
-    w->gunzip = gunzip_new(s, damage, w->bytes.items, w->bytes.count);
-    w->bytes.count = 0;
-    if (!w->gunzip)
-        w->ended = !fail_past_max_memory(failure, "inflating", b->limit);
+    begin_inflating(w, s, damage);
+    /* Mono's "zip" option adds no ".gz" to the name, so people compress such a log again. */
+    if (!starts_with_gzip(w))
+        return;
+    w->outer_gunzip = w->gunzip;
+    source_open_callback(&w->unwrapped, read_outer_layer, w);
+    begin_inflating(w, &w->unwrapped, damage);
 }
 
 void
 window_close(window *w)
 {
     gunzip_free(w->gunzip);
-    w->gunzip = NULL;
+    gunzip_free(w->outer_gunzip);
+    w->gunzip = w->outer_gunzip = NULL;
     vector_clear(w->budget, &w->bytes);
     w->front = 0;
     w->ended = true;

@@ -8,6 +8,9 @@
 typedef struct {
     source *source;
     gunzip *gunzip; /* NULL for a plain log */
+    /* Of a log that was compressed twice: what the outer layer gives is the inner one's source. */
+    gunzip *outer_gunzip;
+    source unwrapped;
     budget *budget;
     mprof_error *failure;
     VECTOR(uint8_t) bytes;
