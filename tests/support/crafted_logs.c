@@ -13,8 +13,7 @@ const char *const hostile_names[] = {
     "double\"quote'single",
     "line\nfeed\r\nreturn",
     "tab\tseparated;semicolon,comma",
-    "\033[31mred\033]0;title\007\xc2\x9b"
-    "0m",
+    "\033[31mred\033]0;title\007\302\2330m",
     "invalid\xff\xc3(utf8",
     "</script><img src=x onerror=alert(1)><!--&amp;]]>",
     "back\\slash\\",
