@@ -33,6 +33,7 @@ test_ldadd = tests/libtestsupport.la libcore.la $(CMOCKA_LIBS)
 
 include tests/support/Makefile.am.inc
 include tests/model/Makefile.am.inc
+include tests/fuzz/Makefile.am.inc
 include tests/analysis/Makefile.am.inc
 include tests/formats/Makefile.am.inc
 include tests/html/Makefile.am.inc
