@@ -20,9 +20,16 @@ pageTest("a killed program is pointed out", realLog("killed-6.8"), async (page) 
 });
 
 pageTest("without calls, samples weigh the flame graph", realLog("sample-6.8"), async (page) => {
+  assert.match(await textOf(page.locator(".findings")), /^Hot spot\s+Demo.Busy:Hot /);
   const panel = await openTab(page, "Flame graph");
   assert.equal(await panel.getByLabel("Metric").inputValue(), "Samples");
   assert.ok((await panel.getByRole("treeitem").count()) > 2);
+});
+
+pageTest("heap shots alone give leaks, but no stacks", realLog("heapshot-6.8"), async (page) => {
+  assert.match(await textOf(page.locator(".findings")), /Demo.Leak grew by 200 objects/);
+  assert.match(await textOf(await openTab(page, "Flame graph")), /^No calls or samples/);
+  assert.match(await textOf(await openTab(page, "Heap")), /Only heap shots tell the size/);
 });
 
 pageTest("hostile names stay text", craftedLog("hostile-names"), async (page) => {

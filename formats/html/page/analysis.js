@@ -75,6 +75,7 @@ function nestedRows(analysis, columns) {
     /** @type {Row} */
     const row = { cells: cellsOf(source, columns), isStep };
     if (below.length) row.children = () => below;
+    if (source.path) row.cells[0] = String(source.name).replaceAll(" -> ", " → ");
     const parent = ancestors[source.depth - 1];
     if (parent) {
       parent.row.children = () => parent.below;
@@ -93,7 +94,7 @@ export function analysisSection(analysis) {
   const columns = shown.map((column, index) => ({
     ...column,
     isChange: !!(column.flags & COLUMN_CHANGE),
-    isDetail: index > 2,
+    isDetail: index > 2 && !(column.flags & COLUMN_CHANGE),
   }));
   const rows = nestedRows(analysis, shown);
   if (!rows.length) return section(title, el("p", { class: "card empty" }, notes.join(" ")));

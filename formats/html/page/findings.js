@@ -52,10 +52,12 @@ function clause(before, name, after = "") {
 
 /** @returns {Finding | null} */
 function hotSpot() {
-  const byTime = firstEntry("self");
-  const top = (byTime ?? firstEntry("samples"))?.top;
+  const byTime = analysisOf("self");
+  // A marker such as "[native]" is no place to look: it is mostly the runtime's idle threads.
+  const isMethod = (/** @type {AnalysisRow} */ row) => /^[^[]/.test(String(row.method ?? ""));
+  const top = (byTime ?? analysisOf("samples"))?.rows.find(isMethod);
   const cost = Number(byTime ? top?.self_ns : top?.self_samples);
-  if (!top?.method || !cost) return null;
+  if (!top || !cost) return null;
   const amount = byTime ? formatTime(cost) : counted(cost, "sample");
   return {
     topic: "Hot spot",
@@ -161,12 +163,15 @@ function allocating() {
 
 /** @returns {Finding | null} */
 function pausing() {
-  const { count, duration, longest } = pauseTotals();
+  const { count, duration, longest, usualLongest } = pauseTotals();
   if (!count) return null;
   const sentence = [
     `The collector stopped the program ${howOften(count)}, for `,
     strong(formatTime(duration)),
-    ` in all. The longest pause was ${formatTime(longest)}.`,
+    usualLongest < longest
+      ? ` in all. The last pause took ${formatTime(longest)}, and no other over `
+      : " in all. The longest pause was ",
+    `${formatTime(usualLongest)}.`,
   ];
   return { topic: "Pauses", sentence, link: ["heap", "Heap"] };
 }

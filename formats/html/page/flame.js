@@ -5,7 +5,8 @@ import { maxOf } from "./lists.js";
 import { missing } from "./missing.js";
 import { choice, choiceFields, foldingNote, heaviestChildren, metrics, treeOf } from "./profile.js";
 import { counted, formatShare, formatValue } from "./units.js";
-import { button, keyHints, legend, longName, matcher, nameParts, searchBox } from "./widgets.js";
+import { button, keyHints, legend, longName, matcher, searchBox } from "./widgets.js";
+import { nameParts, withoutNamespace } from "./widgets.js";
 
 /** @import { CallNode } from "./profile.js" */
 /** @typedef {{ node: CallNode, left: number, width: number }} Box As shares of the graph. */
@@ -49,7 +50,7 @@ function frameLabel({ name, parent }, pixels) {
   if (!parent) return name;
   const { core } = nameParts(name);
   const member = core.slice(core.lastIndexOf(":") + 1);
-  const labels = [core, core.replace(/^(\w+\.)+(?=[^:]+:)/, "")];
+  const labels = [core, withoutNamespace(core)];
   return labels.find((label) => (label.length + 2) * CHARACTER_PX <= pixels) ?? member;
 }
 

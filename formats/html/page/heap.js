@@ -14,14 +14,19 @@ import { figureRow, legend, note, section } from "./widgets.js";
 
 /** A log without allocations does not tell how large the heap is between shots. */
 const knowsHeapSize = report.summary.allocations > 0 && report.pauses.length > 0;
+const DWARFING_FACTOR = 10;
 const NEAREST_SHOT_LABELS_PX = 26;
 
 export function pauseTotals() {
   const { pauses } = report;
+  const longest = maxOf(pauses, (run) => run.longest);
+  const beforeLast = maxOf(pauses.slice(0, -1), (run) => run.longest);
   return {
+    longest,
+    // Mono's collection at exit can take a second, and would dwarf the program's own.
+    usualLongest: beforeLast && longest > DWARFING_FACTOR * beforeLast ? beforeLast : longest,
     count: sumOf(pauses, (run) => run.count),
     duration: sumOf(pauses, (run) => run.duration),
-    longest: maxOf(pauses, (run) => run.longest),
     minor: sumOf(pauses, (run) => run.minor),
     major: sumOf(pauses, (run) => run.major),
   };
@@ -37,10 +42,13 @@ function pauseKind({ count, minor, major, exact }) {
 /** @param {Scale} scale */
 function sizeCurve({ x, y }) {
   const { pauses } = report;
-  const points = pauses.map((p) => `${x(p.time)},${y(p.before)} ${x(p.time)},${y(p.after)}`);
-  const [first, last] = [pauses[0], pauses[pauses.length - 1]].map((p) => `${x(p.time)},${y(0)}`);
+  const points = pauses.flatMap(({ time, duration, before, after }) => [
+    [x(time), y(before)],
+    [x(time + duration), y(after)],
+  ]);
+  const area = [[points[0][0], y(0)], ...points, [points[points.length - 1][0], y(0)]];
   return [
-    svg("polygon", { class: "area", points: `${first} ${points.join(" ")} ${last}` }),
+    svg("polygon", { class: "area", points: area.join(" ") }),
     svg("polyline", { class: "curve", points: points.join(" ") }),
   ];
 }
@@ -94,22 +102,29 @@ function sizeChart() {
   );
 }
 
-function pauseChart() {
-  const most = pauseTotals().longest;
-  const label = `Pauses over time, up to ${formatTime(most)}. A table follows.`;
-  const chart = timeChart({ label, height: 160, most, unit: "time" }, ({ x, y }) =>
-    report.pauses.map((run) => {
-      const height = Math.max(y(0) - y(run.longest), 1);
-      const place = { x: x(run.time) - 1.5, y: y(0) - height, width: 3, height };
-      const title = `${pauseKind(run)} at ${formatValue(run.time, "time")}`;
-      return svg(
-        "rect",
-        { class: run.major ? "major" : "minor", ...place },
-        svg("title", {}, `${title}: ${formatTime(run.longest)}`),
-      );
-    }),
+/**
+ * A bar that is too tall for the chart is cut off, and labelled.
+ * @param {Pauses} run
+ * @param {Scale} scale
+ */
+function pauseBar(run, { x, y, top }) {
+  const isCut = y(run.longest) < top;
+  const height = Math.max(y(0) - (isCut ? top - 6 : y(run.longest)), 1);
+  const length = formatTime(run.longest);
+  return svg(
+    "g",
+    { class: run.major ? "major" : "minor" },
+    svg("title", {}, `${pauseKind(run)} at ${formatValue(run.time, "time")}: ${length}`),
+    svg("rect", { x: x(run.time) - 1.5, y: y(0) - height, width: 3, height }),
+    isCut && svg("text", { x: x(run.time), y: top - 10 }, `↑ ${length}`),
   );
-  return el("div", { class: "card" }, chart);
+}
+
+function pauseChart() {
+  const { longest, usualLongest: most } = pauseTotals();
+  const label = `Pauses over time, up to ${formatTime(longest)}. A table follows.`;
+  const bars = (/** @type {Scale} */ scale) => report.pauses.map((run) => pauseBar(run, scale));
+  return el("div", { class: "card" }, timeChart({ label, height: 180, most, unit: "time" }, bars));
 }
 
 function pauseTable() {

@@ -19,7 +19,7 @@ export function headline() {
   const { program, first_time, last_time, threads } = report.summary;
   const length = formatTime(Math.max(0, last_time - first_time));
   const parts = [program && "Mono profile", startDate(), length, counted(threads, "thread")];
-  return parts.filter(Boolean).join(" · ");
+  return parts.flatMap((part) => (part ? [part.replaceAll(" ", "\u00a0")] : [])).join(" · ");
 }
 
 function damageNotices() {
@@ -54,9 +54,10 @@ function recordedFigures() {
     ["Exceptions", summary.exceptions_thrown, "exception"],
     ["Lock waits", summary.lock_contentions, "monitor"],
   ];
+  const given = summary.options?.split(/[:,=]/) ?? [];
   return figureRow(
     kinds.map(([label, count, option, detail]) =>
-      count
+      count || given.includes(option)
         ? { label, value: formatCount(count), detail }
         : { label, value: "–", detail: `record with ${option}` },
     ),

@@ -57,7 +57,9 @@ function listMetrics() {
       total: (costs) => Math.max(0, time.total(costs) - wait.total(costs)),
     });
   }
-  return list;
+  // Heap shots without allocations give live bytes, but no stack to put them on.
+  const [root] = report.scopes[0].nodes;
+  return list.filter(({ self, total }) => total(root) > self(root));
 }
 
 export const metrics = listMetrics();

@@ -14,14 +14,28 @@ export function nameParts(name) {
   return { wrapper: name.slice(0, start), core: name.slice(start, end), rest: name.slice(end) };
 }
 
+/** @param {string} core Of a method's name or a type's. */
+export function withoutNamespace(core) {
+  return core.replace(/^[\w.]*\.(?=\w)/, "");
+}
+
 /**
- * A whole name, with its less telling parts dimmed.
+ * A whole name, with its less telling parts dimmed. A narrow table leaves out its prefixes.
  * @param {string} name
  */
 export function longName(name) {
   const { wrapper, core, rest } = nameParts(name);
-  const dimmed = (/** @type {string} */ part) => part && el("span", { class: "aside" }, part);
-  return el("span", { class: "name", title: name }, dimmed(wrapper), core, dimmed(rest));
+  const bare = withoutNamespace(core);
+  /** @type {(kind: string, text: string) => Content} */
+  const part = (kind, text) => text && el("span", { class: kind }, text);
+  return el(
+    "span",
+    { class: "name", title: name },
+    part("aside prefix", wrapper),
+    part("prefix", core.slice(0, core.length - bare.length)),
+    bare,
+    part("aside", rest),
+  );
 }
 
 /**
