@@ -17,10 +17,11 @@ core_sources += \
 	lib/input/source.c lib/input/source.h \
 	lib/input/spool.c lib/input/spool.h \
 	lib/input/window.c lib/input/window.h \
+	lib/decode/backtrace.h \
 	lib/decode/buffer.c lib/decode/buffer.h \
 	lib/decode/calls.c lib/decode/calls.h \
 	lib/decode/chunk.c lib/decode/chunk.h \
-	lib/decode/cursor.h \
+	lib/decode/cursor.c lib/decode/cursor.h \
 	lib/decode/decoder.c lib/decode/decoder.h \
 	lib/decode/framer.c lib/decode/framer.h \
 	lib/decode/header.c lib/decode/header.h \

@@ -103,7 +103,7 @@ warn_about_the_unknown(clrprof_writer *w, const mprof_summary *summary)
     if (shots_are_empty)
         mprof_job_warn(w->job, "the heap shots are empty, as the Boehm collector's are, so live "
                                "figures are upper bounds; with SGen, heapshot makes them exact");
-    else if (w->figures_are_bounds)
+    else if (w->figures_are_bounds && (summary->allocations || summary->heapshot_count))
         mprof_job_warn(w->job,
                        "the log does not say which old objects died, so survivors, ages and the "
                        "final heap are upper bounds; recording with %s makes them exact",

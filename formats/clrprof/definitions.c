@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-static const defined_path empty_stack = {0, 3, "0\r\n"};
+static const defined_path empty_stack = {"0\r\n", 3, 0};
 
 void
 definitions_init(definitions *d, const mprof_log *log, text *out)
@@ -28,7 +28,7 @@ definitions_clear(definitions *d)
     intmap_clear(b, &d->allocation_stacks);
 }
 
-uint32_t
+static uint32_t
 define_named_type(definitions *d, const char *name)
 {
     text_char(d->out, 't');
@@ -121,7 +121,7 @@ define_call_stack(definitions *d, uint32_t parent, uint32_t method)
     return id;
 }
 
-static defined_path
+defined_path
 ready_to_copy(uint32_t stack)
 {
     char line[TEXT_NUMBER_SIZE + 2];

@@ -8,12 +8,14 @@
 
 #include <mprof/emitter.h>
 
-/* A path as the viewer knows it, with the end of its "c" line ready to copy. */
+/* A stack's id, also as the end of a line. Copy the whole struct, and advance by the length. */
 typedef struct {
-    uint32_t stack;
-    uint8_t length; /* 0 until it is defined */
     char line_end[11];
+    uint8_t length; /* 0 until it is defined */
+    uint32_t stack;
 } defined_path;
+
+defined_path ready_to_copy(uint32_t stack);
 
 typedef struct {
     uint32_t parent, depth;
@@ -38,7 +40,6 @@ void definitions_clear(definitions *d);
 
 /* These return the viewer's ids. */
 uint32_t define_type(definitions *d, uint32_t type);
-uint32_t define_named_type(definitions *d, const char *name);
 uint32_t define_allocation_stack(definitions *d, uint32_t call_stack, uint32_t viewer_type,
                                  uint32_t size);
 const defined_path *define_new_path(definitions *d, uint32_t path);

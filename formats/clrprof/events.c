@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { NS_IN_MS = 1000000, FRAME_ROOM_STEP = 100, LONGEST_LINE = 96 };
+enum { NS_IN_MS = 1000000, FRAME_ROOM_STEP = 100, LONGEST_LINE = 96, CALLS_AT_ONCE = 256 };
 
 void
 write_tick(clrprof_writer *w, int64_t time)
@@ -54,26 +54,47 @@ fits_call_tree(viewer_thread *thread, uint32_t depth)
     return true;
 }
 
-/* Takes one thread's enters and leaves, and returns the event after them. Both are written in the
- * same way, since no branch can foresee which comes next; a leave's line then has no length. */
+/* The tuned loop: it stops at whatever needs another line first. Enters and leaves are written
+ * alike, since no branch can foresee which comes next; a leave's line then has no length. */
 static const mprof_event *
-write_calls(clrprof_writer *w, const mprof_event *event, const mprof_event *end)
+copy_call_lines(clrprof_writer *w, const viewer_thread *thread, const mprof_event *event,
+                const mprof_event *end)
 {
-    viewer_thread *thread = thread_of(w, event);
+    const viewer_thread local = *thread; /* which the stores below cannot alias */
+    const defined_path *paths = w->defined.paths.items;
+    size_t path_count = w->defined.paths.count;
+    int64_t next_tick_at = w->next_tick_at;
     uint32_t id = event->thread;
-    size_t prefix_length = thread->prefix_length;
-    for (; event < end && event->kind <= MPROF_EVENT_LEAVE && event->thread == id; event++) {
-        catch_up(w, event->time);
-        const defined_path *path = define_path(&w->defined, event->path);
-        char *at = text_room(&w->out, sizeof thread->prefix + sizeof path->line_end);
-        memcpy(at, thread->prefix, sizeof thread->prefix);
-        memcpy(at + prefix_length, path->line_end, sizeof path->line_end);
-        w->out.length += (prefix_length + path->length) * (event->kind == MPROF_EVENT_ENTER);
+    char *at = text_room(&w->out, CALLS_AT_ONCE * (sizeof local.prefix + sizeof *paths));
+    for (end = event + MIN(end - event, CALLS_AT_ONCE); event < end; event++) {
+        if (event->kind > MPROF_EVENT_LEAVE || event->thread != id || event->time >= next_tick_at ||
+            event->path >= path_count || !paths[event->path].length)
+            break;
+        const defined_path *path = &paths[event->path];
+        size_t length =
+            (size_t)(local.prefix_length + path->length) * (event->kind == MPROF_EVENT_ENTER);
+        memcpy(at, local.prefix, sizeof local.prefix);
+        memcpy(at + local.prefix_length, path, sizeof *path);
+        at += length;
     }
-    uint32_t stack = define_path(&w->defined, event[-1].path)->stack;
-    thread->call_stack =
-        event[-1].kind == MPROF_EVENT_ENTER ? stack : w->defined.stacks.items[stack].parent;
+    text_advance(&w->out, at);
     return event;
+}
+
+/* Takes at least one enter or leave, and returns the next event. */
+static const mprof_event *
+write_calls(clrprof_writer *w, const mprof_event *first, const mprof_event *end)
+{
+    viewer_thread *thread = thread_of(w, first);
+    catch_up(w, first->time);
+    define_path(&w->defined, first->path);
+    const mprof_event *next = copy_call_lines(w, thread, first, end);
+    if (next == first) /* there was no memory for its path */
+        return first + 1;
+    uint32_t stack = w->defined.paths.items[next[-1].path].stack;
+    thread->call_stack =
+        next[-1].kind == MPROF_EVENT_ENTER ? stack : w->defined.stacks.items[stack].parent;
+    return next;
 }
 
 /* A "!" line also moves the Call Tree to its frames. Where that would break the tree, the
@@ -88,17 +109,32 @@ suits_call_tree(clrprof_writer *w, viewer_thread *thread, uint32_t stack)
     return false;
 }
 
-static void
-write_allocation(clrprof_writer *w, const mprof_event *event)
+static const known_allocation *
+define_allocation(clrprof_writer *w, const mprof_event *event)
 {
     const mprof_allocation_event *object = &event->allocation;
-    viewer_thread *thread = thread_of(w, event);
+    uint64_t mixed = (intmap_pair(event->path, object->size) + object->type) * 0x9e3779b97f4a7c15U;
+    known_allocation *known = &w->known_allocations[mixed >> (64 - KNOWN_ALLOCATION_BITS)];
+    if (known->path == event->path && known->type == object->type && known->size == object->size)
+        return known;
     uint32_t call_stack = define_path(&w->defined, event->path)->stack;
     uint32_t stack = define_allocation_stack(
         &w->defined, call_stack, define_type(&w->defined, object->type), viewer_size(object->size));
     w->clamped_size |= object->size > INT32_MAX;
+    *known = (known_allocation){event->path, object->type, object->size, call_stack,
+                                ready_to_copy(stack)};
+    return known;
+}
+
+static void
+write_allocation(clrprof_writer *w, const mprof_event *event)
+{
+    viewer_thread *thread = thread_of(w, event);
+    const known_allocation *known = define_allocation(w, event);
+    uint64_t address =
+        address_pack(&w->addresses, event->allocation.address, event->allocation.space);
     char *at = text_room(&w->out, LONGEST_LINE);
-    if (suits_call_tree(w, thread, call_stack)) {
+    if (suits_call_tree(w, thread, known->call_stack)) {
         memcpy(at, thread->prefix, sizeof thread->prefix);
         *at = '!';
         at += thread->prefix_length;
@@ -106,12 +142,10 @@ write_allocation(clrprof_writer *w, const mprof_event *event)
         *at++ = 'a';
         *at++ = ' ';
     }
-    at = format_hex(at, address_pack(&w->addresses, object->address, object->space));
+    at = format_hex(at, address);
     *at++ = ' ';
-    at = format_decimal(at, stack);
-    *at++ = '\r';
-    *at++ = '\n';
-    text_advance(&w->out, at);
+    memcpy(at, &known->stack, sizeof known->stack);
+    text_advance(&w->out, at + known->stack.length);
 }
 
 static void
@@ -167,10 +201,6 @@ static void
 write_other_event(clrprof_writer *w, const mprof_event *event)
 {
     switch (event->kind) {
-    case MPROF_EVENT_ALLOCATION:
-        catch_up(w, event->time);
-        write_allocation(w, event);
-        break;
     case MPROF_EVENT_HANDLE_CREATED:
     case MPROF_EVENT_HANDLE_DESTROYED:
         catch_up(w, event->time);
@@ -197,9 +227,13 @@ write_events(clrprof_writer *w, const mprof_batch *batch)
 {
     const mprof_event *end = batch->events + batch->count;
     for (const mprof_event *event = batch->events; event < end;) {
-        if (event->kind <= MPROF_EVENT_LEAVE && w->writes_calls)
-            event = write_calls(w, event, end);
-        else
-            write_other_event(w, event++);
+        if (event->kind <= MPROF_EVENT_LEAVE) {
+            event = w->writes_calls ? write_calls(w, event, end) : event + 1;
+        } else if (event->kind == MPROF_EVENT_ALLOCATION) {
+            catch_up(w, event->time);
+            write_allocation(w, event++);
+        } else if (event++->kind != MPROF_EVENT_HEAP_OBJECT) {
+            write_other_event(w, event - 1);
+        }
     }
 }

@@ -20,10 +20,19 @@ typedef struct {
     char prefix[16]; /* "c 7 " */
 } viewer_thread;
 
+enum { KNOWN_ALLOCATION_BITS = 11 };
+
+typedef struct {
+    uint32_t path, type, size; /* the size is 0 in an empty slot */
+    uint32_t call_stack;
+    defined_path stack;
+} known_allocation;
+
 typedef struct {
     mprof_job *job;
     text out;
     definitions defined;
+    known_allocation known_allocations[1 << KNOWN_ALLOCATION_BITS]; /* direct-mapped */
     address_map addresses;
     VECTOR(viewer_thread) threads;
     bool writes_calls, log_has_allocations;

@@ -47,6 +47,12 @@ profile_free(mprof_profile *profile)
     g_free(p);
 }
 
+call_tally *
+profile_call_tally(mprof_profile *profile)
+{
+    return &((profile_state *)profile)->call_costs;
+}
+
 budget *
 profile_budget(const mprof_profile *profile)
 {
@@ -189,7 +195,7 @@ profile_add_events(mprof_profile *profile, const mprof_event *events, size_t cou
         }
         /* An enter's duration is 0, so no branch need tell it from a leave. */
         costs[event->path].time += (uint64_t)event->call.duration;
-        costs[event->path].calls += event->kind == MPROF_EVENT_ENTER;
+        costs[event->path].calls += event->kind == MPROF_EVENT_LEAVE;
         if (G_UNLIKELY(event->flags & MPROF_EVENT_STILL_OPEN) &&
             vector_extend(p->budget, &p->path_flags, (size_t)event->path + 1))
             p->path_flags.items[event->path] |= MPROF_PATH_STILL_OPEN;

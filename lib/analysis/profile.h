@@ -3,6 +3,7 @@
 #define ANALYSIS_PROFILE_H
 
 #include "lib/analysis/growth.h"
+#include "lib/model/stacks.h"
 
 #include <mprof/profile.h>
 #include <mprof/reader.h>
@@ -13,6 +14,8 @@ void profile_free(mprof_profile *profile);
 
 /* Takes events with stacks, in any order that keeps each thread's own. */
 void profile_add_events(mprof_profile *profile, const mprof_event *events, size_t count);
+/* Where the shadow stacks may add calls up themselves, when nothing else needs their events. */
+call_tally *profile_call_tally(mprof_profile *profile);
 /* Takes each shot in the pipeline's window, in order. */
 void profile_add_shot(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot,
                       bool is_last);

@@ -3,14 +3,8 @@
 #define ANALYSIS_PROFILE_STATE_H
 
 #include "lib/analysis/profile.h"
-#include "lib/model/log.h"
 
 enum { METRIC_COUNT = MPROF_METRIC_WAIT_TIME + 1 };
-
-/* Side by side, since every call adds to both. */
-typedef struct {
-    uint64_t time, calls;
-} call_cost;
 
 typedef VECTOR(uint64_t) cost_column;
 
@@ -28,7 +22,7 @@ typedef struct {
     growth *growth;
 
     /* By path, and no longer than they need to be until the profile is finished. */
-    VECTOR(call_cost) call_costs; /* with the time of callees */
+    call_tally call_costs;
     cost_column self[METRIC_COUNT], total[METRIC_COUNT];
     VECTOR(uint8_t) path_flags;
 

@@ -20,7 +20,12 @@ decode_fields(decoder *d, unsigned code, mprof_event *event)
         decode_allocation,  decode_gc,       decode_metadata, decode_jit,
         decode_exception,   decode_monitor,  decode_heap,     decode_sample,
         decode_code_buffer, decode_coverage, decode_log_note};
-    if (by_type[code & 0xf])
+    /* The two common types are spared the indirect call. */
+    if ((code & 0xf) == 0)
+        decode_allocation(d, code, event);
+    else if ((code & 0xf) == 6)
+        decode_heap(d, code, event);
+    else if (by_type[code & 0xf])
         by_type[code & 0xf](d, code, event);
     else
         fail_unknown_event(d);
@@ -90,12 +95,8 @@ buffer_decode(chunk *c, const layout *format, decode_mode mode)
     c->thread_id = load_u64(header + 32) & format->pointer_mask;
     while (cursor_left(&d.cursor) && make_room(c)) {
         decode_event(&d, mode);
-        if (!code_is_call(*d.cursor.at))
-            continue;
-        if (mode == DECODE_ALL)
-            decode_short_calls(&d);
-        else if (mode == DECODE_WITHOUT_CALLS)
-            skip_short_calls(&d);
+        if (code_is_call(*d.cursor.at) && mode != DECODE_ALL_PLAINLY)
+            decode_calls(&d, mode);
     }
     c->fault = d.cursor.fault;
     if (c->fault)

@@ -1,84 +1,136 @@
+/* One number's length depends on the one before, and that chain of loads sets the pace of a plain
+ * decoder. This loop finds the ends of all numbers in 64 bytes at once instead. */
 #include "lib/decode/calls.h"
 
-enum { LONGEST_SHORT_CALL = 9 };
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+
+enum { BLOCK = 64, CALLS_IN_STEP = 7 };
+
+/* Bit N tells whether byte N is the last of a number. An event byte is one too. */
+INLINE uint64_t
+last_bytes(const uint8_t *at)
+{
+    uint64_t continued = 0;
+#if defined(__x86_64__)
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < BLOCK; i += 16)
+        continued |= (uint64_t)(unsigned)_mm_movemask_epi8(_mm_loadu_si128((const void *)(at + i)))
+                     << i;
+#else
+    for (unsigned i = 0; i < BLOCK; i += 8)
+        continued |= (load_u64(at + i) & LEB_STOP_BITS) * 0x0002040810204081U >> 56 << i;
+#endif
+    return ~continued;
+}
+
+/* The 7-bit groups of eight bytes, without the gaps between them. */
+INLINE uint64_t
+groups_at(const uint8_t *at, bool with_pext)
+{
+    uint64_t word = load_u64(at);
+#if defined(__x86_64__)
+    if (with_pext) {
+        __asm__("pext %2, %1, %0" : "=r"(word) : "r"(word), "r"(~LEB_STOP_BITS));
+        return word;
+    }
+#endif
+    (void)with_pext;
+    return leb_pack(word);
+}
 
 typedef struct {
-    uint64_t time_step, method_step;
-    size_t length;
-} short_call;
+    const uint8_t *at;
+    record *out;
+    uint64_t time, method, mask;
+    uint64_t leaves; /* their count, above 32 bits of their bytes */
+} call_loop;
 
-/* Reads the two numbers after the event byte from one word, in its two halves. */
-static inline bool
-read_short_call(const uint8_t *at, short_call *call)
+/* False if it met an event that is not for this loop. */
+INLINE bool
+decode_step(call_loop *loop, bool keeps, bool with_pext)
 {
-    uint64_t word = load_u64(at + 1);
-    uint64_t stops = ~word & LEB_STOP_BITS;
-    uint64_t later_stops = stops & (stops - 1);
-    if (G_UNLIKELY(!(uint32_t)stops || !later_stops))
-        return false;
-    unsigned time_bits = (unsigned)__builtin_ctzll(stops) + 1;
-    unsigned all_bits = (unsigned)__builtin_ctzll(later_stops) + 1;
-    unsigned method_bits = all_bits - time_bits;
-    if (G_UNLIKELY(method_bits > 32))
-        return false;
-    uint64_t halves = leb_pack_halves((word & (stops ^ (stops - 1))) | word >> time_bits << 32);
-    call->time_step = halves & UINT32_MAX;
-    call->method_step = sign_extend(halves >> 32, method_bits - method_bits / 8);
-    call->length = 1 + all_bits / 8;
+    const uint8_t *block = loop->at;
+    uint64_t ends = last_bytes(block);
+    uint64_t start = 0;
+#pragma GCC unroll 7
+    for (unsigned i = 0; i < CALLS_IN_STEP; i++) {
+        uint64_t from_time = ends & (ends - 1), from_method = from_time & (from_time - 1);
+        uint64_t not_leave = (uint64_t)block[start] - 0x13;
+        if (G_UNLIKELY(!from_method || (not_leave & ~(uint64_t)0x10))) {
+            loop->at = block + start;
+            return i && !from_method;
+        }
+        uint64_t time_end = (uint64_t)__builtin_ctzll(from_time);
+        uint64_t method_end = (uint64_t)__builtin_ctzll(from_method);
+        uint64_t time_bits = 7 * (time_end - start), method_bits = 7 * (method_end - time_end);
+        if (G_UNLIKELY(time_bits > 56 || method_bits > 56)) {
+            loop->at = block + start;
+            return false;
+        }
+        loop->time += groups_at(block + start + 1, with_pext) & (((uint64_t)1 << time_bits) - 1);
+        loop->method +=
+            sign_extend(groups_at(block + time_end + 1, with_pext), (unsigned)method_bits);
+        if (keeps) {
+            uint64_t is_leave = not_leave >> 4 ^ 1;
+            *loop->out++ = record_make((unsigned)is_leave, loop->time, loop->method & loop->mask);
+            loop->leaves += is_leave * (((uint64_t)1 << 32) + method_end + 1 - start);
+        }
+        ends = from_method & (from_method - 1);
+        start = method_end + 1;
+    }
+    loop->at = block + start;
     return true;
 }
 
-/* One test rather than three, since enters and leaves alternate unpredictably. */
-static inline bool
-is_enter_or_leave(unsigned code)
-{
-    return ((code - 0x13) & ~0x10U) == 0;
-}
-
-void
-decode_short_calls(decoder *d)
+INLINE void
+decode_steps(decoder *d, bool keeps, bool with_pext)
 {
     chunk *c = d->chunk;
-    if (cursor_left(&d->cursor) < LONGEST_SHORT_CALL)
-        return;
-    const uint8_t *first = d->cursor.at, *at = first, *last = d->cursor.end - LONGEST_SHORT_CALL;
-    record *begin = c->records.items + c->records.count, *out = begin;
-    record *full = c->records.items + c->records.capacity;
-    uint64_t time = d->time, method = d->method, mask = d->layout->pointer_mask;
-    uint64_t leaves = 0; /* their count, above 32 bits of their bytes */
-    short_call call;
-    while (at <= last && out < full && is_enter_or_leave(*at) && read_short_call(at, &call)) {
-        uint64_t is_leave = *at >> 4 & 1;
-        time += call.time_step;
-        method += call.method_step;
-        *out++ = record_make((unsigned)is_leave, time, method & mask);
-        leaves += ((uint64_t)1 << 32 | call.length) & (0 - is_leave);
-        at += call.length;
+    record *first = c->records.items + c->records.count;
+    const record *full = c->records.items + c->records.capacity;
+    const uint8_t *end = d->cursor.end;
+    call_loop loop = {d->cursor.at, first, d->time, d->method, d->layout->pointer_mask, 0};
+    while (end - loop.at >= BLOCK && (!keeps || full - loop.out >= CALLS_IN_STEP) &&
+           decode_step(&loop, keeps, with_pext))
+        continue;
+    if (keeps) {
+        uint64_t leaves = loop.leaves >> 32, leave_bytes = (uint32_t)loop.leaves;
+        c->totals[MPROF_EVENT_LEAVE].events += leaves;
+        c->totals[MPROF_EVENT_LEAVE].bytes += leave_bytes;
+        c->totals[MPROF_EVENT_ENTER].events += (uint64_t)(loop.out - first) - leaves;
+        c->totals[MPROF_EVENT_ENTER].bytes += (uint64_t)(loop.at - d->cursor.at) - leave_bytes;
+        c->records.count += (size_t)(loop.out - first);
     }
-    c->totals[MPROF_EVENT_LEAVE].events += leaves >> 32;
-    c->totals[MPROF_EVENT_LEAVE].bytes += (uint32_t)leaves;
-    c->totals[MPROF_EVENT_ENTER].events += (uint64_t)(out - begin) - (leaves >> 32);
-    c->totals[MPROF_EVENT_ENTER].bytes += (uint64_t)(at - first) - (uint32_t)leaves;
-    c->records.count += (size_t)(out - begin);
-    d->cursor.at = at;
-    d->time = time;
-    d->method = method;
+    d->cursor.at = loop.at;
+    d->time = loop.time;
+    d->method = loop.method;
 }
 
-void
-skip_short_calls(decoder *d)
+#if defined(__x86_64__)
+__attribute__((target("bmi,bmi2"))) static void
+decode_with_pext(decoder *d, bool keeps)
 {
-    if (cursor_left(&d->cursor) < LONGEST_SHORT_CALL)
+    if (keeps)
+        decode_steps(d, true, true);
+    else
+        decode_steps(d, false, true);
+}
+#endif
+
+void
+decode_calls(decoder *d, decode_mode mode)
+{
+#if defined(__x86_64__)
+    /* Before Zen 3, AMD's pext is slower than doing without. */
+    if (mode != DECODE_ALL_PORTABLY && __builtin_cpu_supports("bmi2") &&
+        !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h")) {
+        decode_with_pext(d, mode != DECODE_WITHOUT_CALLS);
         return;
-    const uint8_t *at = d->cursor.at, *last = d->cursor.end - LONGEST_SHORT_CALL;
-    uint64_t time = d->time, method = d->method;
-    short_call call;
-    while (at <= last && is_enter_or_leave(*at) && read_short_call(at, &call)) {
-        time += call.time_step;
-        method += call.method_step;
-        at += call.length;
     }
-    d->cursor.at = at;
-    d->time = time;
-    d->method = method;
+#endif
+    decode_steps(d, mode != DECODE_WITHOUT_CALLS, false);
 }

@@ -2,6 +2,7 @@
 #ifndef DECODE_CALLS_H
 #define DECODE_CALLS_H
 
+#include "lib/decode/buffer.h"
 #include "lib/decode/decoder.h"
 
 static inline bool
@@ -19,10 +20,8 @@ call_kind(unsigned code)
     return 0x2010U >> (code >> 4) * 4 & 0xf;
 }
 
-/* The tuned loop. It decodes calls for as long as they have short numbers and the chunk has room
- * for their records, and leaves any other event to the plain decoder. */
-void decode_short_calls(decoder *d);
-/* The same, but it only keeps the running values. */
-void skip_short_calls(decoder *d);
+/* The tuned loop. It takes enters and leaves while the chunk has room for their records, and
+ * leaves any other event, very long numbers and the buffer's last bytes to the plain decoder. */
+void decode_calls(decoder *d, decode_mode mode);
 
 #endif

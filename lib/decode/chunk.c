@@ -2,12 +2,6 @@
 
 #include "lib/decode/cursor.h"
 
-struct chunk_block {
-    chunk_block *older;
-    size_t used, size;
-    _Alignas(8) uint8_t bytes[];
-};
-
 chunk *
 chunk_new(budget *b)
 {
@@ -57,21 +51,14 @@ chunk_prepare(chunk *c, size_t size)
     return c->bytes.items;
 }
 
-void *
-chunk_list(chunk *c, size_t count, size_t size)
+bool
+chunk_add_block(chunk *c, size_t bytes)
 {
-    size_t bytes = (count * size + 7) & ~(size_t)7;
-    chunk_block *block = c->blocks;
-    if (!block || block->size - block->used < bytes) {
-        size_t block_size = MAX(bytes, block ? block->size * 2 : 256);
-        block = budget_resize(c->budget, NULL, 1, sizeof *block + block_size);
-        if (!block)
-            return NULL;
-        block->older = c->blocks;
-        block->used = 0;
-        block->size = block_size;
+    size_t size = MAX(bytes, c->blocks ? c->blocks->size * 2 : 256);
+    chunk_block *block = budget_resize(c->budget, NULL, 1, sizeof *block + size);
+    if (block) {
+        *block = (chunk_block){.older = c->blocks, .size = size};
         c->blocks = block;
     }
-    block->used += bytes;
-    return block->bytes + block->used - bytes;
+    return block != NULL;
 }

@@ -49,7 +49,11 @@ typedef struct {
     uint32_t gaps_before; /* how many stretches of the log were lost ahead of it */
 } chunk_place;
 
-typedef struct chunk_block chunk_block;
+typedef struct chunk_block {
+    struct chunk_block *older;
+    size_t used, size;
+    _Alignas(8) uint8_t bytes[];
+} chunk_block;
 
 typedef struct {
     budget *budget;
@@ -58,7 +62,7 @@ typedef struct {
 
     uint64_t thread_id;
     VECTOR(record) records;
-    /* Without ids or times. An event's frames are still the runtime's 64-bit pointers. */
+    /* Without ids or times. An event's frames are a backtrace's. */
     VECTOR(mprof_event) events;
     chunk_block *blocks; /* hold the events' lists */
     mprof_kind_totals totals[LOGGED_KIND_COUNT];
@@ -75,7 +79,18 @@ void chunk_free(chunk *c);
 
 /* Room for a buffer of that size, header included. NULL if there is no memory. */
 uint8_t *chunk_prepare(chunk *c, size_t size);
+/* For chunk_room(). */
+bool chunk_add_block(chunk *c, size_t bytes);
+
 /* Memory that lasts until the next chunk_prepare(). NULL if there is none. */
-void *chunk_list(chunk *c, size_t count, size_t size);
+static inline void *
+chunk_room(chunk *c, size_t bytes)
+{
+    bytes = (bytes + 7) & ~(size_t)7;
+    if ((!c->blocks || c->blocks->size - c->blocks->used < bytes) && !chunk_add_block(c, bytes))
+        return NULL;
+    c->blocks->used += bytes;
+    return c->blocks->bytes + c->blocks->used - bytes;
+}
 
 #endif

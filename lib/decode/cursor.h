@@ -64,12 +64,13 @@ cursor_byte(cursor *c)
     return value;
 }
 
-/* Closes the gaps between the 7-bit groups in each half of a word. */
+/* Closes the gaps between the 7-bit groups of a word. */
 static inline uint64_t
-leb_pack_halves(uint64_t word)
+leb_pack(uint64_t word)
 {
     word = (word & 0x007f007f007f007fU) | (word & 0x7f007f007f007f00U) >> 1;
-    return (word & 0x00003fff00003fffU) | (word & 0x3fff00003fff0000U) >> 2;
+    word = (word & 0x00003fff00003fffU) | (word & 0x3fff00003fff0000U) >> 2;
+    return (word & UINT32_MAX) | word >> 32 << 28;
 }
 
 static inline uint64_t
@@ -78,29 +79,21 @@ sign_extend(uint64_t value, unsigned bits)
     return (uint64_t)((int64_t)(value << (64 - bits)) >> (64 - bits));
 }
 
+/* A LEB128 number of 9 or 10 bytes. */
+uint64_t cursor_long_leb(cursor *c, unsigned *bits);
+
 /* A LEB128 number, and how many bits it has. */
-static inline uint64_t
+static inline __attribute__((always_inline)) uint64_t
 cursor_leb(cursor *c, unsigned *bits)
 {
     uint64_t word = load_u64(c->at);
     uint64_t stops = ~word & LEB_STOP_BITS;
-    uint64_t halves = leb_pack_halves(word & (stops ^ (stops - 1)));
-    uint64_t value = (halves & UINT32_MAX) | halves >> 32 << 28;
-    unsigned length;
-    if (G_LIKELY(stops)) {
-        length = (unsigned)__builtin_ctzll(stops) / 8 + 1;
-        *bits = 7 * length;
-    } else {
-        length = c->at[8] & 0x80 ? 10 : 9;
-        *bits = length == 10 ? 64 : 63;
-        value |= (uint64_t)(c->at[8] & 0x7f) << 56;
-        if (length == 10)
-            value |= (uint64_t)c->at[9] << 63;
-        if (c->at[length - 1] & 0x80)
-            cursor_fail(c, "has a number of more than 10 bytes");
-    }
+    if (G_UNLIKELY(!stops))
+        return cursor_long_leb(c, bits);
+    unsigned length = (unsigned)__builtin_ctzll(stops) / 8 + 1;
+    *bits = 7 * length;
     cursor_skip(c, length);
-    return value;
+    return leb_pack(word & (stops ^ (stops - 1)));
 }
 
 static inline uint64_t
@@ -119,11 +112,18 @@ cursor_sleb(cursor *c)
     return sign_extend(value, bits);
 }
 
+/* For counts and sizes, which are mostly so small that a branch beats the arithmetic. */
+static inline uint64_t
+cursor_small_uleb(cursor *c)
+{
+    return *c->at < 0x80 ? cursor_byte(c) : cursor_uleb(c);
+}
+
 /* The writer passes these through a C int, and so sign-extends the large ones. */
 static inline uint32_t
 cursor_u32(cursor *c)
 {
-    return (uint32_t)cursor_uleb(c);
+    return (uint32_t)cursor_small_uleb(c);
 }
 
 static inline double

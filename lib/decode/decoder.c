@@ -23,51 +23,118 @@ read_string(decoder *d)
     return string;
 }
 
-void *
-read_list(decoder *d, mprof_event *event, uint64_t count, size_t least_bytes, size_t size)
+static void *
+room_for(decoder *d, mprof_event *event, uint64_t count, size_t least_bytes, size_t bytes)
 {
     size_t left = cursor_left(&d->cursor);
     if (count > left || count * least_bytes > left) {
         cursor_fail(&d->cursor, "counts more items than its buffer holds");
         return NULL;
     }
-    void *items = chunk_list(d->chunk, (size_t)count, size);
-    if (!items)
+    void *room = chunk_room(d->chunk, bytes);
+    if (!room)
         cursor_fail(&d->cursor, "does not fit in memory");
-    event->count = items ? (uint32_t)count : 0;
-    return items;
+    event->count = room ? (uint32_t)count : 0;
+    return room;
 }
 
-uint64_t *
-read_frame_count(decoder *d, mprof_event *event)
+void *
+read_list(decoder *d, mprof_event *event, uint64_t count, size_t least_bytes, size_t size)
 {
-    uint64_t count = cursor_uleb(&d->cursor);
+    return room_for(d, event, count, least_bytes, (size_t)count * size);
+}
+
+static void
+attach(mprof_event *event, const backtrace *frames)
+{
+    event->flags |= MPROF_EVENT_HAS_BACKTRACE;
+    event->count = frames->count;
+    event->frames = (const void *)frames->frames;
+}
+
+backtrace *
+new_backtrace(decoder *d, mprof_event *event, uint64_t count)
+{
     if (count > LIMIT_STACK_DEPTH && count <= cursor_left(&d->cursor))
         break_limit(d, "stack depth", LIMIT_STACK_DEPTH);
-    uint64_t *frames = read_list(d, event, count, 1, sizeof *frames);
-    event->flags |= MPROF_EVENT_HAS_BACKTRACE;
-    event->frames = (const void *)frames;
-    return frames;
+    backtrace *added =
+        room_for(d, event, count, 1, sizeof *added + (size_t)count * sizeof *added->frames);
+    if (added) {
+        *added = (backtrace){.count = (uint32_t)count};
+        attach(event, added);
+    }
+    return added;
 }
 
-void
-read_backtrace(decoder *d, mprof_event *event)
+static void
+read_old_backtrace(decoder *d, mprof_event *event)
 {
-    if (d->layout->old_encodings) {
-        cursor_uleb(&d->cursor); /* flags */
-        uint64_t *frames = read_frame_count(d, event);
-        for (size_t i = 0; i < event->count; i++)
-            frames[i] = read_pointer(d);
-        return;
-    }
-    uint64_t *frames = read_frame_count(d, event);
+    cursor_uleb(&d->cursor); /* flags */
+    backtrace *added = new_backtrace(d, event, cursor_uleb(&d->cursor));
+    for (size_t i = 0; added && i < added->count; i++)
+        added->frames[i] = read_pointer(d);
+}
+
+/* The cursor is after the first frame. */
+static void
+read_later_frames(decoder *d, backtrace *added)
+{
     /* Local copies, which the stores below cannot alias, stay in registers. */
     cursor c = d->cursor;
     uint64_t method = d->method, mask = d->layout->pointer_mask;
-    for (size_t i = 0, count = event->count; i < count; i++) {
+    added->bytes = c.at;
+    added->first = method;
+    added->frames[0] = method & mask;
+    for (size_t i = 1, count = added->count; i < count; i++) {
         method += cursor_sleb(&c);
-        frames[i] = method & mask;
+        added->frames[i] = method & mask;
     }
+    added->size = (uint32_t)(c.at - added->bytes);
+    added->last = d->method = method;
     d->cursor = c;
-    d->method = method;
+}
+
+static bool
+comes_next(const decoder *d, const backtrace *known, uint64_t count)
+{
+    return known->count == count && known->first == d->method &&
+           known->size <= cursor_left(&d->cursor) &&
+           memcmp(known->bytes, d->cursor.at, known->size) == 0;
+}
+
+void
+read_backtrace(decoder *d, mprof_event *event, uint64_t hint)
+{
+    enum { MOST_TRIES = 4 };
+    if (d->layout->old_encodings) {
+        read_old_backtrace(d, event);
+        return;
+    }
+    uint64_t count = cursor_small_uleb(&d->cursor);
+    if (count == 0) {
+        new_backtrace(d, event, 0);
+        return;
+    }
+    const uint8_t *frames_start = d->cursor.at;
+    read_method(d);
+    backtrace **bucket = &d->backtraces[(hint + count) * 0x9e3779b97f4a7c15U >> 56];
+    const backtrace *known = *bucket;
+    for (int tries = 0; known && tries < MOST_TRIES; tries++, known = known->similar) {
+        if (comes_next(d, known, count)) {
+            attach(event, known);
+            d->cursor.at += known->size;
+            d->method = known->last;
+            return;
+        }
+    }
+    /* The count is judged against the bytes of all the frames. */
+    const uint8_t *second_frame = d->cursor.at;
+    d->cursor.at = d->cursor.fault ? second_frame : frames_start;
+    backtrace *added = new_backtrace(d, event, count);
+    if (!added)
+        return;
+    d->cursor.at = second_frame;
+    read_later_frames(d, added);
+    added->similar = *bucket;
+    *bucket = added;
 }

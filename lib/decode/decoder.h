@@ -2,8 +2,11 @@
 #ifndef DECODE_DECODER_H
 #define DECODE_DECODER_H
 
+#include "lib/decode/backtrace.h"
 #include "lib/decode/chunk.h"
 #include "lib/decode/cursor.h"
+
+enum { BACKTRACE_BUCKETS = 256 };
 
 typedef struct {
     cursor cursor;
@@ -12,6 +15,7 @@ typedef struct {
     uint64_t pointer_base, object_base;
     uint64_t time, method; /* running values; the time is from our origin */
     uint64_t event_time;   /* the running time, unless the event has one of its own */
+    backtrace *backtraces[BACKTRACE_BUCKETS]; /* seen in this buffer */
 } decoder;
 
 /* Each decodes the fields of one type of event, and sets the kind. */
@@ -31,9 +35,10 @@ const char *read_string(decoder *d);
 /* Sets the event's count, and returns room for that many items, or NULL after a failure. The
  * count is believed only if the buffer has that many times least_bytes left. */
 void *read_list(decoder *d, mprof_event *event, uint64_t count, size_t least_bytes, size_t size);
-/* Reads a number of frames, and returns room for them as read_list() does. */
-uint64_t *read_frame_count(decoder *d, mprof_event *event);
-void read_backtrace(decoder *d, mprof_event *event);
+/* Gives the event a backtrace of that many frames, yet to be filled. NULL after a failure. */
+backtrace *new_backtrace(decoder *d, mprof_event *event, uint64_t count);
+/* The hint is any number that tends to be the same for events with the same backtrace. */
+void read_backtrace(decoder *d, mprof_event *event, uint64_t hint);
 
 static inline void
 fail_unknown_event(decoder *d)

@@ -28,9 +28,9 @@ decode_sample_hit(decoder *d, mprof_event *event)
     }
     if (!d->layout->sample_has_frames)
         return;
-    uint64_t *frames = read_frame_count(d, event);
-    for (size_t i = event->count; i--;) { /* a sample has its innermost frame first */
-        frames[i] = read_method(d);
+    backtrace *added = new_backtrace(d, event, cursor_uleb(&d->cursor));
+    for (size_t i = event->count; added && i--;) { /* a sample has its innermost frame first */
+        added->frames[i] = read_method(d);
         if (d->layout->old_encodings) {
             cursor_sleb(&d->cursor); /* IL offset */
             cursor_sleb(&d->cursor); /* native offset */

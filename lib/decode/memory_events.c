@@ -9,7 +9,7 @@ decode_allocation(decoder *d, unsigned code, mprof_event *event)
     event->allocation.address = read_object(d);
     event->allocation.size = cursor_u32(&d->cursor);
     if (code == 0x10)
-        read_backtrace(d, event);
+        read_backtrace(d, event, event->allocation.type_address << 5);
     else if (code != 0x00)
         fail_unknown_event(d);
     /* A stretch of zeros would otherwise read as allocations. */
@@ -41,7 +41,7 @@ decode_handle(decoder *d, mprof_event *event, bool created, bool has_backtrace)
     if (created)
         event->handle.address = read_object(d);
     if (has_backtrace)
-        read_backtrace(d, event);
+        read_backtrace(d, event, 0);
 }
 
 void
@@ -91,10 +91,10 @@ decode_heap_object(decoder *d, mprof_event *event)
     event->heap_object.generation =
         d->layout->heap_object_has_generation ? cursor_byte(&d->cursor) : -1;
     mprof_logged_reference *references =
-        read_list(d, event, cursor_uleb(&d->cursor), 2, sizeof *references);
+        read_list(d, event, cursor_small_uleb(&d->cursor), 2, sizeof *references);
     uint64_t offset = 0;
     for (size_t i = 0; i < event->count; i++) {
-        offset += cursor_uleb(&d->cursor);
+        offset += cursor_small_uleb(&d->cursor);
         references[i].offset = offset & d->layout->pointer_mask;
         references[i].target = read_object(d);
     }

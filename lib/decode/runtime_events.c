@@ -72,7 +72,7 @@ decode_exception(decoder *d, unsigned code, mprof_event *event)
         event->kind = MPROF_EVENT_THROW;
         event->exception.address = read_object(d);
         if (code & 0x80)
-            read_backtrace(d, event);
+            read_backtrace(d, event, 0);
     } else if (code == 0x14) {
         event->kind = MPROF_EVENT_CLAUSE;
         event->exception.clause_kind = read_small(d);
@@ -98,7 +98,7 @@ decode_monitor(decoder *d, unsigned code, mprof_event *event)
     event->monitor.address = read_object(d);
     event->monitor.waited = -1;
     if (code & 0x80)
-        read_backtrace(d, event);
+        read_backtrace(d, event, 0);
 }
 
 void

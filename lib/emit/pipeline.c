@@ -153,12 +153,26 @@ deliver(mprof_pipeline *p, mprof_event *events, size_t count)
 }
 
 static bool
-wants_stacks(const mprof_pipeline *p)
+has_job_for_events(const mprof_pipeline *p)
 {
     for (size_t i = 0; i < p->jobs->len; i++)
         if (((job *)p->jobs->pdata[i])->emitter.events)
             return true;
-    return p->needs & (MPROF_NEED_PROFILE | MPROF_NEED_HEAP);
+    return false;
+}
+
+static bool
+wants_stacks(const mprof_pipeline *p)
+{
+    return has_job_for_events(p) || (p->needs & (MPROF_NEED_PROFILE | MPROF_NEED_HEAP));
+}
+
+/* For a pass that has just begun. */
+static void
+tally_calls_if_unheard(mprof_pipeline *p)
+{
+    if (p->profile && !p->filter.log && !(p->jobs_listen && has_job_for_events(p)))
+        p->reader->pass.stacks.tally = profile_call_tally(p->profile);
 }
 
 static void
@@ -233,6 +247,7 @@ run_first_pass(mprof_pipeline *p, bool delivers, bool read_again)
         p->needs & (MPROF_NEED_HEAP | NEEDS_OF_PROFILE_HEAP) ? heap_new(&r->log) : NULL;
     reader_begin_first_pass(r, delivers && wants_stacks(p) ? CALLS_WITH_STACKS : CALLS_LEFT_OUT,
                             read_again);
+    tally_calls_if_unheard(p);
     mprof_event *events;
     size_t count;
     while (reader_next_events(r, &events, &count)) {
@@ -267,6 +282,7 @@ run_pass_in_time_order(mprof_pipeline *p)
     size_t count;
     start_profile(p);
     reader_begin_later_pass(p->reader, CALLS_WITH_STACKS);
+    tally_calls_if_unheard(p);
     while (reader_next_events(p->reader, &events, &count))
         deliver(p, events, count);
     if (p->heap && reader_is_sound(p->reader)) {

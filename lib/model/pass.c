@@ -1,5 +1,7 @@
 #include "lib/model/pass.h"
 
+#include "lib/decode/backtrace.h"
+
 void
 pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_treatment calls,
            bool all_frames)
@@ -19,15 +21,23 @@ pass_end(pass *p)
 
 /* The ids take the place of the pointers, which are twice as wide. */
 static void
-resolve_frames(symbols *names, const mprof_event *event)
+name_frames(symbols *names, backtrace *frames, int64_t time)
 {
-    uint8_t *list = (uint8_t *)event->frames;
-    for (size_t i = 0, count = event->count; i < count; i++) {
+    uint8_t *list = (uint8_t *)frames->frames;
+    for (size_t i = 0; i < frames->count; i++) {
         uint64_t address;
         memcpy(&address, list + i * sizeof address, sizeof address);
-        uint32_t id = symbols_method(names, address, event->time);
+        uint32_t id = symbols_method(names, address, time);
         memcpy(list + i * sizeof id, &id, sizeof id);
     }
+    frames->named = true;
+}
+
+static inline void
+resolve_frames(symbols *names, const mprof_event *event)
+{
+    if ((event->flags & MPROF_EVENT_HAS_BACKTRACE) && !backtrace_of(event)->named)
+        name_frames(names, backtrace_of(event), event->time);
 }
 
 static void
@@ -35,15 +45,8 @@ resolve(mprof_log *log, mprof_event *event)
 {
     symbols *names = &log->symbols;
     const bindings *methods = &names->bound[ADDRESS_OF_METHOD];
-    if (event->flags & MPROF_EVENT_HAS_BACKTRACE)
-        resolve_frames(names, event);
+    resolve_frames(names, event);
     switch (event->kind) {
-    case MPROF_EVENT_ALLOCATION:
-        event->allocation.type = symbols_type(names, event->allocation.type_address, event->time);
-        break;
-    case MPROF_EVENT_HEAP_OBJECT:
-        event->heap_object.type = symbols_type(names, event->heap_object.type_address, event->time);
-        break;
     case MPROF_EVENT_JIT:
         event->jit.method = bindings_find(methods, event->jit.address, event->time);
         break;
@@ -129,21 +132,66 @@ static const record *
 check_calls(symbols *names, const record *at, const record *end)
 {
     for (; at < end && kind_is_call(record_kind(at)); at++)
-        symbols_method(names, at->operand, record_time(at));
+        symbols_note_method(names, at->operand, record_time(at));
     return at;
 }
 
-static void
-take_calls(pass *p, step *s)
+static const record *
+take_calls(pass *p, step *s, const record *at, const record *end)
 {
-    /* After a thread's end, any one call can be the next thread's first. */
-    const record *first = p->run.at, *end = s->series->over ? first + 1 : p->run.end;
     if (s->stack)
-        p->run.at = stacks_follow_calls(&p->stacks, s->stack, first, end, &s->out, s->limit);
-    else if (p->calls == CALLS_AS_LOGGED)
-        p->run.at = copy_calls(p, s, first, end);
-    else
-        p->run.at = check_calls(&p->log->symbols, first, end);
+        return stacks_follow_calls(&p->stacks, s->stack, at, end, &s->out, s->limit);
+    if (p->calls == CALLS_AS_LOGGED)
+        return copy_calls(p, s, at, end);
+    return check_calls(&p->log->symbols, at, end);
+}
+
+static bool
+is_object(unsigned kind)
+{
+    return kind == MPROF_EVENT_ALLOCATION || kind == MPROF_EVENT_HEAP_OBJECT;
+}
+
+/* Takes a series of allocations, or of a heap shot's objects. */
+static const record *
+take_objects(pass *p, step *s, const record *at, const record *end)
+{
+    symbols *names = &p->log->symbols;
+    const mprof_event *decoded = p->run.chunk->events.items;
+    unsigned kind = record_kind(at);
+    uint32_t thread = s->series->current;
+    mprof_event *first = s->out, *event = first;
+    for (end = at + MIN(end - at, s->limit - first); at < end && record_kind(at) == kind;
+         at++, event++) {
+        *event = decoded[at->operand];
+        event->thread = thread;
+        event->time = record_time(at);
+        resolve_frames(names, event);
+        if (kind == MPROF_EVENT_ALLOCATION)
+            event->allocation.type =
+                symbols_type(names, event->allocation.type_address, event->time);
+        else
+            event->heap_object.type =
+                symbols_type(names, event->heap_object.type_address, event->time);
+        if (s->stack)
+            event->path = stacks_path_of(&p->stacks, s->stack, event);
+    }
+    if (s->stack)
+        s->stack->now = MAX(s->stack->now, record_time(at - 1));
+    if (p->survey)
+        survey_objects(p->survey, first, (size_t)(event - first));
+    s->out = event;
+    return at;
+}
+
+/* Calls and objects are nearly all of a log, and come in long series. */
+static void
+take_series(pass *p, step *s)
+{
+    /* After a thread's end, any one record can be the next thread's first. */
+    const record *first = p->run.at, *end = s->series->over ? first + 1 : p->run.end;
+    p->run.at = is_object(record_kind(first)) ? take_objects(p, s, first, end)
+                                              : take_calls(p, s, first, end);
     if (p->survey && p->run.at > first) {
         threads_note_time(&p->log->threads, s->series->current, record_time(first));
         threads_note_time(&p->log->threads, s->series->current, record_time(p->run.at - 1));
@@ -189,8 +237,8 @@ take_record(pass *p, step *s)
     }
     if (G_UNLIKELY(after_gap)) {
         take_gap(p, s);
-    } else if (!event) {
-        take_calls(p, s);
+    } else if (!event || is_object(kind)) {
+        take_series(p, s);
     } else {
         event->thread = s->series->current;
         event->time = record_time(p->run.at);

@@ -7,8 +7,7 @@ add(paths *p, mprof_path node)
 {
     if (p->nodes.count > LIMIT_CALL_PATHS)
         return fail_past_limit(p->failure, "call paths", LIMIT_CALL_PATHS);
-    if (!vector_extend(p->budget, &p->last_child, p->nodes.count + 1) ||
-        !vector_push(p->budget, &p->nodes, node))
+    if (!vector_push(p->budget, &p->nodes, node))
         return 0;
     return (uint32_t)p->nodes.count - 1;
 }
@@ -24,7 +23,6 @@ void
 paths_clear(paths *p)
 {
     vector_clear(p->budget, &p->nodes);
-    vector_clear(p->budget, &p->last_child);
     intmap_clear(p->budget, &p->children);
 }
 
@@ -35,7 +33,7 @@ paths_add_root(paths *p, uint32_t thread)
 }
 
 uint32_t
-paths_find_or_add(paths *p, uint32_t parent, uint32_t method)
+paths_child(paths *p, uint32_t parent, uint32_t method)
 {
     uint32_t child = intmap_get(&p->children, intmap_pair(parent, method));
     if (!child) {
@@ -43,6 +41,5 @@ paths_find_or_add(paths *p, uint32_t parent, uint32_t method)
         child = add(p, (mprof_path){parent, method, above->depth + 1, above->thread});
         intmap_put(p->budget, &p->children, intmap_pair(parent, method), child);
     }
-    p->last_child.items[parent] = child;
     return child;
 }

@@ -13,8 +13,7 @@ typedef struct {
     budget *budget;
     mprof_error *failure;
     VECTOR(mprof_path) nodes;
-    VECTOR(uint32_t) last_child; /* the one found last, which is often the one wanted next */
-    intmap children;             /* by parent and method */
+    intmap children; /* by parent and method */
 } paths;
 
 void paths_init(paths *p, budget *b, mprof_error *failure);
@@ -22,13 +21,6 @@ void paths_clear(paths *p);
 
 /* After a failure these give 0, which is a path too. */
 uint32_t paths_add_root(paths *p, uint32_t thread);
-uint32_t paths_find_or_add(paths *p, uint32_t parent, uint32_t method);
-
-static inline uint32_t
-paths_child(paths *p, uint32_t parent, uint32_t method)
-{
-    uint32_t child = p->last_child.items[parent];
-    return p->nodes.items[child].method == method ? child : paths_find_or_add(p, parent, method);
-}
+uint32_t paths_child(paths *p, uint32_t parent, uint32_t method);
 
 #endif

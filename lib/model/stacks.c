@@ -1,13 +1,15 @@
 #include "lib/model/stacks.h"
 
+#include "lib/decode/backtrace.h"
 #include "lib/input/limits.h"
 
-enum { SEARCHABLE_DEPTH = 128 };
+enum { SEARCHABLE_DEPTH = 128, KNOWN_CALL_BITS = 13 };
 
 void
 stacks_init(stacks *s, mprof_log *log, bool all_frames)
 {
     *s = (stacks){.log = log,
+                  .known_calls = g_new0(known_call, 1 << KNOWN_CALL_BITS),
                   .flags_that_apply = MPROF_METHOD_WAITS | (all_frames ? 0 : MPROF_METHOD_HIDDEN)};
     log->summary.leaves_without_enter = 0;
     log->summary.enters_without_leave = 0;
@@ -29,6 +31,7 @@ stacks_clear(stacks *s)
     for (size_t i = 0; i < s->by_thread.count; i++)
         release(s, &s->by_thread.items[i]);
     vector_clear(&s->log->budget, &s->by_thread);
+    g_clear_pointer(&s->known_calls, g_free);
 }
 
 static uint32_t
@@ -61,17 +64,24 @@ top_of(const shadow_stack *stack)
 }
 
 static inline void
+write_span(mprof_event *event, unsigned kind, uint32_t thread, int64_t now, const frame *f)
+{
+    event->kind = (uint16_t)kind;
+    event->flags = 0;
+    event->thread = thread;
+    event->time = now;
+    event->path = f->path;
+    event->count = 0;
+    event->call.duration = now - f->start;
+    event->call.method = f->method;
+}
+
+static void
 write_call(mprof_event *event, unsigned kind, unsigned flags, const shadow_stack *stack,
            const frame *f)
 {
-    event->kind = (uint16_t)kind;
+    write_span(event, kind, stack->thread, stack->now, f);
     event->flags = (uint16_t)flags;
-    event->thread = stack->thread;
-    event->time = stack->now;
-    event->path = f->path;
-    event->count = 0;
-    event->call.duration = stack->now - f->start;
-    event->call.method = f->method;
 }
 
 static void
@@ -152,49 +162,101 @@ make_room_for_frame(stacks *s, shadow_stack *stack)
     return vector_reserve(&s->log->budget, &stack->frames, stack->frames.count + 1);
 }
 
-static inline mprof_event *
+static inline known_call *
+slot_of_call(known_call *table, uint32_t caller_path, uint64_t address)
+{
+    uint64_t mixed = address * 0x9e3779b97f4a7c15U >> (64 - KNOWN_CALL_BITS);
+    return &table[(mixed + caller_path) & ((1U << KNOWN_CALL_BITS) - 1)];
+}
+
+static mprof_event *
 enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
 {
     if (!make_room_for_frame(s, stack))
         return out;
+    uint32_t caller = top_of(stack)->path;
     uint32_t method = symbols_method(&s->log->symbols, address, stack->now);
-    frame opened = {address, stack->now, top_of(stack)->path, method,
-                    s->log->symbols.methods.items[method].flags & s->flags_that_apply};
+    uint32_t flags = s->log->symbols.methods.items[method].flags;
+    frame opened = {address, stack->now, caller, method, flags & s->flags_that_apply};
     if (!(opened.flags & MPROF_METHOD_HIDDEN)) {
-        opened.path = paths_child(&s->log->paths, opened.path, method);
+        opened.path = paths_child(&s->log->paths, caller, method);
         write_call(out++, MPROF_EVENT_ENTER, 0, stack, &opened);
     }
     stack->frames.items[stack->frames.count++] = opened;
+    if (!(flags & MPROF_METHOD_UNNAMED)) /* whose name may yet come */
+        *slot_of_call(s->known_calls, caller, address) =
+            (known_call){address, caller + 1, opened.path, method, opened.flags};
     return out;
+}
+
+/* The tuned loop. It takes enters that were seen before and leaves that match, and stops at
+ * anything else. It works on local copies, since the stores could alias the real ones. */
+static inline __attribute__((always_inline)) const record *
+follow_usual_calls(stacks *s, shadow_stack *stack, const record *at, const record *end,
+                   mprof_event **events, call_cost *tally)
+{
+    frame *top = top_of(stack);
+    const frame *floor = stack->frames.items + MAX(2, stack->indexed_frames) - 1;
+    const frame *ceiling = stack->frames.items + MIN(stack->frames.capacity - 1, LIMIT_STACK_DEPTH);
+    known_call *table = s->known_calls;
+    mprof_event *out = *events;
+    int64_t now = stack->now;
+    uint32_t thread = stack->thread;
+    for (; at < end && record_time(at) >= now; at++) {
+        uint64_t address = at->operand;
+        if (record_kind(at) == MPROF_EVENT_ENTER) {
+            const known_call *known = slot_of_call(table, top->path, address);
+            if (known->address != address || known->caller != top->path + 1 || top >= ceiling)
+                break;
+            now = record_time(at);
+            *++top = (frame){address, now, known->path, known->method, known->flags};
+            if (!tally && G_LIKELY(!(top->flags & MPROF_METHOD_HIDDEN)))
+                write_span(out++, MPROF_EVENT_ENTER, thread, now, top);
+            continue;
+        }
+        if (record_kind(at) != MPROF_EVENT_LEAVE || top->address != address || top <= floor ||
+            (top->flags & MPROF_METHOD_WAITS))
+            break;
+        now = record_time(at);
+        if (tally && G_LIKELY(!top->flags)) {
+            tally[top->path].time += (uint64_t)(now - top->start);
+            tally[top->path].calls++;
+        } else if (G_LIKELY(!top->flags)) {
+            write_span(out++, MPROF_EVENT_LEAVE, thread, now, top);
+        }
+        top--;
+    }
+    stack->frames.count = (size_t)(top - stack->frames.items) + 1;
+    stack->now = now;
+    *events = out;
+    return at;
 }
 
 const record *
 stacks_follow_calls(stacks *s, shadow_stack *stack, const record *at, const record *end,
                     mprof_event **out, const mprof_event *limit)
 {
-    mprof_event *next = *out;
-    while (at < end && next < limit && kind_is_call(record_kind(at))) {
+    bool addresses_are_constant = !s->log->symbols.bound[ADDRESS_OF_METHOD].reused;
+    for (;;) {
+        if (addresses_are_constant && !s->tally)
+            at = follow_usual_calls(s, stack, at, at + MIN(end - at, MAX(limit - *out, 0)), out,
+                                    NULL);
+        else if (addresses_are_constant &&
+                 vector_extend(&s->log->budget, s->tally, s->log->paths.nodes.count) &&
+                 s->tally->items)
+            at = follow_usual_calls(s, stack, at, end, out, s->tally->items);
+        if (at == end || *out >= limit || !kind_is_call(record_kind(at)))
+            return at;
         stack->now = MAX(stack->now, record_time(at));
-        const frame *top = top_of(stack);
-        if (record_kind(at) == MPROF_EVENT_ENTER) {
-            next = enter(s, stack, at++->operand, next);
-        } else if (G_LIKELY(record_kind(at) == MPROF_EVENT_LEAVE && top->address == at->operand &&
-                            !top->flags && stack->frames.count > MAX(2, stack->indexed_frames))) {
-            write_call(next++, MPROF_EVENT_LEAVE, 0, stack, top);
-            stack->frames.count--;
-            at++;
-        } else {
-            *out = next;
+        if (record_kind(at) == MPROF_EVENT_ENTER)
+            *out = enter(s, stack, at++->operand, *out);
+        else
             at += leave(s, stack, at, out);
-            next = *out;
-        }
     }
-    *out = next;
-    return at;
 }
 
 static uint32_t
-path_of_backtrace(stacks *s, const mprof_event *event)
+path_of_frames(stacks *s, const mprof_event *event)
 {
     uint32_t path = root_of(s, event->thread);
     uint32_t hidden = s->flags_that_apply & MPROF_METHOD_HIDDEN;
@@ -203,6 +265,19 @@ path_of_backtrace(stacks *s, const mprof_event *event)
         if (!(methods[event->frames[i]].flags & hidden))
             path = paths_child(&s->log->paths, path, event->frames[i]);
     return path;
+}
+
+uint32_t
+stacks_path_of(stacks *s, const shadow_stack *stack, const mprof_event *event)
+{
+    if (!(event->flags & MPROF_EVENT_HAS_BACKTRACE))
+        return event->kind == MPROF_EVENT_SAMPLE ? root_of(s, event->thread) : top_of(stack)->path;
+    backtrace *shared = backtrace_of(event);
+    if (shared->thread != event->thread) {
+        shared->thread = event->thread;
+        shared->path = path_of_frames(s, event);
+    }
+    return shared->path;
 }
 
 /* What a sample's stack lacks at its inner end, or 0. The log's native symbols are not used: they
@@ -255,9 +330,7 @@ stacks_place_event(stacks *s, shadow_stack *stack, const mprof_event *event, mpr
 {
     mprof_event *placed = (*out)++;
     *placed = *event;
-    bool has_own_stack =
-        (event->flags & MPROF_EVENT_HAS_BACKTRACE) || event->kind == MPROF_EVENT_SAMPLE;
-    placed->path = has_own_stack ? path_of_backtrace(s, event) : top_of(stack)->path;
+    placed->path = stacks_path_of(s, stack, event);
     switch (event->kind) {
     case MPROF_EVENT_SAMPLE:
         placed->path = with_frame(s, placed->path, innermost_of_sample(s, event));

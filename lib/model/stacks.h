@@ -34,8 +34,25 @@ typedef struct {
     } contention;
 } shadow_stack;
 
+/* What entering a method from a path came to before. */
+typedef struct {
+    uint64_t address;
+    uint32_t caller; /* one more than its path, so that 0 is an empty slot */
+    uint32_t path, method, flags;
+} known_call;
+
+/* Side by side, since every call adds to both. The time includes the callees'. */
+typedef struct {
+    uint64_t time, calls;
+} call_cost;
+
+typedef VECTOR(call_cost) call_tally;
+
 typedef struct {
     mprof_log *log;
+    known_call *known_calls; /* direct-mapped */
+    /* If set, most calls are added up in here by path, and make no events. */
+    call_tally *tally;
     uint32_t flags_that_apply;
     VECTOR(shadow_stack) by_thread;
 } stacks;
@@ -54,7 +71,9 @@ const record *stacks_follow_calls(stacks *s, shadow_stack *stack, const record *
                                   const record *end, mprof_event **out, const mprof_event *limit);
 /* Closes the innermost frame with a leave that has these flags. False if none is open. */
 bool stacks_close_frame(stacks *s, shadow_stack *stack, uint16_t flags, mprof_event **out);
-/* Gives any other event its path, and writes it. Its frames are method ids by now. */
+/* The path of an event that is no call. Its frames are method ids by now. */
+uint32_t stacks_path_of(stacks *s, const shadow_stack *stack, const mprof_event *event);
+/* Gives any other event its path, and writes it. */
 void stacks_place_event(stacks *s, shadow_stack *stack, const mprof_event *event,
                         mprof_event **out);
 

@@ -56,29 +56,47 @@ drop_shot(survey *s, open_heapshot *shot)
     shot->open = false;
 }
 
+static open_heapshot *
+shot_of(survey *s, uint32_t thread)
+{
+    bool has_room = vector_extend(&s->log->budget, &s->open_shots, (size_t)thread + 1);
+    return has_room ? &s->open_shots.items[thread] : NULL;
+}
+
+void
+survey_objects(survey *s, const mprof_event *events, size_t count)
+{
+    if (events->kind == MPROF_EVENT_ALLOCATION) {
+        for (size_t i = 0; i < count; i++)
+            s->log->summary.allocated_bytes += events[i].allocation.size;
+        return;
+    }
+    open_heapshot *shot = shot_of(s, events->thread);
+    for (size_t i = 0; shot && i < count; i++) {
+        shot->totals.objects += events[i].heap_object.size != 0;
+        shot->totals.bytes += events[i].heap_object.size;
+        shot->totals.references += events[i].count;
+    }
+}
+
 static void
 follow_heapshot(survey *s, const mprof_event *event)
 {
-    budget *b = &s->log->budget;
-    if (!vector_extend(b, &s->open_shots, (size_t)event->thread + 1))
+    open_heapshot *shot = shot_of(s, event->thread);
+    if (!shot)
         return;
-    open_heapshot *shot = &s->open_shots.items[event->thread];
-    if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
-        shot->totals.objects += event->heap_object.size != 0;
-        shot->totals.bytes += event->heap_object.size;
-        shot->totals.references += event->count;
-    } else if (event->kind == MPROF_EVENT_HEAP_END) {
+    if (event->kind == MPROF_EVENT_HEAP_END) {
         if (shot->open)
-            (void)vector_push(b, &s->heapshots, shot->totals);
+            (void)vector_push(&s->log->budget, &s->heapshots, shot->totals);
         else if (!shot->offset) /* else it was counted at the gap inside it */
             note_unfinished(s, s->log->symbols.offset);
         *shot = (open_heapshot){0};
-    } else {
-        drop_shot(s, shot);
-        if (event->kind == MPROF_EVENT_HEAP_START)
-            *shot = (open_heapshot){
-                true, s->log->symbols.offset, {.time = event->time, .in_window = 1}};
+        return;
     }
+    drop_shot(s, shot);
+    if (event->kind == MPROF_EVENT_HEAP_START)
+        *shot =
+            (open_heapshot){true, s->log->symbols.offset, {.time = event->time, .in_window = 1}};
 }
 
 void
@@ -86,9 +104,6 @@ survey_event(survey *s, const mprof_event *event)
 {
     mprof_summary *summary = &s->log->summary;
     switch (event->kind) {
-    case MPROF_EVENT_ALLOCATION:
-        summary->allocated_bytes += event->allocation.size;
-        break;
     case MPROF_EVENT_GC_MOVES:
         summary->moves += event->count;
         break;
@@ -105,7 +120,6 @@ survey_event(survey *s, const mprof_event *event)
         threads_note(&s->log->threads, event);
         break;
     case MPROF_EVENT_HEAP_START:
-    case MPROF_EVENT_HEAP_OBJECT:
     case MPROF_EVENT_HEAP_END:
     case MPROF_EVENT_GAP:
         follow_heapshot(s, event);

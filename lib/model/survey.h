@@ -24,7 +24,9 @@ void survey_init(survey *s, mprof_log *log);
 void survey_clear(survey *s);
 
 void survey_chunk(survey *s, const chunk *c);
-/* Takes every event but the calls. */
+/* Takes a series of one thread's allocations, or of its heap shot's objects. */
+void survey_objects(survey *s, const mprof_event *events, size_t count);
+/* Takes every other event but the calls. */
 void survey_event(survey *s, const mprof_event *event);
 /* Completes the log, with the damage that was met on the way to its buffers. */
 void survey_finish(survey *s, const damage_record *of_input);

@@ -20,7 +20,8 @@ add_type(symbols *s, const char *lasting_name)
 void
 symbols_init(symbols *s, budget *b, bool objects_name_vtables)
 {
-    *s = (symbols){.budget = b, .objects_name_vtables = objects_name_vtables};
+    s->budget = b;
+    s->objects_name_vtables = objects_name_vtables;
     strings_init(&s->method_names, b);
     strings_init(&s->type_names, b);
     assemblies_init(&s->assemblies, b);
@@ -92,9 +93,16 @@ define_vtable(symbols *s, const mprof_event *event)
                     number);
 }
 
+static bool
+types_are_reused(const symbols *s)
+{
+    return s->bound[ADDRESS_OF_CLASS].reused || s->bound[ADDRESS_OF_VTABLE].reused;
+}
+
 void
 symbols_define(symbols *s, const mprof_event *event)
 {
+    bool were_reused = types_are_reused(s);
     if (event->kind == MPROF_EVENT_JIT)
         define_method(s, event);
     else if (event->kind == MPROF_EVENT_CLASS_LOAD)
@@ -103,6 +111,8 @@ symbols_define(symbols *s, const mprof_event *event)
         define_vtable(s, event);
     else if (event->kind == MPROF_EVENT_IMAGE_LOAD || event->kind == MPROF_EVENT_ASSEMBLY_LOAD)
         assemblies_define(&s->assemblies, event);
+    if (!were_reused && types_are_reused(s))
+        memset(s->recent_types, 0, sizeof s->recent_types);
 }
 
 /* Follows a vtable to its class, as far as the definitions go. */
@@ -159,9 +169,11 @@ symbols_find_type(const symbols *s, uint64_t address, int64_t time)
 }
 
 uint32_t
-symbols_type(symbols *s, uint64_t address, int64_t time)
+symbols_unusual_type(symbols *s, uint64_t address, int64_t time)
 {
     uint32_t id = symbols_find_type(s, address, time);
+    if (id && !types_are_reused(s))
+        s->recent_types[recent_slot(address)] = (recent_type){address, id};
     return id ? id : resolve_or_stand_in(s, use_of_type(s, address, time));
 }
 
@@ -224,5 +236,5 @@ symbols_settle(symbols *s)
         if (sampled->slots[i].value && ranges_find(&s->code, sampled->slots[i].key))
             s->methods_misread = true;
     s->methods_misread |= s->bound[ADDRESS_OF_METHOD].reused;
-    s->types_misread = s->bound[ADDRESS_OF_CLASS].reused || s->bound[ADDRESS_OF_VTABLE].reused;
+    s->types_misread = types_are_reused(s);
 }

@@ -18,6 +18,13 @@ typedef struct {
     uint64_t offset;
 } placeholder;
 
+enum { RECENT_SLOTS = 4096 };
+
+typedef struct {
+    uint64_t address;
+    uint32_t type; /* 0 in an empty slot */
+} recent_type;
+
 typedef struct {
     budget *budget;
     bool objects_name_vtables;
@@ -38,6 +45,10 @@ typedef struct {
     intmap unnamed[ADDRESS_SORTS];
     VECTOR(placeholder) placeholders;
 
+    /* Direct-mapped, in front of the bindings. A type is here only while no address is reused. */
+    recent_type recent_types[RECENT_SLOTS];
+    uint64_t recent_methods[RECENT_SLOTS]; /* inverted, so that 0 is an empty slot */
+
     ranges code;
     intmap native_instructions; /* sampled, and in no code that was known then */
 
@@ -46,6 +57,7 @@ typedef struct {
     uint64_t missing_names, first_missing_offset;
 } symbols;
 
+/* The struct starts zeroed. */
 void symbols_init(symbols *s, budget *b, bool objects_name_vtables);
 void symbols_clear(symbols *s);
 
@@ -61,7 +73,7 @@ uint32_t symbols_method_at(symbols *s, uint64_t instruction);
 uint32_t symbols_marker(symbols *s, unsigned marker);
 
 /* These give a placeholder for an address without a name, and 0 only if there is no memory. */
-uint32_t symbols_type(symbols *s, uint64_t address, int64_t time);
+uint32_t symbols_unusual_type(symbols *s, uint64_t address, int64_t time);
 uint32_t symbols_unusual_method(symbols *s, uint64_t address, int64_t time);
 
 static inline uint32_t
@@ -69,6 +81,32 @@ symbols_method(symbols *s, uint64_t address, int64_t time)
 {
     uint32_t id = intmap_get(&s->bound[ADDRESS_OF_METHOD].constant, address);
     return G_LIKELY(id) ? id : symbols_unusual_method(s, address, time);
+}
+
+static inline size_t
+recent_slot(uint64_t address)
+{
+    return (size_t)(address * 0x9e3779b97f4a7c15U >> 52);
+}
+
+static inline uint32_t
+symbols_type(symbols *s, uint64_t address, int64_t time)
+{
+    const recent_type *recent = &s->recent_types[recent_slot(address)];
+    return G_LIKELY(recent->address == address && recent->type)
+               ? recent->type
+               : symbols_unusual_type(s, address, time);
+}
+
+/* Only makes sure that the method has a name or a placeholder. */
+static inline void
+symbols_note_method(symbols *s, uint64_t address, int64_t time)
+{
+    uint64_t *recent = &s->recent_methods[recent_slot(address)];
+    if (G_UNLIKELY(*recent != ~address)) {
+        *recent = ~address;
+        symbols_unusual_method(s, address, time);
+    }
 }
 
 static inline uint32_t

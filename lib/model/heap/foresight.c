@@ -83,10 +83,12 @@ static void
 prove_alive(foresight *f, uint64_t address, uint32_t after_pause)
 {
     const nursery_slot *slot = find(f, address);
-    if (slot && after_pause >= slot->birth_after &&
-        !foresight_survives(f, address, slot->birth_after - 1, after_pause))
-        intmap_put(&f->pauses.log->budget, &f->survivors,
-                   survivor_key(f, address, slot->birth_after - 1), after_pause);
+    if (!slot || after_pause < slot->birth_after ||
+        foresight_survives(f, address, slot->birth_after - 1, after_pause))
+        return;
+    f->sieve[address / 8 % SIEVE_SIZE] = true;
+    intmap_put(&f->pauses.log->budget, &f->survivors,
+               survivor_key(f, address, slot->birth_after - 1), after_pause);
 }
 
 static void

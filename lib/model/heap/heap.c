@@ -92,9 +92,6 @@ follow_event(mprof_heap *heap, mprof_event *event)
     const mprof_root_range_event *roots = &event->root_range;
     live_object object;
     switch (event->kind) {
-    case MPROF_EVENT_ALLOCATION:
-        allocate(heap, event);
-        break;
     case MPROF_EVENT_THROW:
         event->exception.type = type_at(heap, event->exception.address);
         break;
@@ -131,7 +128,10 @@ heap_follow(mprof_heap *heap, mprof_event *events, size_t count)
             continue;
         if (!pauses_take(&heap->pauses, &events[i]))
             return i;
-        follow_event(heap, &events[i]);
+        if (events[i].kind == MPROF_EVENT_ALLOCATION)
+            allocate(heap, &events[i]);
+        else if (events[i].kind != MPROF_EVENT_HEAP_OBJECT)
+            follow_event(heap, &events[i]);
         if (heap->pauses.due)
             return i + 1;
     }
@@ -162,7 +162,8 @@ stays_in_nursery(void *user, uint64_t address, live_object *object)
 {
     const mprof_heap *heap = user;
     return object->space != MPROF_SPACE_NURSERY || object->birth == heap->pauses.count ||
-           foresight_survives(&heap->foresight, address, object->birth, heap->pauses.count);
+           (foresight_may_know(&heap->foresight, address) &&
+            foresight_survives(&heap->foresight, address, object->birth, heap->pauses.count));
 }
 
 mprof_pause *

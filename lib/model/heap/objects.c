@@ -2,7 +2,7 @@
 
 #include "lib/support/ranges.h"
 
-enum { PAGE_BITS = 14, TREE_NODE_COST = 48 };
+enum { PAGE_BITS = 12, NURSERY_PAGE_CAPACITY = 96, TREE_NODE_COST = 48 };
 
 _Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
 
@@ -245,16 +245,35 @@ make_entry(object_table *t, object_page *page, size_t index)
     return &page->entries[index];
 }
 
+/* The usual case: the object comes after the page's last, and overlaps nothing. */
+static inline bool
+appends_cleanly(const object_page *page, uint64_t address, const live_object *object)
+{
+    if (!page->count || page->count == page->capacity)
+        return false;
+    const live_object *last = &page->entries[page->count - 1];
+    return last->size && address_of(page, last) + extent_of(last) <= address &&
+           address + object->size <= page->start + (1 << PAGE_BITS);
+}
+
 live_object *
 objects_put(object_table *t, uint64_t address, const live_object *object)
 {
     object_page *page = find_page(t, address);
     if (!page && !(page = add_page(t, address)))
         return NULL;
-    size_t index = lower_bound(page, address);
-    retire_overlap_below(t, page, index, address);
-    retire_overlap_above(t, page, index, address + extent_of(object));
-    live_object *entry = make_entry(t, page, index);
+    live_object *entry;
+    if (appends_cleanly(page, address, object)) {
+        entry = &page->entries[page->count++];
+    } else {
+        /* The nursery fills up at once, and what stays is trimmed at the next sweep. */
+        if (!page->capacity && object->space == MPROF_SPACE_NURSERY && object->size < 256)
+            resize_page(t, page, NURSERY_PAGE_CAPACITY);
+        size_t index = lower_bound(page, address);
+        retire_overlap_below(t, page, index, address);
+        retire_overlap_above(t, page, index, address + extent_of(object));
+        entry = make_entry(t, page, index);
+    }
     if (!entry) {
         if (!page->live)
             remove_page(t, page);

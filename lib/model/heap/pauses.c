@@ -150,11 +150,6 @@ take_heap_event(pause_recorder *p, const mprof_event *event)
 {
     budget *b = &p->log->budget;
     bool of_shot = p->in_shot && event->thread == p->shot_thread;
-    if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
-        if (of_shot)
-            add_to_shot(p, event);
-        return;
-    }
     join_pause(p, event);
     for (size_t i = 0; event->kind == MPROF_EVENT_GC_MOVES && i < event->count; i++)
         if (is_heap_address(event->moves[i].from) && is_heap_address(event->moves[i].to))
@@ -191,8 +186,13 @@ shows_pause_is_over(const pause_recorder *p, const mprof_event *event)
 }
 
 bool
-pauses_take(pause_recorder *p, const mprof_event *event)
+pauses_take_any(pause_recorder *p, const mprof_event *event)
 {
+    if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
+        if (p->in_shot && event->thread == p->shot_thread)
+            add_to_shot(p, event);
+        return true;
+    }
     if (p->open && shows_pause_is_over(p, event)) {
         close_pause(p);
         return false;
@@ -207,7 +207,6 @@ pauses_take(pause_recorder *p, const mprof_event *event)
     case MPROF_EVENT_GC_MOVES:
     case MPROF_EVENT_HEAP_ROOTS:
     case MPROF_EVENT_HEAP_START:
-    case MPROF_EVENT_HEAP_OBJECT:
     case MPROF_EVENT_HEAP_END:
         take_heap_event(p, event);
         break;

@@ -33,7 +33,14 @@ void pauses_clear(pause_recorder *p);
 
 /* Takes an event in time order that is no call. If it shows that the pause is over without
  * belonging to it, it is refused: handle the pause that is now due, and offer it again. */
-bool pauses_take(pause_recorder *p, const mprof_event *event);
+bool pauses_take_any(pause_recorder *p, const mprof_event *event);
+
+static inline bool
+pauses_take(pause_recorder *p, const mprof_event *event)
+{
+    return (!p->open && event->kind == MPROF_EVENT_ALLOCATION) || pauses_take_any(p, event);
+}
+
 /* Makes a pause due that the log's end has left open. */
 void pauses_end_of_log(pause_recorder *p);
 /* Forgets the pause that was due. */
