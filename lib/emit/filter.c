@@ -92,8 +92,9 @@ filter_call(filter *f, filtered_thread *thread, mprof_event *event, uint32_t who
 }
 
 static bool
-is_reported(const selection *s, mprof_event *event)
+is_reported(const filter *f, mprof_event *event)
 {
+    const selection *s = f->selection;
     bool of_thread = selection_has_thread(s, event->thread);
     switch (event->kind) {
     case MPROF_EVENT_MONITOR:
@@ -109,6 +110,8 @@ is_reported(const selection *s, mprof_event *event)
     case MPROF_EVENT_CLAUSE: /* it may catch a throw from inside the window */
     case MPROF_EVENT_GAP:
         return of_thread;
+    case MPROF_EVENT_JIT:
+        return shows_method(f, event->jit.method);
     case MPROF_EVENT_GC:
     case MPROF_EVENT_GC_RESIZE:
     case MPROF_EVENT_COUNTER_VALUES:
@@ -141,7 +144,7 @@ filter_apply(filter *f, const mprof_event *events, size_t count)
             enter_window(f, event.thread, thread);
         event.path = f->shown_paths.items[event.path];
         if (!is_span(event.kind)) {
-            if (!is_reported(s, &event))
+            if (!is_reported(f, &event))
                 event.flags |= EVENT_FILTERED;
             keep(f, &event);
         } else if (selection_has_thread(s, event.thread)) {
