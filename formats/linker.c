@@ -14,8 +14,10 @@ typedef struct {
     const char *names[LEVELS];
 } entry;
 
+typedef VECTOR(bool) method_set; /* by id */
+
 typedef struct {
-    VECTOR(bool) wanted; /* by method id */
+    method_set called, named;
     VECTOR(entry) entries;
     GStringChunk *names;
     uint64_t left_out;
@@ -136,26 +138,45 @@ write_entries(descriptor *d)
 }
 
 static bool
+mark(method_set *set, uint32_t method)
+{
+    if (!vector_extend(NULL, set, (size_t)method + 1))
+        return false;
+    set->items[method] = true;
+    return true;
+}
+
+static bool
 collect(mprof_job *job, descriptor *d, bool from_calls)
 {
-    size_t ids = (size_t)mprof_log_summary(job->log)->methods + 1;
-    if (!vector_extend(NULL, &d->wanted, ids))
-        return false;
-    for (tree_walk walk = {.profile = job->profile}; tree_next(&walk);)
-        d->wanted.items[walk.path->method] = true;
+    for (tree_walk walk = {.profile = job->profile}; from_calls && tree_next(&walk);)
+        if (!mark(&d->called, walk.path->method))
+            return false;
+    const method_set *wanted = from_calls ? &d->called : &d->named;
     d->names = g_string_chunk_new(TEXT_BUFFER_SIZE);
-    for (uint32_t id = 1; id < ids; id++)
-        if ((d->wanted.items[id] || !from_calls) &&
-            !add_method(d, job->log, mprof_log_method(job->log, id)))
+    for (uint32_t id = 1; id < wanted->count; id++)
+        if (wanted->items[id] && !add_method(d, job->log, mprof_log_method(job->log, id)))
             return false;
     vector_sort(&d->entries, compare_entries, NULL);
     return true;
 }
 
+/* Unlike the log's table of methods, these events have passed the filters. */
+static mprof_status
+take_events(mprof_job *job, const mprof_batch *batch)
+{
+    descriptor *d = job->state;
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->events[i].kind == MPROF_EVENT_JIT &&
+            !mark(&d->named, batch->events[i].jit.method))
+            return fail_without_memory(job);
+    return MPROF_OK;
+}
+
 static const char *
 lacks(const mprof_summary *summary)
 {
-    return summary->methods ? NULL : "calls";
+    return events_of_kind(summary, MPROF_EVENT_JIT) ? NULL : "calls";
 }
 
 static mprof_status
@@ -191,7 +212,8 @@ static void
 release(mprof_job *job)
 {
     descriptor *d = job->state;
-    vector_clear(NULL, &d->wanted);
+    vector_clear(NULL, &d->called);
+    vector_clear(NULL, &d->named);
     vector_clear(NULL, &d->entries);
     g_clear_pointer(&d->names, g_string_chunk_free);
 }
@@ -205,6 +227,7 @@ const mprof_emitter linker_emitter = {
     .needs = MPROF_NEED_PROFILE,
     .state_size = sizeof(descriptor),
     .lacks = lacks,
+    .events = take_events,
     .finish = finish,
     .release = release,
 };

@@ -1,4 +1,5 @@
-/* Connects the fast text writer to a job's sink. */
+/* Connects the fast text writer to a job's sink, and has the other small things that emitters
+ * share. */
 #ifndef FORMATS_OUTPUT_H
 #define FORMATS_OUTPUT_H
 
@@ -29,6 +30,12 @@ text_fixed(text *out, uint64_t value, unsigned decimals)
     char *point = text_room(out, TEXT_NUMBER_SIZE);
     text_advance(out, format_decimal(point, one + value % one));
     *point = '.';
+}
+
+static inline uint64_t
+events_of_kind(const mprof_summary *summary, size_t kind)
+{
+    return kind < summary->kind_count ? summary->kinds[kind].events : 0;
 }
 
 static inline mprof_status

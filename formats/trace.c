@@ -25,12 +25,6 @@ typedef struct {
     text out;
 } trace;
 
-static uint64_t
-events_of_kind(const mprof_summary *summary, size_t kind)
-{
-    return kind < summary->kind_count ? summary->kinds[kind].events : 0;
-}
-
 static const char *
 lacks(const mprof_summary *summary)
 {

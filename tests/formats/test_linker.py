@@ -32,6 +32,8 @@ class Linker(readers.TestCase):
                              {method for _, kind, method in readers.linker(result) if kind == "Demo.Busy"})
         self.assertIn("methods that the log names", result.out)
         self.assertIn("methods that the log names", result.err)
+        self.assertEqual(readers.linker(convert("linker", "sample-6.8", "--include", "*:Hot *")),
+                         [("busy", "Demo.Busy", "Hot")])
 
 
 if __name__ == "__main__":
