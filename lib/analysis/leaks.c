@@ -209,6 +209,15 @@ check_threshold(const report *r, const request *asked)
                over ? "Over" : "Within", asked->fail_over, format_bytes(r->bytes_gained).text);
 }
 
+static bool
+has_shot_in_window(const mprof_summary *summary)
+{
+    for (size_t i = 0; i < summary->heapshot_count; i++)
+        if (summary->heapshots[i].in_window)
+            return true;
+    return false;
+}
+
 static mprof_status
 check_shots(const mprof_profile *profile, const request *asked, mprof_error *error)
 {
@@ -217,6 +226,8 @@ check_shots(const mprof_profile *profile, const request *asked, mprof_error *err
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "the log has no heap shots; record with --profile=log:heapshot,alloc, "
                           "which takes one at each full collection");
+    if (!has_shot_in_window(mprof_log_summary(profile->log)))
+        return mprof_fail(error, MPROF_ERROR_NO_DATA, "no heap shot lies in the time window");
     if (!g)
         return mprof_fail(error, MPROF_ERROR_OPTION, "leaks needs a run with MPROF_NEED_LEAKS");
     if (!g->concluded && g->empty_shots)
@@ -224,7 +235,7 @@ check_shots(const mprof_profile *profile, const request *asked, mprof_error *err
                           "the last heap shot lists no objects, as with the Boehm collector; "
                           "record with mono --gc=sgen --profile=log:heapshot,alloc");
     if (!g->concluded)
-        return mprof_fail(error, MPROF_ERROR_NO_DATA, "no heap shot lies in the time window");
+        return mprof_fail(error, MPROF_ERROR_DAMAGED, "the last heap shot could not be read");
     if (asked->fail_over && g->shot_count == 1)
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "fail-over measures growth, which takes two heap shots, and there is "

@@ -428,6 +428,19 @@ growth_that_only_the_last_shot_lacks_is_pointed_out(G_GNUC_UNUSED void **state)
 }
 
 static void
+a_window_without_a_shot_is_named_as_the_cause(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    static_list(&h, "App.Host");
+    log_wait(h.log, 2000000);
+    take_shot(&h);
+    g_autoptr(test_run) run =
+        RUN(log_finish(h.log), .needs = MPROF_NEED_LEAKS, .filters = OPTIONS("to=1ms"));
+    assert_null(mprof_analyse(run->profile, "leaks", NULL, &run->error));
+    assert_string_equal(run->error.message, "no heap shot lies in the time window");
+}
+
+static void
 the_stacks_of_one_factory_have_their_own_shares_of_survivors(G_GNUC_UNUSED void **state)
 {
     g_auto(heap) h = heap_new();
@@ -471,6 +484,7 @@ main(void)
         cmocka_unit_test(a_heap_that_stays_the_same_has_no_suspect),
         cmocka_unit_test(a_small_single_step_is_cleared_only_inside_the_framework),
         cmocka_unit_test(growth_that_only_the_last_shot_lacks_is_pointed_out),
+        cmocka_unit_test(a_window_without_a_shot_is_named_as_the_cause),
         cmocka_unit_test(the_stacks_of_one_factory_have_their_own_shares_of_survivors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
