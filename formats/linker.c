@@ -81,6 +81,13 @@ fits_xml(const char *name)
            !strstr(name, "\xef\xbf\xbf");
 }
 
+/* One made by Reflection.Emit has its name for a path. The linker would fail to find it. */
+static bool
+is_dynamic(const mprof_assembly *assembly)
+{
+    return strcmp(assembly->path, assembly->name) == 0;
+}
+
 static bool
 add_method(descriptor *d, const mprof_log *log, const mprof_method *method)
 {
@@ -89,13 +96,17 @@ add_method(descriptor *d, const mprof_log *log, const mprof_method *method)
     entry e = {{NULL, type_definition(d, method->type_name), without_arguments(d, method->member)}};
     /* The linker takes a type's name with a star for a pattern. */
     bool fits = fits_xml(e.names[TYPE]) && fits_xml(e.names[METHOD]) && !strchr(e.names[TYPE], '*');
-    size_t before = d->entries.count;
+    bool accounted_for = false;
     for (uint32_t i = 0; fits && i < method->candidate_count; i++) {
-        e.names[ASSEMBLY] = mprof_log_assembly(log, method->candidates[i])->name;
-        if (fits_xml(e.names[ASSEMBLY]) && !vector_push(NULL, &d->entries, e))
+        const mprof_assembly *assembly = mprof_log_assembly(log, method->candidates[i]);
+        if (!fits_xml(assembly->name))
+            continue;
+        e.names[ASSEMBLY] = assembly->name;
+        if (!is_dynamic(assembly) && !vector_push(NULL, &d->entries, e))
             return false;
+        accounted_for = true;
     }
-    d->left_out += d->entries.count == before;
+    d->left_out += !accounted_for;
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 import unittest
 
+import harness
 import readers
 from readers import convert
 
@@ -21,10 +22,12 @@ class Linker(readers.TestCase):
                 self.assertEqual(entries, sorted(set(entries)))
                 self.assertIn("from the log's calls", result.out)
 
-    def test_wrappers_and_dynamic_methods_are_left_out(self):
-        names = {method for _, _, method in readers.linker(convert("linker", "emit-6.8", "--all-frames"))}
-        self.assertIn("Define", names)
-        self.assertEqual([name for name in names if name.startswith(("Dyn", "runtime_invoke", "__icall"))], [])
+    def test_wrappers_and_dynamic_code_are_left_out(self):
+        entries = readers.linker(convert("linker", "emit-6.8", "--all-frames"))
+        self.assertEqual({assembly for assembly, _, _ in entries}, {"emit", "mscorlib"})
+        plain = [name for name in harness.truth("emit-6.8")["calls_by_method"] if not name.startswith("(wrapper")]
+        self.assertLessEqual({method for _, _, method in entries},
+                             {name.split(":")[1].split(" ")[0].split("<")[0] for name in plain})
 
     def test_without_calls_it_lists_what_the_log_names_and_says_so(self):
         result = convert("linker", "sample-6.8")

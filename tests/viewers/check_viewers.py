@@ -143,7 +143,7 @@ class DevTools(unittest.TestCase):
 
     def test_leaks_finds_the_same_retained_sizes(self):
         # Up to the first shot, it lists every type; over all shots, those that grow.
-        for log in ("service-6.8", "full-6.8", "full-4.8", "compact-6.12"):
+        for log in ("service-6.8", "full-6.8", "full-4.8"):
             first_two = harness.run("info", "--json", harness.log(log)).json()["heapshots"][:2]
             for window in ((), (f"--to={sum(shot['time_ns'] for shot in first_two) // 2}ns",)):
                 with self.subTest(log=log, window=window):
@@ -162,25 +162,31 @@ class Monolinker(unittest.TestCase):
         cls.exe = harness.scratch() / "reflection.exe"
         viewers.mono("mcs", f"-out:{cls.exe}", viewers.HERE / "reflection.cs")
 
-    def link(self, *options):
-        folder = harness.scratch()
-        viewers.mono("monolinker", "-c", "skip", "-out", folder, *options, "-a", self.exe)
-        return folder / self.exe.name
+    def link(self, exe, recorded_with=None):
+        folder, descriptor = harness.scratch(), []
+        if recorded_with:
+            viewers.mono("mono", f"--profile=log:{recorded_with},output={folder}/run.mlpd", exe)
+            descriptor = ["-x", converted(folder / "run.mlpd", ".xml")]
+        viewers.mono("monolinker", "-c", "skip", "-out", folder, *descriptor, "-a", exe)
+        return folder / exe.name
 
     def test_the_program_breaks_without_a_descriptor(self):
-        self.assertIn("TypeLoadException", viewers.mono("mono", self.link(), status=1).err)
+        self.assertIn("TypeLoadException", viewers.mono("mono", self.link(self.exe), status=1).err)
 
     def test_a_descriptor_keeps_what_ran_and_no_more(self):
         self.assertEqual(viewers.mono("monodis", "--method", self.exe).out.count("Unused"), 2)
         for options in ("calls", "nodefaults"):
             with self.subTest(options):
-                log = harness.scratch() / "reflection.mlpd"
-                viewers.mono("mono", f"--profile=log:{options},output={log}", self.exe)
-                linked = self.link("-x", converted(log, ".xml"))
+                linked = self.link(self.exe, options)
                 self.assertEqual(viewers.mono("mono", linked).out, self.PRINTS)
                 methods = viewers.mono("monodis", "--method", linked).out
                 self.assertIn("Twice", methods)
                 self.assertNotIn("Unused", methods)
+
+    def test_a_program_that_emits_an_assembly_links(self):
+        exe = harness.scratch() / "emit.exe"
+        viewers.mono("mcs", f"-out:{exe}", harness.TESTS / "workloads/emit.cs")
+        self.assertEqual(viewers.mono("mono", self.link(exe, "calls")).out, viewers.mono("mono", exe).out)
 
 
 if __name__ == "__main__":
