@@ -75,19 +75,21 @@ take_option(parse *p, const char *word, int code)
 static void
 scan(parse *p, bool operand_ends_options, int argc, char **argv)
 {
-    g_autofree struct option *long_forms = g_new0(struct option, p->known->len + 1);
+    g_autoptr(GArray) long_forms = g_array_new(TRUE, TRUE, sizeof(struct option));
     g_autoptr(GString) letters = g_string_new(operand_ends_options ? "+:" : "-:");
     for (guint i = 0; i < p->known->len; i++) {
         const mprof_option *option = known_option(p, i);
-        long_forms[i] = (struct option){option->key, option->argument != NULL, NULL,
-                                        FIRST_LONG_OPTION + (int)i};
+        struct option form = {option->key, option->argument != NULL, NULL,
+                              FIRST_LONG_OPTION + (int)i};
+        g_array_append_val(long_forms, form);
         if (option_letter(option->key))
             g_string_append_printf(letters, "%c%s", option_letter(option->key),
                                    option->argument ? ":" : "");
     }
     for (optind = 0;;) {
         const char *word = argv[MAX(optind, 1)];
-        int code = getopt_long(argc, argv, letters->str, long_forms, NULL);
+        int code =
+            getopt_long(argc, argv, letters->str, (struct option *)(void *)long_forms->data, NULL);
         if (code == -1)
             break;
         if (code == OPERAND)
@@ -118,7 +120,7 @@ static int
 load_plugins(arguments args, int argc, char **argv)
 {
     g_auto(parse) p = parse_words(&args, argc, argv);
-    for (const char **option = args.options; *option; option++) {
+    for (void **option = p.options->pdata; *option; option++) {
         const char *path = option_value(*option, "plugin");
         mprof_error error;
         if (path && mprof_registry_load(args.registry, path, &error) != MPROF_OK)

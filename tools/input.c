@@ -104,11 +104,11 @@ input_fail(const input *in, const mprof_error *error)
 }
 
 static void
-add_repair(GString *repairs, uint64_t count, const char *what)
+add_repair(GString *repairs, const char *verb, uint64_t count, const char *which)
 {
     if (count)
-        g_string_append_printf(repairs, "%s%s call%s %s", repairs->len ? ", " : "",
-                               format_count(count).text, plural(count), what);
+        g_string_append_printf(repairs, "%s%s %s call%s %s", repairs->len ? "; " : "", verb,
+                               format_count(count).text, plural(count), which);
 }
 
 static void
@@ -116,10 +116,10 @@ note_repairs(const input *in)
 {
     const mprof_summary *summary = input_summary(in);
     g_autoptr(GString) repairs = g_string_new(NULL);
-    add_repair(repairs, summary->leaves_without_enter,
-               "with no entry left out (as in precompiled code, which is not traced)");
-    add_repair(repairs, summary->enters_without_leave, "with no return closed with the caller");
-    add_repair(repairs, summary->frames_still_open, "still open closed at the thread's end");
+    add_repair(repairs, "left out", summary->leaves_without_enter,
+               "with no logged entry (precompiled code is not traced)");
+    add_repair(repairs, "closed", summary->enters_without_leave, "with no logged return");
+    add_repair(repairs, "closed", summary->frames_still_open, "still open at the end");
     if (repairs->len)
         note("%s: repaired the stacks: %s.", in->name, repairs->str);
 }

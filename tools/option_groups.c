@@ -86,5 +86,5 @@ char
 option_letter(const char *key)
 {
     static const char *const with_letters[] = {"format", "output", "quiet", "help", NULL};
-    return g_strv_contains(with_letters, key) ? key[0] : (char)0;
+    return (char)(g_strv_contains(with_letters, key) ? key[0] : 0);
 }

@@ -30,6 +30,12 @@ terminal_width(int fd)
     return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
 }
 
+static size_t
+character_width(gunichar c)
+{
+    return g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+}
+
 static void
 drain_to_standard_output(void *target G_GNUC_UNUSED, const void *bytes, size_t size)
 {
@@ -93,15 +99,21 @@ output_hanging(style look, const char *paragraph, size_t column, size_t indent, 
     g_auto(GStrv) words = g_strsplit(escaped, " ", -1);
     g_autoptr(GString) lines = g_string_new(NULL);
     for (char **word = words; *word; word++) {
-        if (word > words && width && column + 1 + display_width(*word) > width) {
-            g_string_append_printf(lines, "\n%*s", (int)indent, "");
-            column = indent;
-        } else if (word > words) {
+        bool breaks = word > words && width && column + 1 + display_width(*word) > width;
+        if (word > words && !breaks) {
             g_string_append_c(lines, ' ');
             column++;
         }
-        g_string_append(lines, *word);
-        column += display_width(*word);
+        /* A word that is longer than a line is broken too. */
+        for (const char *at = *word; *at; at = g_utf8_next_char(at), breaks = false) {
+            gunichar c = g_utf8_get_char(at);
+            if (breaks || (width && column > indent && column + character_width(c) > width)) {
+                g_string_append_printf(lines, "\n%*s", (int)indent, "");
+                column = indent;
+            }
+            g_string_append_unichar(lines, c);
+            column += character_width(c);
+        }
     }
     output_styled(look, lines->str);
     text_char(output(), '\n');
@@ -111,10 +123,8 @@ size_t
 display_width(const char *utf8)
 {
     size_t width = 0;
-    for (; *utf8; utf8 = g_utf8_next_char(utf8)) {
-        gunichar c = g_utf8_get_char(utf8);
-        width += g_unichar_iszerowidth(c) ? 0U : g_unichar_iswide(c) ? 2U : 1U;
-    }
+    for (; *utf8; utf8 = g_utf8_next_char(utf8))
+        width += character_width(g_utf8_get_char(utf8));
     return width;
 }
 
