@@ -21,14 +21,11 @@ after(async () => {
 
 export const realLog = (name) => join(srcdir, "tests/logs", `${name}.mlpd.gz`);
 
-export function savedLog(name, bytes) {
-  writeFileSync(join(folder, name), bytes);
-  return join(folder, name);
-}
-
 export function craftedLog(...recipe) {
   const maker = join(builddir, "tests/support/make_log");
-  return savedLog(recipe.join("-"), execFileSync(maker, recipe, { maxBuffer: Infinity }));
+  const path = join(folder, recipe.join("-"));
+  writeFileSync(path, execFileSync(maker, recipe, { maxBuffer: Infinity }));
+  return path;
 }
 
 const reports = new Map();

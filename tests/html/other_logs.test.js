@@ -1,7 +1,5 @@
 // Logs that are empty, damaged, hostile or huge.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { dirname } from "node:path";
 import { craftedLog, eachPanel, openTab, pageTest, realLog } from "./browser.js";
 import { rowNamed, rowsOf, textOf } from "./browser.js";
 
@@ -62,8 +60,7 @@ pageTest("a stack a million deep is shown", craftedLog("deep-stack", "1000000"),
   assert.deepEqual([deep.Total, deep.Self], ["1,000,000", "1,000,000"]);
 });
 
-for (const file of readdirSync(dirname(realLog(""))).filter((name) => name.endsWith(".mlpd.gz"))) {
-  const name = file.replace(".mlpd.gz", "");
+for (const name of ["boehm-6.12", "churn-6.8", "coverage-4.8", "crashed-i386", "full-4.8"]) {
   pageTest(`every part of ${name} shows proper figures`, realLog(name), (page) =>
     eachPanel(page, async (panel, part) => {
       const markup = await panel.evaluate((root) => new XMLSerializer().serializeToString(root));

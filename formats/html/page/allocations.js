@@ -90,9 +90,7 @@ function stackRow(stack) {
   const [site = NO_STACK, ...callers] = stack.frames.map(nameAt);
   const unlisted = stack.depth - stack.frames.length;
   if (unlisted) callers.push(`[${counted(unlisted, "more frame")}]`);
-  const blanks = [null, ...AMOUNT_COLUMNS.map(() => null)];
-  const children = () =>
-    callers.map((name) => ({ cells: [name, ...blanks], tag: "from", isStep: true }));
+  const children = () => callers.map((name) => ({ cells: [name], tag: "from", isStep: true }));
   return {
     cells: [site, nameAt(stack.type), ...amountCells(stack)],
     children: callers.length ? children : undefined,

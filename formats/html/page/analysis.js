@@ -39,23 +39,24 @@ export function analysisOf(key) {
  * @param {Analysis["columns"]} columns
  */
 function cellsOf(source, columns) {
-  return columns.map(({ key, type }) =>
-    key in source ? (type === "share" ? Number(source[key]) / MILLIONTHS : source[key]) : null,
-  );
+  const name = String(source.name).replaceAll(" -> ", " → ").replaceAll(" <- ", " ← ");
+  const figures = columns.slice(1).map(({ key, type }) => {
+    if (!(key in source)) return null;
+    return type === "share" ? Number(source[key]) / MILLIONTHS : source[key];
+  });
+  return figures.every((figure) => figure === null) ? [name] : [name, ...figures];
 }
 
 /**
  * A path from a root, or a stack, as a row for each step.
  * @param {AnalysisRow} source
- * @param {number} columnCount
  * @returns {Row[]}
  */
-function stepRows({ path, stack }, columnCount) {
-  const blanks = Array.from({ length: columnCount - 1 }, () => null);
+function stepRows({ path, stack }) {
   const steps = path || stack ? String(path || stack).split("\n") : [];
   return steps.map((name, index) => {
     const tag = path ? "holds" : index ? "from" : "in";
-    return { cells: [name, ...blanks], tag, isStep: true };
+    return { cells: [name], tag, isStep: true };
   });
 }
 
@@ -69,13 +70,12 @@ function nestedRows(analysis, columns) {
   /** @type {Row[]} */
   const top = [];
   for (const source of analysis.rows) {
-    const below = stepRows(source, columns.length);
+    const below = stepRows(source);
     // Rows of mixed kinds under one parent read as a story.
     const isStep = source.depth > 0 && source.kind !== "site";
     /** @type {Row} */
     const row = { cells: cellsOf(source, columns), isStep };
     if (below.length) row.children = () => below;
-    if (source.path) row.cells[0] = String(source.name).replaceAll(" -> ", " → ");
     const parent = ancestors[source.depth - 1];
     if (parent) {
       parent.row.children = () => parent.below;

@@ -18,7 +18,7 @@ import { button, longName } from "./widgets.js";
 
 /**
  * @typedef {object} Row
- * @property {Cell[]} cells
+ * @property {Cell[]} cells One for each column, or a single one across them all.
  * @property {() => Row[]} [children] Called once, when the row first opens.
  * @property {boolean} [open] From the start.
  * @property {boolean} [isRest] It stands for what is not listed, and stays last.
@@ -181,7 +181,7 @@ export class TreeTable {
    */
   compare(a, b) {
     if (this.sortedBy < 0 || a.isStep || b.isStep) return 0;
-    const [left, right] = [a.cells[this.sortedBy], b.cells[this.sortedBy]];
+    const [left, right] = [a, b].map((row) => row.cells[this.sortedBy] ?? null);
     if (!a.isRest !== !b.isRest) return a.isRest ? 1 : -1;
     if (left === right) return 0;
     if (left === null || right === null) return left === null ? 1 : -1;
@@ -193,8 +193,7 @@ export class TreeTable {
     const all = [...linesBelow(parent)].sort((a, b) => this.compare(a.row, b.row));
     const left = all.filter((line) => !line.row.isRest).length - parent.limit;
     if (left <= 0) return all;
-    const cells = this.columns.map(() => /** @type {Cell} */ (null));
-    cells[0] = `Show more (${formatCount(left)} left)`;
+    const cells = [`Show more (${formatCount(left)} left)`];
     const more = { ...newLine({ cells }, parent), offersMore: true };
     const rest = all.slice(parent.limit).filter((line) => line.row.isRest);
     return [...all.slice(0, parent.limit), more, ...rest];
@@ -231,9 +230,10 @@ export class TreeTable {
   /** @param {Line} line */
   buildLine(line) {
     const { row } = line;
-    const cells = this.columns.map((column, index) =>
-      el("td", { class: columnClass(column) }, cellContent(row.cells[index], column)),
+    const cells = row.cells.map((cell, index) =>
+      el("td", { class: columnClass(this.columns[index]) }, cellContent(cell, this.columns[index])),
     );
+    if (cells.length === 1) cells[0].colSpan = this.columns.length;
     if (row.tag) cells[0].prepend(el("span", { class: "tag" }, row.tag), " ");
     if (this.nests) cells[0].prepend(el("span", { class: "twisty", "aria-hidden": true }));
     const element = el("tr", { tabindex: -1, "aria-level": line.level }, ...cells);
