@@ -33,7 +33,11 @@ test_ldadd = tests/libtestsupport.la libcore.la $(CMOCKA_LIBS)
 
 include tests/support/Makefile.am.inc
 include tests/model/Makefile.am.inc
+include tests/decode/Makefile.am.inc
+include tests/heap/Makefile.am.inc
+include tests/clrprof/Makefile.am.inc
 include tests/fuzz/Makefile.am.inc
+include tests/bench/Makefile.am.inc
 include tests/analysis/Makefile.am.inc
 include tests/formats/Makefile.am.inc
 include tests/html/Makefile.am.inc

@@ -220,6 +220,27 @@ craft_methods(log_writer *w, unsigned count)
 }
 
 void
+craft_paths(log_writer *w, unsigned count)
+{
+    enum { CALLEES = 1000 };
+    uint64_t methods[CALLEES];
+    for (unsigned i = 0; i < CALLEES; i++) {
+        g_autofree char *name = g_strdup_printf("Demo:Method%u ()", i);
+        methods[i] = log_method(w, name);
+    }
+    begin_main(w);
+    for (unsigned i = 0; i < count; i++) {
+        const uint64_t path[] = {methods[i / CALLEES % CALLEES], methods[i % CALLEES]};
+        log_call_event(w, LOG_ENTER, path[0]);
+        log_call_event(w, LOG_ENTER, path[1]);
+        log_wait(w, MICROSECOND);
+        log_call_event(w, LOG_LEAVE, path[1]);
+        log_call_event(w, LOG_LEAVE, path[0]);
+    }
+    end_main(w);
+}
+
+void
 craft_long_call(log_writer *w, unsigned seconds)
 {
     begin_main(w);

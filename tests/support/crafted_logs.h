@@ -18,6 +18,8 @@ void craft_deep_stack(log_writer *w, unsigned depth);
 void craft_threads(log_writer *w, unsigned count);
 /* "Demo:Main ()" calls that many different methods for 1 µs each. */
 void craft_methods(log_writer *w, unsigned count);
+/* Up to a million calls of 1 µs, each on a path of its own, of a thousand methods. */
+void craft_paths(log_writer *w, unsigned count);
 /* "Demo:Main ()" calls "Demo:Slow ()" once, for that long. */
 void craft_long_call(log_writer *w, unsigned seconds);
 

@@ -13,6 +13,7 @@ static const struct recipe {
     {"deep-stack", 100000, .of_size = craft_deep_stack},
     {"threads", 1000, .of_size = craft_threads},
     {"methods", 10000, .of_size = craft_methods},
+    {"paths", 10000, .of_size = craft_paths},
     {"long-call", 3600, .of_size = craft_long_call},
 };
 

@@ -1,0 +1,3 @@
+clrprof_tests = tests/clrprof/test_figures.py tests/clrprof/test_options.py
+TESTS += $(clrprof_tests)
+EXTRA_DIST += $(clrprof_tests)

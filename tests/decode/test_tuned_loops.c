@@ -1,0 +1,93 @@
+/* The tuned decoding loop against the plain one. */
+#include "lib/decode/buffer.h"
+#include "lib/decode/cursor.h"
+#include "tests/support/check.h"
+#include "tests/support/log_writer.h"
+
+static uint64_t
+number_of_any_length(GRand *random)
+{
+    uint64_t bits = (uint64_t)g_rand_int(random) << 32 | g_rand_int(random);
+    return bits >> g_rand_int_range(random, g_rand_int_range(random, 0, 8) ? 36 : 0, 64);
+}
+
+/* One buffer of calls, with other events and, at the end, perhaps a cut one among them. */
+static GBytes *
+random_buffer(GRand *random, unsigned pointer_size)
+{
+    g_autoptr(log_writer) w = log_writer_new(17, pointer_size);
+    size_t header = log_flush(w);
+    for (int i = g_rand_int_range(random, 1, 400); i--;) {
+        log_wait(w, (int64_t)(number_of_any_length(random) >> 10));
+        int choice = g_rand_int_range(random, 0, 40);
+        if (choice == 0)
+            log_gc_resize(w, 1);
+        else
+            log_call_event(w, choice == 1 ? LOG_UNWIND : (choice % 2 ? LOG_ENTER : LOG_LEAVE),
+                           number_of_any_length(random) | 8);
+    }
+    if (g_rand_boolean(random))
+        log_raw(w, "\x23\x81", 2);
+    GBytes *file = log_finish(w);
+    const char *bytes = g_bytes_get_data(file, NULL);
+    while (memcmp(bytes + header, LOG_BUFFER_MAGIC, 4) != 0)
+        header++;
+    return g_bytes_new_from_bytes(file, header, g_bytes_get_size(file) - header);
+}
+
+static chunk *
+decode(GBytes *buffer, unsigned pointer_size, decode_mode mode)
+{
+    layout format = layout_for(17, pointer_size);
+    chunk *c = chunk_new(NULL);
+    size_t size = g_bytes_get_size(buffer);
+    memcpy(chunk_prepare(c, size), g_bytes_get_data(buffer, NULL), size);
+    buffer_decode(c, &format, mode);
+    return c;
+}
+
+static void
+assert_same_records(const chunk *plain, chunk *tuned, bool with_calls)
+{
+    size_t compared = 0;
+    for (size_t i = 0; i < plain->records.count; i++) {
+        const record *expected = &plain->records.items[i];
+        if (with_calls || !kind_is_call(record_kind(expected))) {
+            assert_true(compared < tuned->records.count);
+            if (with_calls || record_kind(expected) != MPROF_EVENT_GAP)
+                assert_memory_equal(&tuned->records.items[compared], expected, sizeof *expected);
+            compared++;
+        }
+    }
+    assert_int_equal(tuned->records.count, compared);
+    assert_ptr_equal(tuned->fault, plain->fault);
+    if (with_calls)
+        assert_memory_equal(tuned->totals, plain->totals, sizeof plain->totals);
+    chunk_free(tuned);
+}
+
+static void
+tuned_loop_decodes_what_the_plain_one_does(void **state)
+{
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (unsigned round = 0; round < 600; round++) {
+        unsigned pointer_size = round % 2 ? 4 : 8;
+        g_autoptr(GBytes) buffer = random_buffer(random, pointer_size);
+        chunk *plain = decode(buffer, pointer_size, DECODE_ALL_PLAINLY);
+        assert_true(plain->records.count > 0);
+        assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL), true);
+        assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL_PORTABLY), true);
+        assert_same_records(plain, decode(buffer, pointer_size, DECODE_WITHOUT_CALLS), false);
+        chunk_free(plain);
+    }
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tuned_loop_decodes_what_the_plain_one_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
