@@ -175,6 +175,14 @@ usage_error(const arguments *args, const char *format, ...)
                     args->command->name);
 }
 
+int
+option_error(const arguments *args, const mprof_error *error)
+{
+    /* The library names an option by its key, and the user typed dashes before that. */
+    g_autofree char *first_word = g_strndup(error->message, strcspn(error->message, " "));
+    return usage_error(args, "%s%s", has_option(args, first_word) ? "--" : "", error->message);
+}
+
 const char **
 select_options(const arguments *args, const mprof_option *declared)
 {

@@ -58,7 +58,7 @@ static const field reference[] = {IN(mprof_logged_reference, "offset", U64, offs
 static const field root[] = {
     IN(mprof_logged_root, "object", ADDRESS, object),
     IN(mprof_logged_root, "slot", ADDRESS, slot),
-    {"root_kind", FIELD_U32, offsetof(mprof_logged_root, kind), root_kinds},
+    {"root_kind", FIELD_ROOT_KIND, offsetof(mprof_logged_root, kind), root_kinds},
     IN(mprof_logged_root, "flags", U32, flags),
     {0}};
 

@@ -12,6 +12,7 @@ typedef enum {
     FIELD_ADDRESS,
     FIELD_TEXT,       /* left out if NULL */
     FIELD_GENERATION, /* an int32_t, left out if negative */
+    FIELD_ROOT_KIND,  /* a uint32_t, left out if unknown */
     FIELD_METHOD,     /* an id */
     FIELD_TYPE        /* an id */
 } field_type;

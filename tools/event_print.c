@@ -64,6 +64,7 @@ print_value(const printer *p, const field *f, const void *value)
     switch (f->type) {
     case FIELD_U32:
     case FIELD_GENERATION:
+    case FIELD_ROOT_KIND:
         print_u32(*(const uint32_t *)value, f->names);
         break;
     case FIELD_U64:
@@ -96,6 +97,7 @@ print_fields(printer *p, const field *fields, const void *record)
     for (const field *f = fields; f && f->key; f++) {
         const void *value = (const char *)record + f->offset;
         if ((f->type == FIELD_TEXT && !*(const char *const *)value) ||
+            (f->type == FIELD_ROOT_KIND && *(const uint32_t *)value == MPROF_ROOT_UNKNOWN) ||
             (f->type == FIELD_GENERATION && *(const int32_t *)value < 0))
             continue;
         print_key(p, f->key);
