@@ -1,0 +1,11 @@
+tool_tests = \
+	tests/tools/test_convert.py \
+	tests/tools/test_dump.py \
+	tests/tools/test_faults.py \
+	tests/tools/test_findings.py \
+	tests/tools/test_info.py \
+	tests/tools/test_record.py \
+	tests/tools/test_terminal.py \
+	tests/tools/test_usage.py
+TESTS += $(tool_tests)
+EXTRA_DIST += $(tool_tests) tests/tools/tooltest.py tests/tools/echo.cs

@@ -1,0 +1,96 @@
+"""One recording of service.cs, and one command for each of its planted faults."""
+
+import unittest
+
+import harness
+from harness import log, run
+
+
+def rows(*args):
+    return run(*args, "--json").json()["rows"]
+
+
+def find(all_rows, **wanted):
+    return next(row for row in all_rows if all(part in (row[key] or "") for key, part in wanted.items()))
+
+
+class Counts:
+    """What is the same in every run."""
+
+    def test_checksum_has_two_callers(self):
+        callers = rows("top", "--callers", "Checksum", self.log)
+        self.assertEqual(find(callers, kind="caller", method="Quote")["calls"], 4000)
+        self.assertEqual(find(callers, kind="caller", method="Stamp")["calls"], 4000)
+
+    def test_session_is_the_first_suspect_and_the_decoy_is_none(self):
+        found = rows("leaks", self.log)
+        self.assertEqual((found[0]["type"], found[0]["objects"]), ("Shop.Session", 1000))
+        self.assertEqual(find(found, kind="growth")["growth_per_interval"], 250)
+        self.assertIn("static of Shop.Config", find(found, kind="held_by")["name"])
+        self.assertIn("OpenGuest", find(found, kind="made_at")["name"])
+        self.assertNotIn("Catalog", run("leaks", self.log).out)
+
+    def test_ledger_lock_is_the_contended_one(self):
+        lock, site = rows("top", "--by", "locks", self.log)[:2]
+        self.assertEqual(lock["type"], "Shop.LedgerLock")
+        self.assertIn("Ledger:Post", site["method"])
+
+    def test_exceptions_have_their_types_and_catch_sites(self):
+        found = rows("top", "--by", "exceptions", self.log)
+        self.assertEqual(find(found, type="FormatException", catcher="Parser:Quantity")["throws"], 2000)
+        self.assertEqual(find(found, type="TimeoutException", catcher="Server:Handle")["throws"], 40)
+
+
+class FreshRecording(Counts, unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.log = harness.scratch() / "service.mlpd"
+        run("record", "--for", "all", "-o", cls.log, "--", harness.program("service"))
+
+
+class CommittedLog(Counts, unittest.TestCase):
+    log = log("service-6.8")
+
+    def test_checksum_is_first_by_self_time_and_mostly_under_quote(self):
+        self.assertIn("Checksum", rows("top", "--by", "self", self.log)[0]["method"])
+        share = find(rows("top", "--callers", "Checksum", self.log), kind="caller", method="Quote")["share"]
+        self.assertTrue(0.8 < share < 0.95, share)
+
+    def test_recursion_stays_below_its_caller(self):
+        found = rows("top", "--by", "time", "--all", self.log)
+        self.assertLess(find(found, method="Tree:Walk")["total_ns"], find(found, method="Server:Handle")["total_ns"])
+
+    def test_text_has_human_units(self):
+        self.assertRegex(run("top", self.log).out, r" 8,000 .* m?s .*%  Shop.Pricing:Checksum \(int\)\n")
+        self.assertRegex(run("leaks", self.log).out, r"1,000 +5\.\d\d MB +\+4\.\d\d MB  Shop.Session\n")
+
+    def test_filters_apply(self):
+        found = rows("top", "--thread", "worker-0", "--include", "Shop.*", "--all", self.log)
+        self.assertEqual(find(found, method="Checksum")["calls"], 2000)
+
+    def test_leak_threshold_gives_status_4_with_the_table(self):
+        self.assertIn("Shop.Session", run("leaks", "--fail-over", "1MB", self.log, status=4).out)
+        run("leaks", "--fail-over", "100 MB", self.log)
+
+
+class Tables(unittest.TestCase):
+    def test_limit_and_all_choose_the_rows(self):
+        limited = run("top", "--json", "--limit", 3, log("calls-6.8")).json()
+        self.assertEqual(len(limited["rows"]), 3)
+        self.assertEqual(len(rows("top", "--all", log("calls-6.8"))), 3 + limited["rows_left_out"])
+        self.assertIn(f"{limited['rows_left_out']} more rows", run("top", "--limit", 3, log("calls-6.8")).out)
+
+    def test_diff_threshold_gives_status_4_only_for_growth(self):
+        fewer, more = harness.crafted("methods", 10), harness.crafted("methods", 20)
+        gate = ["diff", "--json", "--by", "calls", "--fail-over", "10%"]
+        grown = run(*gate, fewer, more, status=4).json()
+        self.assertEqual((grown["over_threshold"], grown["rows"][0]["change_count"]), (True, 10))
+        self.assertEqual(run(*gate, more, "-", input=fewer.read_bytes()).json()["rows"][0]["change_count"], -10)
+
+    def test_missing_data_names_what_to_record(self):
+        self.assertIn("heapshot", run("leaks", log("calls-6.8"), status=1).err)
+        self.assertIn("sample", run("top", "--by", "samples", log("calls-6.8"), status=1).err)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,189 @@
+"""record, with the system's Mono, and with scripts that stand in for other ones."""
+
+import fcntl
+import os
+import pty
+import signal
+import socket
+import termios
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import harness
+from harness import run
+from tooltest import InFolder, wait_until
+
+ECHO = harness.scratch() / "echo.exe"
+
+
+def setUpModule():
+    harness.execute("mcs", f"-out:{ECHO}", Path(__file__).with_name("echo.cs"))
+
+
+def info(path):
+    return run("info", "--json", "--", path, status=[0, 3]).json()
+
+
+def side_by_side(function, cases):
+    """Mono idles for a second as it shuts down."""
+    with ThreadPoolExecutor(len(cases)) as pool:
+        list(pool.map(function, cases))
+
+
+def fake_mono(version, script='echo "$@"'):
+    """It writes no log."""
+    path = harness.scratch() / "mono"
+    path.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo "Mono JIT compiler version {version} (x)" && exit\n'
+                    f"{script}\n")
+    path.chmod(0o755)
+    return path
+
+
+class Running(InFolder):
+    def start_echo(self, *args):
+        process = self.start("record", *args, "--", ECHO)
+        while process.stderr.readline() not in (b"ready\n", b""):
+            pass
+        return process
+
+    def test_arguments_streams_and_status_pass_through(self):
+        words = ["7", "two words", "$HOME;*", "--help", ""]
+        result = run("record", "--", ECHO, *words, input=b"typed\n", status=7)
+        self.assertEqual(result.out, "".join(f"[{word}]\n" for word in words + ["typed"]))
+        self.assertIn("ready\n", result.err)
+        self.assertIn("mlpd2clrprof top echo.mlpd\n", result.err)
+        self.assertFiles("echo.mlpd")
+
+    def test_default_name_keeps_earlier_logs(self):
+        self.place("echo.mlpd", b"earlier")
+        self.assertEqual(run("record", "-q", ECHO, 0, "--print").err, "ready\n")
+        self.assertEqual(Path("echo.mlpd").read_bytes(), b"earlier")
+        self.assertGreater(info("echo-2.mlpd")["calls"], 0)
+
+    def test_each_preset_records_its_events(self):
+        expected = {"cpu": {"sample"}, "calls": {"enter"}, "memory": {"allocation"},
+                    "leaks": {"allocation", "heap_object"}}
+        service = harness.program("service")
+        side_by_side(lambda preset: run("record", "--for", preset, "-o", preset, "--", service, 1), expected)
+        for preset, kinds in expected.items():
+            self.assertEqual(set(info(preset)["event_kinds"]) & set().union(*expected.values()), kinds, preset)
+
+    def test_calls_deeper_than_monos_default_are_kept(self):
+        run("record", "--for", "calls", "-o", "a.mlpd", "--", harness.program("calls"))
+        calls = harness.mlpd_summary(Path("a.mlpd"))["calls_by_method"]
+        self.assertEqual(calls["Demo.Calls:Deep (int)"], 150)
+
+    def test_no_name_is_taken_for_a_command_or_options(self):
+        names = ["|touch owned", "a,calls", "#1", "+x", "-y", "q\"u'o\\te", "Größe 100%"]
+        side_by_side(lambda name: run("record", "--for", "memory", "-o", name, "--", ECHO), names)
+        for name in names:
+            self.assertEqual(info(name)["calls"], 0)
+        self.assertFiles(*names)
+
+    def test_printed_names_are_safe_too(self):
+        names = ["|touch owned", "a,calls", "#1", "+x", "q\"u'o\\te"]
+        printed = [run("record", "--print", "--for", "memory", "-o", name).out.rstrip("\n") for name in names]
+        side_by_side(lambda options: harness.execute("mono", f"--profile={options}", ECHO), printed)
+        self.assertFiles(*names)
+
+    def test_process_id_and_time_go_into_the_name(self):
+        run("record", "--options", "zip", "-o", "a-%p-%t-%%p.mlpd", "--", ECHO)
+        (name,) = os.listdir()
+        self.assertRegex(name, rf"^a-{info(name)['process_id']}-20\d{{12}}-%p\.mlpd$")
+        self.assertEqual(Path(name).read_bytes()[:2], b"\x1f\x8b")
+
+    def test_signal_reaches_the_program_and_ends_us_alike(self):
+        process = self.start_echo("-o", "a.mlpd")
+        process.send_signal(signal.SIGTERM)
+        self.assertEqual(process.wait(harness.TIMEOUT), -signal.SIGTERM)
+        self.assertIn(b"recorded a.mlpd", process.stderr.read())
+        self.assertFiles("a.mlpd")
+
+    def test_control_c_is_left_to_the_program(self):
+        mono = fake_mono("6.8.0", "trap 'exit 9' INT; echo ready; while :; do sleep 0.1; done")
+        keyboard, terminal = pty.openpty()
+        self.addCleanup(os.close, keyboard)
+        self.addCleanup(os.close, terminal)
+
+        def take_terminal():
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+        process = self.start("record", "--mono", mono, ECHO, stdin=terminal, start_new_session=True,
+                             preexec_fn=take_terminal)
+        process.stdout.readline()
+        os.write(keyboard, b"\x03")
+        self.assertEqual(process.wait(harness.TIMEOUT), 9)
+        self.assertFiles()
+
+    def test_sigusr1_takes_a_heap_shot_that_can_be_read_at_once(self):
+        process = self.start_echo("--for", "leaks", "--options", "heapshot=ondemand", "-o", "a.mlpd")
+        for count in [1, 2]:
+            process.send_signal(signal.SIGUSR1)
+            self.assertIn(b"asked Mono", process.stderr.readline())
+            wait_until(lambda: run("info", "--json", "a.mlpd", status=None).out.count('"references"') == count)
+        process.communicate()
+        self.assertEqual((process.returncode, len(info("a.mlpd")["heapshots"])), (0, 2))
+
+    def test_port_of_another_program_is_refused(self):
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            port = server.getsockname()[1]
+            result = run("record", "--options", f"heapshot=ondemand,port={port}", "--", ECHO, status=1)
+        self.assertOneMessage(result, f"port {port}")
+        self.assertFiles()
+
+    def test_missing_log_is_explained_and_replaces_nothing(self):
+        self.place("a.mlpd", b"earlier")
+        result = run("record", "--mono", fake_mono("6.12.0"), "-o", "a.mlpd", "--", ECHO)
+        self.assertIn("libmono-profiler", result.err)
+        self.assertNotIn("Next", result.err)
+        self.assertEqual(Path("a.mlpd").read_bytes(), b"earlier")
+        self.assertFiles("a.mlpd")
+
+    def test_nothing_starts_without_a_program_a_mono_or_a_place_for_the_log(self):
+        for args, status, word in [(["absent.exe"], 1, "absent.exe"), (["--mono", "/absent", ECHO], 1, "/absent"),
+                                   (["-o", "absent/a", ECHO], 1, "absent/a"), (["-o", ".", ECHO], 1, "directory"),
+                                   (["-o", ECHO, ECHO], 2, "program itself"), (["-o", "-", ECHO], 2, "-o"),
+                                   ([], 2, "needs a program")]:
+            self.assertOneMessage(run("record", *args, status=status), word)
+        self.assertFiles()
+
+    def test_precompiled_code_is_turned_off_only_with_calls(self):
+        mono = fake_mono("6.12.0")
+        self.assertIn("-O=-aot", run("record", "--mono", mono, "--for", "calls", ECHO).out)
+        self.assertNotIn("-O=-aot", run("record", "--mono", mono, "--options", "nocalls", ECHO).out)
+
+
+class Spelling(InFolder):
+    def spelled(self, version, preset, options, **keywords):
+        return run("record", "--print", "--mono", fake_mono(version), "--for", preset, "--options", options,
+                   **keywords)
+
+    def test_typed_options_are_spelled_as_mono_wants_them(self):
+        for typed, expected in [("sample=1000", "sample=1000"), (" Sample = 1000Hz , zip,", "sample=1000,zip"),
+                                ("--profile=log:sample=cycles/50", "sample=50"), ("sample-real", "sample-real"),
+                                ("heapshot=2s", "sample,heapshot=2000ms"), ("heapshot=5GC", "sample,heapshot=5gc"),
+                                ("gc,nodefaults", "nodefaults,sample,gc"), ("alloc,noalloc", "sample,noalloc"),
+                                ("calls,callspec='N:A,T:B'", 'sample,calls,callspec="N:A,T:B",calldepth=1000')]:
+            self.assertEqual(self.spelled("6.8.0", "cpu", typed).out, f"log:{expected}\n")
+
+    def test_old_mono_gets_its_own_spelling(self):
+        for preset, typed, expected in [("all", "gcmove", "calls,alloc,heapshot,calldepth=1000"),
+                                        ("calls", "counter,calldepth=9", "noalloc,calls,counters,calldepth=9"),
+                                        ("cpu", "sample=500", "nocalls,noalloc,sample=cycles/500")]:
+            self.assertEqual(self.spelled("4.8.1", preset, typed).out, f"log:{expected}\n")
+        self.assertOneMessage(self.spelled("4.8.1", "calls", "callspec=N:A", status=2), "too old", "callspec")
+
+    def test_wrong_options_are_refused_before_the_program_starts(self):
+        for typed, word in [("aloc", "'alloc'"), ("hsmode=500ms", "'heapshot'"), ("heapshot=often", "ondemand"),
+                            ("heapshot=5", "5gc"), ("maxframes=64", "32"), ("sample=0", "frequency"),
+                            ("port=70000", "65535"), ("calldepth", "number"), ("zip=9", "no value"),
+                            ("output=|sh", "-o"), ("report", "-o"), ("callspec='N:A", "quote")]:
+            self.assertOneMessage(run("record", "--options", typed, "--", ECHO, status=2), word)
+        self.assertOneMessage(run("record", "--for", "leak", "--", ECHO, status=2), "'leaks'")
+        self.assertFiles()
+
+
+if __name__ == "__main__":
+    unittest.main()
