@@ -38,6 +38,9 @@ threads_rewind(threads *t)
 static uint32_t
 add_life(threads *t, thread_series *series)
 {
+    /* Time order can put an event after an end that it preceded in the file. */
+    if (t->settled && series->lives.count)
+        return series->lives.items[series->lives.count - 1];
     uint32_t id = (uint32_t)t->lives.count;
     if (id > LIMIT_THREADS)
         return fail_past_limit(t->paths->failure, "threads", LIMIT_THREADS);
@@ -75,7 +78,8 @@ threads_begin_next_life(threads *t, thread_series *series)
 {
     if (series->lives_begun == series->lives.count && !add_life(t, series))
         return;
-    series->current = series->lives.items[series->lives_begun++];
+    series->lives_begun = MIN(series->lives_begun + 1, series->lives.count);
+    series->current = series->lives.items[series->lives_begun - 1];
     series->over = false;
 }
 
@@ -138,7 +142,7 @@ threads_sampled(threads *t, uint64_t system_id, int64_t time)
         thread_series *series = find_or_add_series(t, system_id);
         id = series ? add_life(t, series) : 0;
     }
-    if (id && !t->lives.items[id].has_own_events)
+    if (id && !t->settled && !t->lives.items[id].has_own_events)
         widen(&t->lives.items[id].info, time);
     return id;
 }
@@ -198,6 +202,7 @@ compare_starts(const void *left, const void *right, void *lives)
 int
 threads_settle(threads *t)
 {
+    t->settled = true;
     VECTOR(uint32_t) order = {0};
     bool any_started = false, all_ended = true;
     for (uint32_t id = 1; id < t->lives.count; id++) {

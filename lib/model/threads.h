@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     paths *paths;
     bool profiler_has_id_zero;
+    bool settled;              /* the threads are numbered, so no pass may add one */
     VECTOR(thread_life) lives; /* by thread id */
     VECTOR(thread_series) series;
     intmap series_by_id; /* one more than the place */

@@ -175,7 +175,9 @@ shot_build(mprof_heap *heap)
         references = resolve_references(heap);
         resolve_roots(heap);
     }
-    if (!vector_reserve(&heap->log->budget, &p->objects, p->objects.count + 1))
+    /* An empty list is not NULL either, so that emitters may do arithmetic on it. */
+    if (!vector_reserve(&heap->log->budget, &heap->roots, 1) ||
+        !vector_reserve(&heap->log->budget, &p->objects, p->objects.count + 1))
         return NULL;
     p->objects.items[p->objects.count] = (mprof_shot_object){.first_reference = references};
     heap->shot = (mprof_shot){.number = p->shot_number,
