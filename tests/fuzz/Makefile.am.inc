@@ -14,13 +14,14 @@ tests_fuzz_libfuzzed_a_SOURCES = $(core_sources) $(support_sources)
 nodist_tests_fuzz_libfuzzed_a_SOURCES = $(core_generated_sources)
 tests_fuzz_libfuzzed_a_CFLAGS = $(fuzz_cflags)
 
+fuzz_shared = tests/fuzz/fuzz.h tests/fuzz/mutator.c
 fuzz_targets = tests/fuzz/fuzz_reader tests/fuzz/fuzz_formats
 EXTRA_PROGRAMS += $(fuzz_targets)
-tests_fuzz_fuzz_reader_SOURCES = tests/fuzz/fuzz_reader.c tests/fuzz/fuzz.h
+tests_fuzz_fuzz_reader_SOURCES = tests/fuzz/fuzz_reader.c $(fuzz_shared)
 tests_fuzz_fuzz_reader_CFLAGS = $(fuzz_cflags)
 tests_fuzz_fuzz_reader_LINK = $(CC) $(fuzz_ldflags) -o $@
 tests_fuzz_fuzz_reader_LDADD = $(fuzz_ldadd)
-tests_fuzz_fuzz_formats_SOURCES = tests/fuzz/fuzz_formats.c tests/fuzz/fuzz.h
+tests_fuzz_fuzz_formats_SOURCES = tests/fuzz/fuzz_formats.c $(fuzz_shared)
 tests_fuzz_fuzz_formats_CFLAGS = $(fuzz_cflags)
 tests_fuzz_fuzz_formats_LINK = $(CC) $(fuzz_ldflags) -o $@
 tests_fuzz_fuzz_formats_LDADD = $(fuzz_ldadd)
@@ -36,8 +37,8 @@ fuzz-reader fuzz-formats: fuzz-build
 	$(MKDIR_P) fuzz-work/$@
 	ASAN_OPTIONS=quarantine_size_mb=64 G_SLICE=always-malloc tests/fuzz/$$(echo $@ | tr - _) \
 		-max_total_time=$(FUZZ_SECONDS) -rss_limit_mb=1024 -timeout=20 -max_len=16384 \
-		-verbosity=0 -print_final_stats=1 -artifact_prefix=fuzz-work/$@- \
-		fuzz-work/$@ fuzz-work/seeds
+		-entropic_scale_per_exec_time=1 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+		-artifact_prefix=fuzz-work/$@- fuzz-work/$@ fuzz-work/seeds
 
 clean-local: clean-fuzz
 clean-fuzz:

@@ -38,6 +38,7 @@ def main() -> None:
     seeds = {name: shortened(name) for name in harness.all_logs()}
     seeds |= {f"version-{n}": harness.crafted("everything", n).read_bytes() for n in range(4, 18)}
     seeds["hostile-names"] = harness.crafted("hostile-names").read_bytes()
+    seeds |= {f"nonsense-{n}": harness.crafted("nonsense", n).read_bytes() for n in range(12)}
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
     for number, (name, log) in enumerate(seeds.items()):

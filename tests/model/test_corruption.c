@@ -3,6 +3,7 @@
 #include "tests/model/corrupt.h"
 #include "tests/model/story.h"
 #include "tests/support/check.h"
+#include "tests/support/crafted_logs.h"
 #include "tests/support/real_logs.h"
 
 static const char *const log_names[] = {"calls-6.8",    "calls-4.8",  "calls-arm", "heapshot-6.8",
@@ -147,23 +148,41 @@ cut_or_changed_gzip_gives_the_buffers_before_the_damage(void **state G_GNUC_UNUS
 }
 
 static void
-every_format_converts_or_declines_a_corrupted_log(void **state G_GNUC_UNUSED)
+assert_every_format_converts_or_declines(GBytes *log, const char *const *filters, guint32 seed)
 {
     mprof_registry *registry = mprof_registry_new();
+    const mprof_emitter *emitter;
+    for (size_t i = 0; (emitter = mprof_registry_get(registry, i)); i++) {
+        g_autoptr(test_run) run = RUN(log, .emitter = emitter, .filters = filters);
+        if (run->status != MPROF_OK && run->status != MPROF_ERROR_NO_DATA && run->summary->events)
+            fail_msg("%s, seed %u: %s", emitter->name, seed, run->error.message);
+    }
+    mprof_registry_free(registry);
+}
+
+static void
+every_format_survives_a_corrupted_log(void **state G_GNUC_UNUSED)
+{
     guint32 seed = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(log_names); i++) {
         g_autoptr(GBytes) log = real_log(log_names[i]);
-        const mprof_emitter *emitter;
-        for (size_t format = 0; (emitter = mprof_registry_get(registry, format)); format++) {
-            for (guint32 round = 0; round < rounds(5); round++) {
-                g_autoptr(GBytes) damaged = corrupt(log, seed++, NULL);
-                g_autoptr(test_run) run = RUN(damaged, .emitter = emitter);
-                if (run->status != MPROF_ERROR_NO_DATA && run->summary->events > 0)
-                    assert_ran(run);
-            }
+        for (guint32 round = 0; round < rounds(5); round++, seed++) {
+            g_autoptr(GBytes) damaged = corrupt(log, seed, NULL);
+            assert_every_format_converts_or_declines(damaged, NULL, seed);
         }
     }
-    mprof_registry_free(registry);
+}
+
+static void
+every_format_survives_events_that_contradict_one_another(void **state G_GNUC_UNUSED)
+{
+    const char *const *filters = OPTIONS("exclude=B:*", "max-depth=3", "from=5us", "to=20ms");
+    for (guint32 seed = 0; seed < rounds(140); seed++) {
+        g_autoptr(log_writer) w = log_writer_new(LOG_NEWEST - seed % 14, seed % 5 ? 8 : 4);
+        craft_nonsense(w, seed);
+        assert_every_format_converts_or_declines(log_finish(w), seed % 11 < 3 ? filters : NULL,
+                                                 seed);
+    }
 }
 
 int
@@ -172,7 +191,8 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_intact_buffer_is_recovered),
         cmocka_unit_test(cut_or_changed_gzip_gives_the_buffers_before_the_damage),
-        cmocka_unit_test(every_format_converts_or_declines_a_corrupted_log),
+        cmocka_unit_test(every_format_survives_a_corrupted_log),
+        cmocka_unit_test(every_format_survives_events_that_contradict_one_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

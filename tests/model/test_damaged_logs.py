@@ -28,6 +28,12 @@ class DamagedLogs(unittest.TestCase):
                     converted += 1
         self.assertGreater(converted, 100 * ROUNDS)
 
+    def test_viewer_reads_what_is_made_of_events_that_contradict_one_another(self):
+        for seed in range(100 * ROUNDS):
+            with self.subTest(seed=seed):
+                result = harness.run("convert", "-o", "-", harness.crafted("nonsense", seed), status=(0, 3))
+                harness.clrlog_summary(result.data, strict=False)
+
     def test_report_has_the_offset_cause_bytes_and_count(self):
         log = harness.log_bytes("calls-6.8")
         info = harness.run("info", "--json", "-", input=log + bytes(4096), status=3).json()

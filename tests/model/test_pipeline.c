@@ -141,9 +141,8 @@ typedef struct output {
 } output;
 
 static void
-assert_same_alone_and_together(const char *name)
+assert_same_alone_and_together(GBytes *log, const char *name)
 {
-    g_autoptr(GBytes) log = real_log(name);
     g_autoptr(test_run) all = open_log(log, NULL);
     all->registry = mprof_registry_new();
     all->pipeline = mprof_pipeline_new(NULL, NULL);
@@ -175,8 +174,10 @@ output_is_the_same_alone_or_beside_others(void **state G_GNUC_UNUSED)
 {
     static const char *const names[] = {"full-4.8",  "domains-6.8",    "churn-6.8",   "sample-6.8",
                                         "locks-6.8", "killed-zip-6.8", "crashed-i386"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        assert_same_alone_and_together(names[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(GBytes) log = real_log(names[i]);
+        assert_same_alone_and_together(log, names[i]);
+    }
 }
 
 static void

@@ -174,6 +174,22 @@ sample_finds_its_thread_by_id_and_time(log_writer *w)
 }
 
 static void
+sample_after_the_last_end_of_its_id_adds_no_thread(log_writer *w)
+{
+    log_thread_begin(w, FIRST, "One");
+    log_method(w, "A");
+    log_flush(w);
+    sample_at(w, FIRST, 200);
+    log_flush(w);
+    log_thread(w, FIRST);
+    log_at(w, 100);
+    log_thread_end(w);
+
+    g_autoptr(test_run) run = read_story(log_finish(w), OPTIONS("stacks", "order=time"));
+    assert_string_equal(run->text, "1 200 sample A\n");
+}
+
+static void
 ten_thousand_threads_keep_their_own_stacks(log_writer *w)
 {
     craft_threads(w, 10000);
@@ -196,6 +212,7 @@ main(void)
         IN_VERSIONS(events_just_before_a_start_belong_to_the_new_thread, 11, 17),
         IN_VERSIONS(thread_may_be_named_by_another, 11, 17),
         IN_VERSIONS(sample_finds_its_thread_by_id_and_time, 11, 17),
+        IN_VERSIONS(sample_after_the_last_end_of_its_id_adds_no_thread, 11, 17),
         IN_VERSIONS(ten_thousand_threads_keep_their_own_stacks, 17, 17),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,7 @@ tests_libtestsupport_la_SOURCES = \
 	tests/support/log_names.c \
 	tests/support/log_samples.c \
 	tests/support/log_writer.c tests/support/log_writer.h \
+	tests/support/nonsense_log.c \
 	tests/support/real_logs.c tests/support/real_logs.h \
 	tests/support/run.c tests/support/run.h
 

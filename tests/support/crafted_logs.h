@@ -22,5 +22,7 @@ void craft_methods(log_writer *w, unsigned count);
 void craft_paths(log_writer *w, unsigned count);
 /* "Demo:Main ()" calls "Demo:Slow ()" once, for that long. */
 void craft_long_call(log_writer *w, unsigned seconds);
+/* A few hundred seeded events that contradict one another, with some damage. */
+void craft_nonsense(log_writer *w, unsigned seed);
 
 #endif

@@ -6,15 +6,16 @@ static const struct recipe {
     const char *name;
     unsigned number; /* the default */
     void (*in_version)(log_writer *w);
-    void (*of_size)(log_writer *w, unsigned size);
+    void (*with_number)(log_writer *w, unsigned number);
 } recipes[] = {
     {"hostile-names", LOG_NEWEST, .in_version = craft_hostile_names},
     {"everything", LOG_NEWEST, .in_version = craft_everything},
-    {"deep-stack", 100000, .of_size = craft_deep_stack},
-    {"threads", 1000, .of_size = craft_threads},
-    {"methods", 10000, .of_size = craft_methods},
-    {"paths", 10000, .of_size = craft_paths},
-    {"long-call", 3600, .of_size = craft_long_call},
+    {"deep-stack", 100000, .with_number = craft_deep_stack},
+    {"threads", 1000, .with_number = craft_threads},
+    {"methods", 10000, .with_number = craft_methods},
+    {"paths", 10000, .with_number = craft_paths},
+    {"long-call", 3600, .with_number = craft_long_call},
+    {"nonsense", 0, .with_number = craft_nonsense},
 };
 
 static bool
@@ -24,7 +25,7 @@ write_log(const struct recipe *recipe, unsigned number)
     if (recipe->in_version)
         recipe->in_version(w);
     else
-        recipe->of_size(w, number);
+        recipe->with_number(w, number);
     return print_bytes(log_finish(w));
 }
 
@@ -39,6 +40,6 @@ main(int argc, char **argv)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
         g_printerr("usage: make_log %s [%s]\n", recipes[i].name,
-                   recipes[i].in_version ? "VERSION" : "SIZE");
+                   recipes[i].in_version ? "VERSION" : "NUMBER");
     return 2;
 }
