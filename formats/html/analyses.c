@@ -81,7 +81,7 @@ report_analyses(report *r)
         text_printf(&r->out, "\n\"%s\":", wanted[i].key);
         if (table)
             write_table(r, table);
-        else if (error.status == MPROF_ERROR_NO_DATA)
+        else if (error.status != MPROF_ERROR_LIMIT)
             text_json_string(&r->out, error.message);
         else
             r->memory.exceeded = true;

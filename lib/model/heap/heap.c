@@ -138,12 +138,19 @@ heap_follow(mprof_heap *heap, mprof_event *events, size_t count)
     return count;
 }
 
+/* Only damage moves a large object, or any object onto its own tail. */
+static bool
+is_possible(mprof_logged_move logged, uint32_t size)
+{
+    return size <= LARGEST_SLOT && (logged.to <= logged.from || logged.to - logged.from >= size);
+}
+
 static void
 move(mprof_heap *heap, mprof_logged_move logged)
 {
     live_object object;
     /* Whatever moved, it took the place of what was at its destination. */
-    if (!objects_take(&heap->objects, logged.from, &object) || object.size > LARGEST_SLOT) {
+    if (!objects_take(&heap->objects, logged.from, &object) || !is_possible(logged, object.size)) {
         objects_take(&heap->objects, logged.to, &object);
         return;
     }
