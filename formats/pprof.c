@@ -51,12 +51,13 @@ static const sample_type sample_types[] = {
     {"alloc_space", MPROF_METRIC_ALLOC_BYTES, FROM_AMOUNT, MPROF_METRIC_ALLOC_BYTES},
     {"inuse_objects", MPROF_METRIC_LIVE_OBJECTS, FROM_COUNT, MPROF_METRIC_LIVE_BYTES},
     {"inuse_space", MPROF_METRIC_LIVE_BYTES, FROM_AMOUNT, MPROF_METRIC_LIVE_BYTES},
-    {"lock_wait", MPROF_METRIC_LOCK_TIME, FROM_PATH, 0},
-    {"exceptions", MPROF_METRIC_EXCEPTIONS, FROM_PATH, 0},
+    {"lock_wait", MPROF_METRIC_LOCK_TIME, FROM_AMOUNT, MPROF_METRIC_LOCK_TIME},
+    {"exceptions", MPROF_METRIC_EXCEPTIONS, FROM_AMOUNT, MPROF_METRIC_EXCEPTIONS},
 };
 
 typedef struct {
     const sample_type *type;
+    value_source source;
     const mprof_costs *costs;
     size_t next_typed, end_typed; /* for FROM_AMOUNT: the typed costs still to be written */
 } column;
@@ -193,11 +194,11 @@ enter_path(pprof *p, const mprof_path *path)
 static uint64_t
 value_of(const column *c, uint32_t path, const mprof_typed_cost *typed)
 {
-    if (c->type->source == FROM_PATH)
+    if (c->source == FROM_PATH)
         return typed ? 0 : c->costs->self[path];
     if (!typed || typed->metric != c->type->typed_metric)
         return 0;
-    return c->type->source == FROM_COUNT ? typed->count : typed->amount;
+    return c->source == FROM_COUNT ? typed->count : typed->amount;
 }
 
 static void
@@ -260,14 +261,26 @@ write_samples(pprof *p, const mprof_profile *profile)
     return true;
 }
 
+/* Without heap shots, the types of locks and exceptions are known only if another output has made
+ * the heap model run. That must not change this one. */
+static value_source
+source_of(const sample_type *type, const mprof_summary *summary)
+{
+    bool needs_heap =
+        type->metric == MPROF_METRIC_LOCK_TIME || type->metric == MPROF_METRIC_EXCEPTIONS;
+    return needs_heap && !summary->heapshot_count ? FROM_PATH : type->source;
+}
+
 static void
 choose_columns(pprof *p, const mprof_profile *profile)
 {
     size_t typed = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(sample_types); i++) {
         const sample_type *type = &sample_types[i];
-        column c = {.type = type, .costs = mprof_profile_costs(profile, type->metric)};
-        if (type->source == FROM_AMOUNT) {
+        column c = {.type = type,
+                    .source = source_of(type, mprof_log_summary(profile->log)),
+                    .costs = mprof_profile_costs(profile, type->metric)};
+        if (c.source == FROM_AMOUNT) {
             c.next_typed = typed;
             while (typed < profile->typed_count && profile->typed[typed].metric == type->metric)
                 typed++;

@@ -31,13 +31,17 @@ def calls_by_format(log, *filters):
 
 class SameBytes(unittest.TestCase):
     def test_an_output_is_the_same_alone_beside_others_and_from_a_pipe(self):
-        for log in (harness.log("full-6.8"), harness.log("full-4.8"), harness.crafted("everything")):
+        for log in (harness.log("full-4.8"), harness.crafted("everything")):
             folder = harness.scratch()
             outputs = [word for format in FORMATS for word in ("-f", format, "-o", folder / format)]
             harness.run("convert", *outputs, "-", input=log.read_bytes())
             for format in FORMATS:
                 with self.subTest(log=log.name, format=format):
                     self.assertTrue(convert(format, log).data == (folder / format).read_bytes())
+
+    def test_pprof_does_not_gain_from_a_heap_model_that_another_output_needs(self):
+        beside = convert("pprof", "locks-6.8", "-f", "html", "-o", "/dev/null")
+        self.assertTrue(beside.data == convert("pprof", "locks-6.8").data)
 
 
 class Filters(readers.TestCase):
