@@ -82,6 +82,12 @@ class Figures(unittest.TestCase):
         page = Page(harness.log("service-6.8"), "--thread", "worker-0")
         self.assertEqual(page.methods("calls")["Shop.Server:Handle (int)"][0], 1000)
 
+    def test_a_window_without_a_heap_shot_gives_the_reason(self):
+        page = Page(harness.log("service-6.8"), "--from", "0.5s", "--to", "0.6s")
+        self.assertEqual(page.data["shots"], [])
+        self.assertIn("window", page.data["analyses"]["leaks"])
+        self.assertTrue(all(0.5e9 <= run["time"] <= 0.6e9 for run in page.data["pauses"]))
+
     def test_many_methods_are_folded_with_exact_totals(self):
         page = Page(harness.crafted("methods", 200000))
         self.assertLess(len(page.source), 5e6)
