@@ -36,7 +36,8 @@ open_log(log_file *log, const char *path)
 {
     struct stat status;
     bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode))
+    log->in_place = exists && !S_ISREG(status.st_mode);
+    if (log->in_place)
         return open(path, O_WRONLY);
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return -1;
@@ -68,7 +69,7 @@ log_file_set_process(log_file *log, pid_t process)
     g_autofree char *pattern = log->path;
     log->path = expand(pattern, 'p', number, "%");
     /* The reader of a FIFO must see its end when Mono ends. */
-    if (!log->temporary)
+    if (log->in_place)
         close(log->fd);
 }
 

@@ -13,7 +13,8 @@
 typedef struct {
     int fd;          /* for Mono to inherit */
     char *path;      /* with %p until the process is known */
-    char *temporary; /* NULL once it has its name; a device or FIFO never has one */
+    char *temporary; /* NULL once it has its name */
+    bool in_place;   /* a device or FIFO, which never has a temporary name */
 } log_file;
 
 /* In the name, %t is the time in UTC, %p the process id and %% a percent sign. Prints why if it

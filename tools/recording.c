@@ -64,17 +64,18 @@ take_heapshot(uint16_t port)
 }
 
 static void
-supervise(const recording *r, child *mono, log_file *log, uint16_t port)
+supervise(child *mono, log_file *log, uint16_t port)
 {
-    /* Mono writes the header once it has the port. Under zip that stays in its buffer. */
-    bool header_is_held_back = profiler_option(r->options, "zip") != NULL;
     bool shot_wanted = false;
     for (;;) {
         bool begun = log_file_has_begun(log);
         child_state state = child_wait(mono, !begun || shot_wanted);
         if (state == CHILD_ENDED)
             return;
-        if (shot_wanted && (begun || header_is_held_back)) {
+        /* The request waits until the port is known to be Mono's. It writes the log's header
+         * only once it has the port, but under zip, or to a pipe, we cannot see that. */
+        bool has_header = begun && !log->in_place;
+        if (shot_wanted && (has_header || listens_on(mono->process, port))) {
             take_heapshot(port);
             shot_wanted = false;
         }
@@ -119,9 +120,9 @@ record_with(recording *r, child *mono)
 {
     g_auto(log_file) log = {0};
     uint16_t port = 0;
-    child_prepare(mono, takes_shots_on_demand(r));
     if (!reserve_port(r, &port) || !log_file_create(&log, r->log_name))
         return false;
+    child_prepare(mono, takes_shots_on_demand(r));
     g_auto(GStrv) words = command_line(r, &log);
     int failure = child_start(mono, words);
     if (failure) {
@@ -133,7 +134,7 @@ record_with(recording *r, child *mono)
     log_file_set_process(&log, mono->process);
     if (takes_shots_on_demand(r))
         note("for a heap shot, run: kill -USR1 %jd", (intmax_t)getpid());
-    supervise(r, mono, &log, port);
+    supervise(mono, &log, port);
     if (log_file_has_begun(&log))
         suggest_next(r, log.path);
     else

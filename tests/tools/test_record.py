@@ -3,6 +3,7 @@
 import fcntl
 import os
 import pty
+import re
 import signal
 import socket
 import termios
@@ -125,6 +126,22 @@ class Running(InFolder):
             wait_until(lambda: run("info", "--json", "a.mlpd", status=None).out.count('"references"') == count)
         process.communicate()
         self.assertEqual((process.returncode, len(info("a.mlpd")["heapshots"])), (0, 2))
+
+    def test_sigusr1_works_while_zip_holds_the_header_back(self):
+        process = self.start_echo("--for", "leaks", "--options", "heapshot=ondemand,zip")
+        process.send_signal(signal.SIGUSR1)
+        self.assertIn(b"asked Mono", process.stderr.readline())
+        process.communicate()
+
+    def test_sigusr1_never_goes_to_a_port_that_mono_did_not_open(self):
+        mono = fake_mono("6.8.0", 'echo "$@"; read -r _; sleep 0.3')
+        process = self.start("record", "--mono", mono, "--options", "heapshot=ondemand,zip", ECHO)
+        port = int(re.search(rb"port=(\d+)", process.stdout.readline())[1])
+        with socket.create_server(("127.0.0.1", port)) as other:
+            process.send_signal(signal.SIGUSR1)
+            process.communicate()
+            other.setblocking(False)
+            self.assertRaises(BlockingIOError, other.accept)
 
     def test_port_of_another_program_is_refused(self):
         with socket.create_server(("127.0.0.1", 0)) as server:
