@@ -29,6 +29,19 @@ class Linker(readers.TestCase):
         self.assertLessEqual({method for _, _, method in entries},
                              {name.split(":")[1].split(" ")[0].split("<")[0] for name in plain})
 
+    def test_a_type_that_two_assemblies_define_is_listed_under_both(self):
+        folder = harness.scratch()
+        (folder / "twin.cs").write_text("public class Twin { public static void Run() { } }")
+        (folder / "app.cs").write_text("""class App { static void Main(string[] files) {
+            foreach (var file in files)
+                System.Reflection.Assembly.LoadFrom(file).GetType("Twin").GetMethod("Run").Invoke(null, null);
+        } }""")
+        for arguments in ("app.cs", "-t:library -out:one.dll twin.cs", "-t:library -out:two.dll twin.cs"):
+            harness.execute("mcs", *arguments.split(), cwd=folder)
+        harness.execute("mono", "--profile=log:calls,output=app.mlpd", "app.exe", "one.dll", "two.dll", cwd=folder)
+        self.assertEqual([entry for entry in readers.linker(convert("linker", folder / "app.mlpd")) if "Twin" in entry],
+                         [("one", "Twin", "Run"), ("two", "Twin", "Run")])
+
     def test_without_calls_it_lists_what_the_log_names_and_says_so(self):
         result = convert("linker", "sample-6.8")
         self.assertLessEqual({"Hot", "Main", "Outer", "Sleeper", "Warm"},
