@@ -154,7 +154,8 @@ assert_every_format_converts_or_declines(GBytes *log, const char *const *filters
     const mprof_emitter *emitter;
     for (size_t i = 0; (emitter = mprof_registry_get(registry, i)); i++) {
         g_autoptr(test_run) run = RUN(log, .emitter = emitter, .filters = filters);
-        if (run->status != MPROF_OK && run->status != MPROF_ERROR_NO_DATA && run->summary->events)
+        bool declined = run->status == MPROF_ERROR_NO_DATA || run->status == MPROF_ERROR_DAMAGED;
+        if (run->status != MPROF_OK && !declined)
             fail_msg("%s, seed %u: %s", emitter->name, seed, run->error.message);
     }
     mprof_registry_free(registry);
