@@ -137,11 +137,12 @@ function pauseTable() {
     { title: "Heap before", type: "bytes", isDetail: true },
     { title: "Heap after", type: "bytes", isDetail: true },
   ];
+  if (!knowsHeapSize) columns.splice(-2);
   const rows = report.pauses.map((run) => ({
-    cells: [pauseKind(run), run.time, run.longest, run.before, run.after],
+    cells: [pauseKind(run), run.time, run.longest, run.before, run.after].slice(0, columns.length),
   }));
   return [
-    new TreeTable("Pauses", columns.slice(0, knowsHeapSize ? 5 : 3), rows, 2).element,
+    new TreeTable("Pauses", columns, rows, 2).element,
     isMerged && note("To keep this file small, pauses in a row are merged. The totals are exact."),
   ];
 }
