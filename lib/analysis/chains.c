@@ -3,6 +3,10 @@
 #include <glib.h>
 #include <string.h>
 
+/* A tree of mixed types has nearly a chain for each object. Past this many links, a new step starts
+ * from the earliest link of its type, which leaves one link for each pair of types. */
+enum { EXACT_LINKS = 200000 };
+
 /* Marks an object as reached, on no chain yet. */
 #define EXPLORED UINT32_MAX
 
@@ -20,10 +24,17 @@ static uint32_t
 add_link(search *s, uint32_t parent, uint32_t type, uint32_t kind)
 {
     chains *c = s->chains;
-    chain_link link = {
-        .parent = parent, .depth = c->links.items[parent].depth + 1, .type = type, .kind = kind};
-    if (c->links.count < EXPLORED && vector_push(s->budget, &c->links, link))
-        return (uint32_t)c->links.count - 1;
+    uint32_t index = (uint32_t)c->links.count;
+    const chain_link *above = &c->links.items[parent];
+    chain_link link = {.parent = parent, .depth = above->depth + 1, .type = type, .kind = kind};
+    link.top = link.depth > 2 ? above->top : index;
+    link.earliest = intmap_get(&c->earliest, intmap_pair(link.top, type));
+    if (!link.earliest) {
+        link.earliest = index;
+        s->failed |= !intmap_put(s->budget, &c->earliest, intmap_pair(link.top, type), index);
+    }
+    if (index < EXPLORED && vector_push(s->budget, &c->links, link))
+        return index;
     s->failed = true;
     return 0;
 }
@@ -56,11 +67,16 @@ static uint32_t
 next_link(search *s, uint32_t from, uint32_t type)
 {
     chains *c = s->chains;
+    uint32_t link = intmap_get(&c->steps, intmap_pair(from, type));
+    if (link)
+        return link;
+    if (c->links.count > EXACT_LINKS)
+        from = c->links.items[from].earliest;
     if (c->links.items[from].depth == CHAIN_MAX_DEPTH) {
         from = c->links.items[from].parent;
         c->links.items[from].repeats = true;
     }
-    uint32_t link = intmap_get(&c->steps, intmap_pair(from, type));
+    link = intmap_get(&c->steps, intmap_pair(from, type));
     if (link)
         return link;
     link = earlier_step(c->links.items, from, type);
@@ -223,4 +239,5 @@ chains_clear(chains *c, budget *b)
     vector_clear(b, &c->links);
     intmap_clear(b, &c->holders);
     intmap_clear(b, &c->steps);
+    intmap_clear(b, &c->earliest);
 }

@@ -38,17 +38,19 @@ amount_merge(amount *sum, amount more)
 typedef struct {
     uint32_t parent; /* a lower index */
     uint32_t depth;
-    uint32_t type;   /* for a holder, the class of a static, or 0 */
-    uint32_t kind;   /* of a holder: mprof_root_kind, or ROOT_NOT_LOGGED */
-    uint32_t thread; /* at depth 2: the thread whose roots hold all of these, or 0 */
-    bool repeats;    /* paths come back to this link, as in a list or a tree */
+    uint32_t top;      /* its ancestor of depth 2 */
+    uint32_t earliest; /* the first link with that top and this type */
+    uint32_t type;     /* for a holder, the class of a static, or 0 */
+    uint32_t kind;     /* of a holder: mprof_root_kind, or ROOT_NOT_LOGGED */
+    uint32_t thread;   /* at depth 2: the thread whose roots hold all of these, or 0 */
+    bool repeats;      /* paths come back to this link, as in a list or a tree */
     amount first, last;
     amount fresh; /* the part of the last shot that was not in the first */
 } chain_link;
 
 typedef struct {
     VECTOR(chain_link) links;
-    intmap holders, steps;
+    intmap holders, steps, earliest;
 } chains;
 
 /* Where one shot's objects lie on the chains. */

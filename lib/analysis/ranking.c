@@ -122,9 +122,11 @@ ranking_default(const mprof_profile *one, const mprof_profile *other, mprof_erro
     else
         mprof_fail(error, MPROF_ERROR_NO_DATA,
                    "%s no %s%s; record with calls, sample, alloc, exception or monitor, as in "
-                   "--profile=log:sample",
+                   "--profile=log:sample%s",
                    one == other ? "the log has" : "the logs have", events,
-                   one == other ? "" : " in common");
+                   one == other ? "" : " in common",
+                   mprof_log_summary(one->log)->heapshot_count ? " (for heap shots, see leaks)"
+                                                               : "");
     return NULL;
 }
 

@@ -323,6 +323,29 @@ a_path_through_very_many_types_is_worded_by_its_ends(G_GNUC_UNUSED void **state)
 }
 
 static void
+a_tree_with_more_paths_than_are_kept_is_still_counted_in_full(G_GNUC_UNUSED void **state)
+{
+    enum { NODES = 250000, TYPES = 40 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    g_auto(heap) h = heap_new();
+    hold(&h, "App.Syntax", make(&h, "App.Tree", 16));
+    take_shot(&h);
+    for (guint i = 0; i < NODES; i++) {
+        g_autofree char *name = g_strdup_printf("App.T%d", g_rand_int_range(random, 0, TYPES));
+        add(&h, i / 2, g_intern_string(name), 32);
+    }
+    add(&h, NODES, "App.Deepest", 16);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("limit=0"));
+    assert_string_equal(text_in(a, row_named(a, "held by"), "holder"), "App.Syntax");
+    int64_t growth = 0;
+    for (size_t i = 0; i < a->table->row_count; i++)
+        if (!a->table->rows[i].depth)
+            growth += number_in(a, &a->table->rows[i], "growth_bytes");
+    assert_int_equal(growth, NODES * 32 + 16);
+}
+
+static void
 one_shot_lists_the_largest_retainers(G_GNUC_UNUSED void **state)
 {
     g_auto(heap) h = heap_new();
@@ -478,6 +501,7 @@ main(void)
         cmocka_unit_test(a_long_list_is_a_short_path_from_its_static_and_not_from_a_stack),
         cmocka_unit_test(a_list_that_grows_at_its_head_gains_every_node),
         cmocka_unit_test(a_path_through_very_many_types_is_worded_by_its_ends),
+        cmocka_unit_test(a_tree_with_more_paths_than_are_kept_is_still_counted_in_full),
         cmocka_unit_test(one_shot_lists_the_largest_retainers),
         cmocka_unit_test(what_no_root_reaches_is_entered_at_its_top),
         cmocka_unit_test(the_threshold_applies_to_the_growth_of_all_suspects),
