@@ -4,14 +4,18 @@
 
 #include <glib.h>
 
+/* How many references ahead to prefetch: in a tangled heap, nearly each is a cache miss. */
+enum { AHEAD = 12 };
+
 /* Objects are numbered from 1 in depth-first order, and 0 is the super-root. */
 typedef struct {
     uint32_t object;
     uint32_t ancestor; /* at first its parent in the search; compression moves it up */
     uint32_t semi;
-    uint32_t lowest; /* the vertex of least semi on the way to the ancestor */
-    uint32_t bucket; /* the first of the vertices whose semi this is */
-    uint32_t idom;   /* until that is known, the next vertex in the same bucket */
+    uint32_t lowest;      /* the vertex of least semi on the way to the ancestor */
+    uint32_t lowest_semi; /* a copy of that, which saves a cache miss */
+    uint32_t bucket;      /* the first of the vertices whose semi this is */
+    uint32_t idom;        /* until that is known, the next vertex in the same bucket */
 } vertex;
 
 typedef struct {
@@ -29,7 +33,12 @@ add_vertex(solver *s, uint32_t object, uint32_t parent)
 {
     uint32_t v = s->numbers[object] = ++s->count;
     s->vertices[v] = (vertex){.object = object, .ancestor = parent, .semi = parent, .lowest = v};
-    s->scratch[v] = s->shot->objects[object].first_reference;
+    const mprof_shot_object *from = &s->shot->objects[object];
+    s->scratch[v] = from->first_reference;
+    for (uint32_t r = from[0].first_reference; r < from[1].first_reference; r++) {
+        __builtin_prefetch(&s->numbers[s->shot->references[r].target]);
+        __builtin_prefetch(&s->shot->objects[s->shot->references[r].target]);
+    }
     return v;
 }
 
@@ -63,15 +72,20 @@ index_referrers(solver *s)
     for (uint32_t object = 0; object < shot->object_count; object++) {
         const mprof_shot_object *from = &shot->objects[object];
         for (uint32_t r = from[0].first_reference; r < from[1].first_reference; r++) {
+            if (shot->reference_count - r > 2 * AHEAD) {
+                const mprof_shot_reference *next = &shot->references[r + AHEAD];
+                __builtin_prefetch(&s->numbers[next[AHEAD].target]);
+                __builtin_prefetch(&s->first_referrer[s->numbers[next->target]]);
+            }
             uint32_t to = s->numbers[shot->references[r].target];
             s->referrers[--s->first_referrer[to]] = s->numbers[object];
         }
     }
 }
 
-/* The vertex of least semi among v and its ancestors that are numbered above the limit. */
-static uint32_t
-lowest_above(solver *s, uint32_t v, uint32_t limit)
+/* Makes v's `lowest` cover all its ancestors that are numbered above the limit, and returns v. */
+static const vertex *
+compress(solver *s, uint32_t v, uint32_t limit)
 {
     vertex *all = s->vertices;
     uint32_t depth = 0;
@@ -80,20 +94,22 @@ lowest_above(solver *s, uint32_t v, uint32_t limit)
     while (depth) {
         vertex *below = &all[s->scratch[--depth]];
         const vertex *above = &all[below->ancestor];
-        if (all[above->lowest].semi < all[below->lowest].semi)
+        if (above->lowest_semi < below->lowest_semi) {
             below->lowest = above->lowest;
+            below->lowest_semi = above->lowest_semi;
+        }
         below->ancestor = above->ancestor;
     }
-    return all[v].lowest;
+    return &all[v];
 }
 
 static void
 empty_bucket(solver *s, uint32_t w)
 {
     for (uint32_t v = s->vertices[w].bucket, next; v; v = next) {
-        uint32_t lowest = lowest_above(s, v, w);
-        next = s->vertices[v].idom;
-        s->vertices[v].idom = s->vertices[lowest].semi < w ? lowest : w;
+        const vertex *at = compress(s, v, w);
+        next = at->idom;
+        s->vertices[v].idom = at->lowest_semi < w ? at->lowest : w;
     }
 }
 
@@ -103,11 +119,16 @@ find_dominators(solver *s)
     vertex *all = s->vertices;
     for (uint32_t w = s->count; w; w--) {
         empty_bucket(s, w);
-        for (uint32_t r = s->first_referrer[w]; r < s->first_referrer[w + 1]; r++) {
+        for (uint32_t r = s->first_referrer[w + 1]; r-- > s->first_referrer[w];) {
+            if (r >= 2 * AHEAD) {
+                __builtin_prefetch(&all[s->referrers[r - 2 * AHEAD]]);
+                __builtin_prefetch(&all[all[s->referrers[r - AHEAD]].ancestor]);
+            }
             uint32_t v = s->referrers[r];
-            uint32_t semi = v <= w ? v : all[lowest_above(s, v, w)].semi;
+            uint32_t semi = v <= w ? v : compress(s, v, w)->lowest_semi;
             all[w].semi = MIN(all[w].semi, semi);
         }
+        all[w].lowest_semi = all[w].semi;
         all[w].idom = all[all[w].semi].bucket;
         all[all[w].semi].bucket = w;
     }

@@ -26,26 +26,42 @@ compare_weights(const void *left, const void *right, G_GNUC_UNUSED void *user)
                                     : COMPARE(r->weight.bytes, l->weight.bytes);
 }
 
-/* A path weighs what grew there; or, in a single shot, all that lies below it. */
+/* The link nearest to the root, from this one up, where the same suspect grows. */
+static uint32_t
+outermost_growth(const growth *g, uint32_t link)
+{
+    uint32_t found = link;
+    for (uint32_t at = link; at; at = g->chains.links.items[at].parent)
+        if (g->verdicts[at].owned_by == g->verdicts[link].owned_by && g->verdicts[at].gained.bytes)
+            found = at;
+    return found;
+}
+
+/* A path weighs what the suspect grew by there and below; or, in a single shot, all that is there.
+ */
 static bool
 collect_paths(holders *h, budget *b)
 {
     const growth *g = h->growth;
-    uint64_t *below = budget_alloc(b, g->chains.links.count, sizeof *below);
-    if (!below)
+    const chain_link *links = g->chains.links.items;
+    uint64_t *weights = budget_alloc(b, g->chains.links.count, sizeof *weights);
+    if (!weights)
         return false;
     for (uint32_t link = (uint32_t)g->chains.links.count; --link;) {
-        below[link] += g->chains.links.items[link].last.bytes;
-        below[g->chains.links.items[link].parent] += below[link];
+        if (g->shot_count == 1) {
+            weights[link] += links[link].last.bytes;
+            weights[links[link].parent] += weights[link];
+        } else if (g->verdicts[link].owned_by) {
+            weights[outermost_growth(g, link)] += g->verdicts[link].gained.bytes;
+        }
     }
     bool ok = true;
     for (uint32_t link = 1; ok && link < g->chains.links.count; link++) {
-        const link_verdict *verdict = &g->verdicts[link];
-        uint64_t weight = g->shot_count == 1 ? below[link] : verdict->gained.bytes;
-        if (verdict->owned_by && weight)
-            ok = vector_push(b, &h->paths, (holding){verdict->owned_by, link, {.bytes = weight}});
+        holding path = {g->verdicts[link].owned_by, link, {.bytes = weights[link]}};
+        if (path.suspect && weights[link])
+            ok = vector_push(b, &h->paths, path);
     }
-    budget_free(b, below);
+    budget_free(b, weights);
     vector_sort(&h->paths, compare_weights, NULL);
     return ok;
 }
