@@ -60,10 +60,12 @@ corrupt(GBytes *log, guint32 seed, corruption *done)
 
     size_t removed = kind == BYTES_CUT ? rest : kind == BYTES_ADDED ? 0 : length;
     size_t added = kind == BYTES_CUT || kind == BYTES_LOST ? 0 : length;
-    g_autofree guint8 *bytes = g_malloc0(length);
+    guint8 *bytes = g_malloc0(length);
     for (size_t i = 0; kind != BYTES_ZEROED && i < added; i++)
         bytes[i] = (guint8)g_rand_int(random);
     if (done)
         *done = (corruption){kind, start, start + removed};
-    return replace_bytes(log, start, start + removed, bytes, added);
+    GBytes *damaged = replace_bytes(log, start, start + removed, bytes, added);
+    g_free(bytes);
+    return damaged;
 }

@@ -32,26 +32,28 @@ define_names(log_writer *w, const mprof_log *log)
 static void
 copy_frames(log_writer *w, const mprof_log *log, const mprof_event *event)
 {
-    g_autofree uint64_t *frames = g_new(uint64_t, event->count);
+    uint64_t *frames = g_new(uint64_t, event->count);
     for (uint32_t i = 0; i < event->count; i++)
         frames[i] = method_of(w, log, event->frames[i]);
     log_frames(w, frames, event->count);
+    g_free(frames);
 }
 
 static void
 copy_roots(log_writer *w, const mprof_event *event)
 {
     enum { OTHER = 3 };
-    g_autofree log_root *roots = g_new(log_root, event->count);
+    log_root *roots = g_new(log_root, event->count);
     for (uint32_t i = 0; i < event->count; i++)
         roots[i] = (log_root){event->roots[i].object, event->roots[i].slot, OTHER, 0};
     log_roots(w, roots, event->count);
+    g_free(roots);
 }
 
 static void
 copy_counters(log_writer *w, const mprof_event *event)
 {
-    g_autofree log_counter *counters = g_new(log_counter, event->count);
+    log_counter *counters = g_new(log_counter, event->count);
     for (uint32_t i = 0; i < event->count; i++) {
         const mprof_counter *c = &event->counters[i];
         counters[i] = (log_counter){c->index,    c->type, c->section, c->unit,  c->variance,
@@ -61,6 +63,7 @@ copy_counters(log_writer *w, const mprof_event *event)
         log_counter_descriptions(w, counters, event->count);
     else
         log_counter_values(w, counters, event->count);
+    g_free(counters);
 }
 
 static void

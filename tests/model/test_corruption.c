@@ -69,7 +69,6 @@ free_original(original *o)
     g_ptr_array_unref(o->kinds);
     g_free(o);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(original, free_original)
 
 /* Returns how many events the buffers that the damage spared hold. */
 static size_t
@@ -119,9 +118,10 @@ every_intact_buffer_is_recovered(void **state G_GNUC_UNUSED)
 {
     guint32 seed = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(log_names); i++) {
-        g_autoptr(original) o = load_original(log_names[i]);
+        original *o = load_original(log_names[i]);
         for (guint32 round = 0; round < rounds(300); round++)
             assert_recovers(o, seed++);
+        free_original(o);
     }
 }
 
@@ -129,7 +129,7 @@ static void
 cut_or_changed_gzip_gives_the_buffers_before_the_damage(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
-    g_autoptr(original) o = load_original("toggle-6.8");
+    original *o = load_original("toggle-6.8");
     g_autoptr(GBytes) packed = gzip_bytes(o->log);
     size_t size = g_bytes_get_size(packed);
     for (guint32 round = 0; round < rounds(200); round++) {
@@ -145,6 +145,7 @@ cut_or_changed_gzip_gives_the_buffers_before_the_damage(void **state G_GNUC_UNUS
         assert_intact_buffers_read(o, &done, kinds->str, round);
         assert_false(run->summary->complete);
     }
+    free_original(o);
 }
 
 static void

@@ -49,9 +49,10 @@ static void
 backtrace_is_held_to_the_same_depth(void **state G_GNUC_UNUSED)
 {
     g_autoptr(log_writer) w = log_writer_new(17, 8);
-    g_autofree uint64_t *frames = g_new0(uint64_t, STACK_DEPTH + 1);
+    uint64_t *frames = g_new0(uint64_t, STACK_DEPTH + 1);
     log_jit(w, 0, 0, 0, "A");
     log_frames(w, frames, STACK_DEPTH + 1);
+    g_free(frames);
     log_throw(w, 0x1000);
     assert_limit(w, "stack depth");
 }

@@ -98,10 +98,12 @@ char *
 path_text(const mprof_log *log, uint32_t path)
 {
     const mprof_path *node = mprof_log_path(log, path);
-    g_autofree const char **names = g_new0(const char *, (size_t)node->depth + 1);
+    const char **names = g_new0(const char *, (size_t)node->depth + 1);
     for (; node->depth > 0; node = mprof_log_path(log, node->parent))
         names[node->depth - 1] = mprof_log_method(log, node->method)->name;
-    return g_strjoinv(";", (char **)names);
+    char *text = g_strjoinv(";", (char **)names);
+    g_free((void *)names);
+    return text;
 }
 
 const mprof_damage *
