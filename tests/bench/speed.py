@@ -25,7 +25,7 @@ def main() -> None:
     rig.require("hyperfine", "/usr/bin/time", "mono", "mcs", "mprof-report")
     calls = rig.calls_log()
     allocations = rig.recorded("allocations", "alloc", rig.compiled("allocations"))
-    heap = rig.recorded("heap", "alloc,heapshot", rig.compiled("heap"))
+    heap = rig.recorded("heap", "alloc,heapshot,maxframes=8", rig.compiled("heap"))
     packed = rig.gzipped(calls)
     print(", ".join(f"{log.stem}: {log.stat().st_size / 1e6:.0f} MB" for log in (calls, allocations, heap)))
 
