@@ -19,7 +19,7 @@ core_sources += \
 	lib/input/window.c lib/input/window.h \
 	lib/decode/backtrace.h \
 	lib/decode/buffer.c lib/decode/buffer.h \
-	lib/decode/calls.c lib/decode/calls.h \
+	lib/decode/calls.c \
 	lib/decode/chunk.c lib/decode/chunk.h \
 	lib/decode/cursor.c lib/decode/cursor.h \
 	lib/decode/decoder.c lib/decode/decoder.h \
@@ -29,8 +29,10 @@ core_sources += \
 	lib/decode/layout.c lib/decode/layout.h \
 	lib/decode/measurement_events.c \
 	lib/decode/memory_events.c \
+	lib/decode/objects.c \
 	lib/decode/other_files.c lib/decode/other_files.h \
 	lib/decode/runtime_events.c \
+	lib/decode/tuned.h \
 	lib/order/feed.c lib/order/feed.h \
 	lib/order/index.c lib/order/index.h \
 	lib/order/merge.c lib/order/merge.h \

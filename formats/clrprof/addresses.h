@@ -8,7 +8,8 @@
 typedef struct {
     uint64_t start, size; /* in the viewer */
     size_t first_region, end_region;
-    size_t recent_region;
+    /* The region that was used last. */
+    uint64_t recent_start, recent_size, recent_packed;
 } packed_space;
 
 typedef struct {
@@ -24,7 +25,24 @@ typedef struct {
 bool address_map_init(address_map *map, const mprof_heap_layout *layout);
 void address_map_clear(address_map *map);
 
+/* Makes the region that holds the address the recent one. False if there is none. */
+bool address_find_region(const address_map *map, packed_space *space, uint64_t address);
+
+static inline uint64_t
+address_scaled(const address_map *map, uint64_t distance)
+{
+    return map->stretched ? distance + distance / 2 : distance;
+}
+
 /* An address in no region, which only damage gives, goes to the map's end. */
-uint64_t address_pack(address_map *map, uint64_t address, unsigned space);
+static inline uint64_t
+address_pack(address_map *map, uint64_t address, unsigned space_id)
+{
+    packed_space *space = &map->spaces[space_id % 4];
+    if (address - space->recent_start >= space->recent_size &&
+        !address_find_region(map, space, address))
+        return map->end;
+    return space->recent_packed + address_scaled(map, address - space->recent_start);
+}
 
 #endif

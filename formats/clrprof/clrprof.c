@@ -45,10 +45,13 @@ static mprof_status
 check_something_is_left(mprof_job *job, const clrprof_writer *w)
 {
     const mprof_summary *summary = mprof_log_summary(job->log);
-    if (!summary->heapshot_count && g_strcmp0(job->extension, ".gcheap") == 0)
-        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
-                          "the log holds no heap shot for a .gcheap file; record with "
-                          "--profile=log:heapshot");
+    if (!memchr(w->chosen_shots, true, summary->heapshot_count + 1) &&
+        g_strcmp0(job->extension, ".gcheap") == 0)
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA, "%s",
+                          summary->heapshot_count
+                              ? "the time window holds no heap shot for a .gcheap file"
+                              : "the log holds no heap shot for a .gcheap file; record with "
+                                "--profile=log:heapshot");
     if (!w->writes_calls && !summary->allocations && !summary->heapshot_count)
         return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
                           "the log holds only calls, which no-calls leaves out; record with "
@@ -65,9 +68,9 @@ begin(mprof_job *job)
     w->writes_calls = !mprof_job_option(job, "no-calls");
     w->log_has_allocations = summary->allocations != 0;
     w->figures_are_bounds = summary->allocations && !summary->kinds[MPROF_EVENT_GC].events;
-    mprof_status status = check_something_is_left(job, w);
+    mprof_status status = heapshot_choice_resolve(job, shots_wanted(job), &w->chosen_shots);
     if (status == MPROF_OK)
-        status = heapshot_choice_resolve(job, shots_wanted(job), &w->chosen_shots);
+        status = check_something_is_left(job, w);
     if (status != MPROF_OK)
         return status;
     output_init(&w->out, job);
@@ -89,29 +92,48 @@ events(mprof_job *job, const mprof_batch *batch)
 static mprof_status
 take_pause(mprof_job *job, const mprof_pause *pause)
 {
-    write_collections(job->state, pause);
+    if (pause->in_window)
+        write_collections(job->state, pause);
     if (pause->shot)
         write_dump(job->state, pause);
     return check_memory(job->state);
 }
 
-static void
-warn_about_the_unknown(clrprof_writer *w, const mprof_summary *summary)
+/* Why the live figures are not exact, or NULL. */
+static const char *
+doubt_about_deaths(const clrprof_writer *w, const mprof_summary *s)
 {
-    bool shots_are_empty = summary->heapshot_count && !summary->heapshots[0].objects;
-    bool lacks_moves = !summary->moves && !shots_are_empty && summary->allocations;
-    if (shots_are_empty)
-        mprof_job_warn(w->job, "the heap shots are empty, as the Boehm collector's are, so live "
-                               "figures are upper bounds; with SGen, heapshot makes them exact");
-    else if (w->figures_are_bounds && (summary->allocations || summary->heapshot_count))
+    if (s->heapshot_count && !s->heapshots[0].objects)
+        return "the heap shots are empty, as the Boehm collector's are, so live figures are upper "
+               "bounds; with SGen, heapshot makes them exact";
+    if (!w->figures_are_bounds || (!s->allocations && !s->heapshot_count))
+        return NULL;
+    if (s->heapshot_count)
+        return "the log does not say which old objects died after the last heapshot, so from there "
+               "on survivors and the final heap are upper bounds";
+    return "the log does not say which old objects died, so survivors, ages and the final heap are "
+           "upper bounds; recording with heapshot makes them exact";
+}
+
+static void
+warn_about_the_unknown(clrprof_writer *w, const mprof_summary *s)
+{
+    bool has_objects_in_shots = s->heapshot_count && s->heapshots[0].objects;
+    bool collects = has_objects_in_shots || (s->major_collections && !s->heapshot_count);
+    const char *doubt = doubt_about_deaths(w, s);
+    if (doubt)
+        mprof_job_warn(w->job, "%s", doubt);
+    if (s->allocations && collects && !s->moves)
         mprof_job_warn(w->job,
-                       "the log does not say which old objects died, so survivors, ages and the "
-                       "final heap are upper bounds; recording with %s makes them exact",
-                       lacks_moves ? "alloc,gcmove,heapshot" : "heapshot");
+                       "the log has no moves, so an object that the collector moved loses "
+                       "its allocation and is missing from the reports; record with gcmove");
+    if (s->allocations && s->moves && !s->kinds[MPROF_EVENT_HEAP_ROOTS].events)
+        mprof_job_warn(w->job, "the log has no roots, so a young object that stays pinned to the "
+                               "end is shown dying; record with gcroot");
     if (w->dump_lacks_roots)
         mprof_job_warn(w->job, "a heap shot has no roots, so its Heap Graph is empty; record with "
-                               "heapshot or gcroot from the start");
-    if (!summary->allocations && summary->heapshot_count && !shots_are_empty)
+                               "heapshot from the start");
+    if (!s->allocations && has_objects_in_shots)
         mprof_job_warn(w->job, "the log has no allocations, so objects have no stacks and count as "
                                "allocated when a heap shot first lists them; record with alloc");
 }

@@ -48,7 +48,7 @@ viewer_holds(const clrprof_writer *w, uint32_t size, unsigned flags)
     if (size < SMALLEST_TRACKED_OBJECT || (flags & MPROF_OBJECT_FILTERED))
         return false;
     return (flags & MPROF_OBJECT_ALLOCATION_LOGGED) ||
-           (!w->log_has_allocations && !(flags & MPROF_OBJECT_FIRST_SEEN));
+           (w->shot_was_introduced && !(flags & MPROF_OBJECT_FIRST_SEEN));
 }
 
 static void
@@ -220,10 +220,11 @@ write_collection(clrprof_writer *w, unsigned generation, const mprof_pause *paus
 {
     uint64_t whole[4] = {0, UINT64_MAX, UINT64_MAX, UINT64_MAX}, in_use[4];
     /* The opening ranges are the Summary's sizes, but in a minor collection they are also all
-     * that keeps the old spaces alive. */
+     * that keeps the old spaces alive, unless a heap shot names their survivors. */
+    uint64_t old_kept = tells_fates && pause->exact ? 0 : UINT64_MAX;
     for (unsigned id = 0; id <= MPROF_SPACE_LARGE; id++)
         in_use[id] =
-            generation == MINOR && id != MPROF_SPACE_NURSERY ? UINT64_MAX : pause->bytes_before[id];
+            generation == MINOR && id != MPROF_SPACE_NURSERY ? old_kept : pause->bytes_before[id];
     write_tick(w, pause->time);
     write_ranges(w, "b 1 0", generation, in_use);
     write_survivors(w, generation, tells_fates ? pause : NULL);

@@ -159,11 +159,7 @@ define_new_path(definitions *d, uint32_t path)
 uint32_t
 define_allocation_stack(definitions *d, uint32_t call_stack, uint32_t viewer_type, uint32_t size)
 {
-    uint32_t shape = intmap_get(&d->shapes, intmap_pair(viewer_type, size));
-    if (!shape) {
-        shape = (uint32_t)d->shapes.count + 1;
-        intmap_put(&d->memory, &d->shapes, intmap_pair(viewer_type, size), shape);
-    }
+    uint32_t shape = intmap_number(&d->memory, &d->shapes, intmap_pair(viewer_type, size));
     uint32_t id = intmap_get(&d->allocation_stacks, intmap_pair(call_stack, shape));
     if (id)
         return id;

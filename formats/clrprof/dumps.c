@@ -16,7 +16,7 @@ address_of(clrprof_writer *w, const mprof_shot *shot, uint32_t index)
  * without frames has its type and size. Without allocations, the reports count an object only if
  * an "a" line has brought it to life, which is done whether or not its dump is written. */
 static void
-introduce_objects(clrprof_writer *w, const mprof_shot *shot)
+introduce_objects(clrprof_writer *w, const mprof_shot *shot, bool brings_to_life)
 {
     uint32_t stack = 0;
     for (uint32_t i = 0; i < shot->object_count; i++) {
@@ -26,8 +26,8 @@ introduce_objects(clrprof_writer *w, const mprof_shot *shot)
                                             viewer_size(listed->size));
         w->clamped_size |= listed->size > INT32_MAX;
         mprof_object object;
-        if (w->log_has_allocations || !mprof_heap_seek(w->job->heap, listed->address, &object) ||
-            !(object.flags & MPROF_OBJECT_FIRST_SEEN))
+        if (!brings_to_life || !mprof_heap_seek(w->job->heap, listed->address, &object) ||
+            (w->shot_was_introduced && !(object.flags & MPROF_OBJECT_FIRST_SEEN)))
             continue;
         text_char(&w->out, 'a');
         put_address(&w->out, address_of(w, shot, i));
@@ -83,11 +83,13 @@ write_dump(clrprof_writer *w, const mprof_pause *pause)
 {
     const mprof_shot *shot = pause->shot;
     bool chosen = w->chosen_shots[shot->number];
+    bool brings_to_life = !w->log_has_allocations && pause->in_window;
     /* The leak report looks for allocations in ticks strictly between two dumps. */
-    if (!w->log_has_allocations)
+    if (brings_to_life)
         write_tick(w, pause->time);
-    if (chosen || !w->log_has_allocations)
-        introduce_objects(w, shot);
+    if (chosen || brings_to_life)
+        introduce_objects(w, shot, brings_to_life);
+    w->shot_was_introduced |= brings_to_life;
     if (!chosen)
         return;
     write_tick(w, pause->time);

@@ -36,6 +36,7 @@ typedef struct {
     address_map addresses;
     VECTOR(viewer_thread) threads;
     bool writes_calls, log_has_allocations;
+    bool shot_was_introduced; /* in a log without allocations, by "a" lines */
     bool *chosen_shots;
     uint32_t assemblies_loaded;
 

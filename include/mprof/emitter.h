@@ -24,7 +24,9 @@ enum {
     MPROF_NEED_TYPED_COSTS = 8,   /* the types in profile->typed */
     MPROF_NEED_LIVE = 16,         /* the live metrics; with heap shots, object types too */
     MPROF_NEED_OBJECT_TYPES = 32, /* the types of exceptions and locks */
-    MPROF_NEED_LEAKS = 64         /* the "leaks" analysis */
+    MPROF_NEED_LEAKS = 64,        /* the "leaks" analysis */
+    /* The opposite of a need: events() ignores enters and leaves, and may be spared some. */
+    MPROF_NEED_NO_CALLS = 128
 };
 
 typedef struct mprof_option {

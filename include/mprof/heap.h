@@ -23,7 +23,7 @@ enum {
 /* A live object. Without heap shots, an old object counts as live until its address is reused. */
 typedef struct mprof_object {
     uint64_t address;
-    uint64_t id;   /* from 1; it stays the same across moves */
+    uint64_t id;   /* from 1, rising with time; it stays the same across moves */
     uint32_t size; /* as allocated, or else as first listed */
     uint32_t type;
     uint32_t path;  /* of its allocation, or 0 */

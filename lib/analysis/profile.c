@@ -114,12 +114,8 @@ land(profile_state *p, flying_exception *thrown)
     if (!thrown->pending)
         return;
     thrown->pending = false;
-    uint64_t key = intmap_pair(thrown->type, thrown->catcher);
-    uint32_t subject = intmap_get(&p->exception_subjects, key);
-    if (!subject) {
-        subject = (uint32_t)p->exception_subjects.count + 1;
-        intmap_put(p->budget, &p->exception_subjects, key, subject);
-    }
+    uint32_t subject = intmap_number(p->budget, &p->exception_subjects,
+                                     intmap_pair(thrown->type, thrown->catcher));
     add_typed_cost(p,
                    (mprof_typed_cost){MPROF_METRIC_EXCEPTIONS, thrown->path, thrown->type,
                                       thrown->catcher, 1, 1, 0},

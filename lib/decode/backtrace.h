@@ -3,6 +3,8 @@
 #ifndef DECODE_BACKTRACE_H
 #define DECODE_BACKTRACE_H
 
+#include "lib/decode/cursor.h"
+
 #include <mprof/event.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,6 +22,48 @@ typedef struct backtrace {
 
     uint64_t frames[];
 } backtrace;
+
+enum { BACKTRACE_BUCKETS = 256 };
+
+/* The hint is any number that tends to be the same for events with the same backtrace. */
+static inline size_t
+backtrace_bucket(uint64_t hint, uint64_t count)
+{
+    return (size_t)(((hint << 5) + count) * 0x9e3779b97f4a7c15U >> 56);
+}
+
+/* Like memcmp(), for a few words that are followed by a buffer's padding at worst. */
+static inline bool
+same_bytes(const uint8_t *left, const uint8_t *right, size_t size)
+{
+    uint64_t difference = 0;
+    size_t at = 0;
+    for (; at + 8 <= size; at += 8)
+        difference |= load_u64(left + at) ^ load_u64(right + at);
+    uint64_t rest = ((uint64_t)1 << 8 * (size - at)) - 1;
+    return !(difference | ((load_u64(left + at) ^ load_u64(right + at)) & rest));
+}
+
+/* The one in a bucket that has this first frame, and whose other frames come next; or NULL. */
+static inline const backtrace *
+backtrace_find(const backtrace *known, uint64_t count, uint64_t first, const uint8_t *at,
+               const uint8_t *end)
+{
+    enum { MOST_TRIES = 4 };
+    for (int tries = 0; known && tries < MOST_TRIES; tries++, known = known->similar)
+        if (known->count == count && known->first == first && known->size <= (size_t)(end - at) &&
+            same_bytes(known->bytes, at, known->size))
+            return known;
+    return NULL;
+}
+
+static inline void
+backtrace_attach(mprof_event *event, const backtrace *frames)
+{
+    event->flags |= MPROF_EVENT_HAS_BACKTRACE;
+    event->count = frames->count;
+    event->frames = (const void *)frames->frames;
+}
 
 /* The event has MPROF_EVENT_HAS_BACKTRACE, and came out of a chunk. */
 static inline backtrace *

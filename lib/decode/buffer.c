@@ -1,8 +1,22 @@
 #include "lib/decode/buffer.h"
 
-#include "lib/decode/calls.h"
+#include "lib/decode/tuned.h"
 
 _Static_assert(sizeof(mprof_event) == 64, "the size of an event is part of the ABI");
+
+static bool
+code_is_call(unsigned code)
+{
+    return code == 0x13 || code == 0x23 || code == 0x33;
+}
+
+static unsigned
+call_kind(unsigned code)
+{
+    if (code == 0x23)
+        return MPROF_EVENT_ENTER;
+    return code == 0x13 ? MPROF_EVENT_LEAVE : MPROF_EVENT_EXCEPTION_LEAVE;
+}
 
 static bool
 has_time(const layout *format, unsigned code)
@@ -20,12 +34,7 @@ decode_fields(decoder *d, unsigned code, mprof_event *event)
         decode_allocation,  decode_gc,       decode_metadata, decode_jit,
         decode_exception,   decode_monitor,  decode_heap,     decode_sample,
         decode_code_buffer, decode_coverage, decode_log_note};
-    /* The two common types are spared the indirect call. */
-    if ((code & 0xf) == 0)
-        decode_allocation(d, code, event);
-    else if ((code & 0xf) == 6)
-        decode_heap(d, code, event);
-    else if (by_type[code & 0xf])
+    if (by_type[code & 0xf])
         by_type[code & 0xf](d, code, event);
     else
         fail_unknown_event(d);
@@ -69,6 +78,16 @@ make_room(chunk *c)
 }
 
 static void
+decode_usual_events(decoder *d, decode_mode mode)
+{
+    unsigned code = *d->cursor.at;
+    if (code_is_call(code))
+        decode_calls(d, mode);
+    else if (code == 0x00 || code == 0x10 || code == 0x26)
+        decode_objects(d, mode);
+}
+
+static void
 end_with_gap(chunk *c, uint64_t buffer_time)
 {
     if (!make_room(c))
@@ -95,8 +114,8 @@ buffer_decode(chunk *c, const layout *format, decode_mode mode)
     c->thread_id = load_u64(header + 32) & format->pointer_mask;
     while (cursor_left(&d.cursor) && make_room(c)) {
         decode_event(&d, mode);
-        if (code_is_call(*d.cursor.at) && mode != DECODE_ALL_PLAINLY)
-            decode_calls(&d, mode);
+        if (mode != DECODE_ALL_PLAINLY)
+            decode_usual_events(&d, mode);
     }
     c->fault = d.cursor.fault;
     if (c->fault)

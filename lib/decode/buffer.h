@@ -6,8 +6,8 @@
 
 typedef enum {
     DECODE_ALL,
-    DECODE_ALL_PLAINLY,  /* without the tuned loop, to test that against */
-    DECODE_ALL_PORTABLY, /* the tuned loop as any processor runs it, for the same test */
+    DECODE_ALL_PLAINLY,  /* without the tuned loops, to test them against */
+    DECODE_ALL_PORTABLY, /* the tuned loops as any processor runs them, for the same test */
     DECODE_WITHOUT_CALLS
 } decode_mode;
 

@@ -44,14 +44,6 @@ read_list(decoder *d, mprof_event *event, uint64_t count, size_t least_bytes, si
     return room_for(d, event, count, least_bytes, (size_t)count * size);
 }
 
-static void
-attach(mprof_event *event, const backtrace *frames)
-{
-    event->flags |= MPROF_EVENT_HAS_BACKTRACE;
-    event->count = frames->count;
-    event->frames = (const void *)frames->frames;
-}
-
 backtrace *
 new_backtrace(decoder *d, mprof_event *event, uint64_t count)
 {
@@ -61,7 +53,7 @@ new_backtrace(decoder *d, mprof_event *event, uint64_t count)
         room_for(d, event, count, 1, sizeof *added + (size_t)count * sizeof *added->frames);
     if (added) {
         *added = (backtrace){.count = (uint32_t)count};
-        attach(event, added);
+        backtrace_attach(event, added);
     }
     return added;
 }
@@ -94,18 +86,9 @@ read_later_frames(decoder *d, backtrace *added)
     d->cursor = c;
 }
 
-static bool
-comes_next(const decoder *d, const backtrace *known, uint64_t count)
-{
-    return known->count == count && known->first == d->method &&
-           known->size <= cursor_left(&d->cursor) &&
-           memcmp(known->bytes, d->cursor.at, known->size) == 0;
-}
-
 void
 read_backtrace(decoder *d, mprof_event *event, uint64_t hint)
 {
-    enum { MOST_TRIES = 4 };
     if (d->layout->old_encodings) {
         read_old_backtrace(d, event);
         return;
@@ -117,15 +100,13 @@ read_backtrace(decoder *d, mprof_event *event, uint64_t hint)
     }
     const uint8_t *frames_start = d->cursor.at;
     read_method(d);
-    backtrace **bucket = &d->backtraces[(hint + count) * 0x9e3779b97f4a7c15U >> 56];
-    const backtrace *known = *bucket;
-    for (int tries = 0; known && tries < MOST_TRIES; tries++, known = known->similar) {
-        if (comes_next(d, known, count)) {
-            attach(event, known);
-            d->cursor.at += known->size;
-            d->method = known->last;
-            return;
-        }
+    backtrace **bucket = &d->backtraces[backtrace_bucket(hint, count)];
+    const backtrace *known = backtrace_find(*bucket, count, d->method, d->cursor.at, d->cursor.end);
+    if (known) {
+        backtrace_attach(event, known);
+        d->cursor.at += known->size;
+        d->method = known->last;
+        return;
     }
     /* The count is judged against the bytes of all the frames. */
     const uint8_t *second_frame = d->cursor.at;

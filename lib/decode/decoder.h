@@ -6,8 +6,6 @@
 #include "lib/decode/chunk.h"
 #include "lib/decode/cursor.h"
 
-enum { BACKTRACE_BUCKETS = 256 };
-
 typedef struct {
     cursor cursor;
     const layout *layout;
@@ -37,7 +35,7 @@ const char *read_string(decoder *d);
 void *read_list(decoder *d, mprof_event *event, uint64_t count, size_t least_bytes, size_t size);
 /* Gives the event a backtrace of that many frames, yet to be filled. NULL after a failure. */
 backtrace *new_backtrace(decoder *d, mprof_event *event, uint64_t count);
-/* The hint is any number that tends to be the same for events with the same backtrace. */
+/* The hint is for backtrace_bucket(). */
 void read_backtrace(decoder *d, mprof_event *event, uint64_t hint);
 
 static inline void

@@ -9,7 +9,7 @@ decode_allocation(decoder *d, unsigned code, mprof_event *event)
     event->allocation.address = read_object(d);
     event->allocation.size = cursor_u32(&d->cursor);
     if (code == 0x10)
-        read_backtrace(d, event, event->allocation.type_address << 5);
+        read_backtrace(d, event, event->allocation.type_address);
     else if (code != 0x00)
         fail_unknown_event(d);
     /* A stretch of zeros would otherwise read as allocations. */

@@ -112,6 +112,8 @@ is_reported(const filter *f, mprof_event *event)
         return of_thread;
     case MPROF_EVENT_JIT:
         return shows_method(f, event->jit.method);
+    case MPROF_EVENT_FINALIZE_OBJECT_START:
+    case MPROF_EVENT_FINALIZE_OBJECT_END:
     case MPROF_EVENT_GC:
     case MPROF_EVENT_GC_RESIZE:
     case MPROF_EVENT_COUNTER_VALUES:

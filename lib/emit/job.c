@@ -7,7 +7,7 @@
 #define FILE_NAME_KEY "file-name"
 
 static const mprof_option *
-find_option(const job *j, const char *given)
+find_option(const output_job *j, const char *given)
 {
     const mprof_option *option = j->emitter.options;
     while (option->key && !option_value(given, option->key))
@@ -16,7 +16,7 @@ find_option(const job *j, const char *given)
 }
 
 static mprof_status
-check_options(job *j, const char *const *options)
+check_options(output_job *j, const char *const *options)
 {
     for (const char *const *given = options; given && *given; given++) {
         const mprof_option *option = find_option(j, *given);
@@ -32,14 +32,14 @@ check_options(job *j, const char *const *options)
 
 /* An emitter may return a failure without having described it. */
 static const mprof_error *
-failure_of(job *j, mprof_status status)
+failure_of(output_job *j, mprof_status status)
 {
     if (j->error.status != status)
         mprof_fail(&j->error, status, "the format %s failed", j->emitter.name);
     return &j->error;
 }
 
-job *
+output_job *
 job_new(const mprof_emitter *emitter, mprof_sink *sink, const char *const *options,
         mprof_error *error)
 {
@@ -48,8 +48,8 @@ job_new(const mprof_emitter *emitter, mprof_sink *sink, const char *const *optio
         return NULL;
     const char *file_name = options_get(options, FILE_NAME_KEY);
     file_name = file_name ? file_name : sink_path(sink);
-    job *j = g_new(job, 1);
-    *j = (job){
+    output_job *j = g_new(output_job, 1);
+    *j = (output_job){
         .emitter = declared,
         .options = g_strdupv((char **)options),
         .public = {.state = g_malloc0(declared.state_size),
@@ -68,7 +68,7 @@ job_new(const mprof_emitter *emitter, mprof_sink *sink, const char *const *optio
 }
 
 void
-job_free(job *j)
+job_free(output_job *j)
 {
     if (j->emitter.release)
         j->emitter.release(&j->public);
@@ -78,7 +78,7 @@ job_free(job *j)
 }
 
 void
-job_check(job *j, mprof_status status)
+job_check(output_job *j, mprof_status status)
 {
     const mprof_error *failure = sink_failure(j->public.sink);
     if (!failure && status != MPROF_OK)
@@ -88,9 +88,9 @@ job_check(job *j, mprof_status status)
 }
 
 const char *
-mprof_job_option(const mprof_job *handle, const char *key)
+mprof_job_option(const mprof_job *job, const char *key)
 {
-    const job *j = (const job *)handle;
+    const output_job *j = (const output_job *)job;
     const char *const *options = (const char *const *)j->options;
     const mprof_option *option = find_option(j, key);
     bool on = false;
@@ -100,9 +100,9 @@ mprof_job_option(const mprof_job *handle, const char *key)
 }
 
 void
-mprof_job_warn(mprof_job *handle, const char *format, ...)
+mprof_job_warn(mprof_job *job, const char *format, ...)
 {
-    job *j = (job *)handle;
+    output_job *j = (output_job *)job;
     if (!j->reader)
         return;
     va_list arguments;

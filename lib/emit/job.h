@@ -14,14 +14,14 @@ typedef struct {
     /* While it runs. */
     mprof_reader *reader;
     GHashTable *warnings; /* given so far, by all of the pipeline's jobs */
-} job;
+} output_job;
 
 /* Checks the options and configures the emitter. NULL on failure. */
-job *job_new(const mprof_emitter *emitter, mprof_sink *sink, const char *const *options,
-             mprof_error *error);
-void job_free(job *j);
+output_job *job_new(const mprof_emitter *emitter, mprof_sink *sink, const char *const *options,
+                    mprof_error *error);
+void job_free(output_job *j);
 
 /* Takes what a callback returned. If that or the sink failed, so does the run. */
-void job_check(job *j, mprof_status status);
+void job_check(output_job *j, mprof_status status);
 
 #endif

@@ -74,7 +74,7 @@ mprof_pipeline_add(mprof_pipeline *pipeline, const mprof_emitter *emitter, mprof
                    const char *const *options, mprof_error *error)
 {
     mprof_error failure = {0};
-    job *j = job_new(emitter, sink, options, &failure);
+    output_job *j = job_new(emitter, sink, options, &failure);
     if (!j)
         return failure_report(&failure, error);
     g_ptr_array_add(pipeline->jobs, j);
@@ -89,7 +89,7 @@ mprof_pipeline_profile(const mprof_pipeline *pipeline)
 }
 
 /* NULL after the last job, and once the run has failed. */
-static job *
+static output_job *
 running_job(const mprof_pipeline *p, size_t index)
 {
     return index < p->jobs->len && reader_is_sound(p->reader) ? p->jobs->pdata[index] : NULL;
@@ -101,7 +101,7 @@ deliver_events(mprof_pipeline *p, mprof_event *events, size_t count)
     mprof_batch batch = {events, p->filter.log ? filter_drop_marked(events, count) : count};
     if (p->profile)
         profile_add_events(p->profile, events, batch.count);
-    job *j;
+    output_job *j;
     for (size_t i = 0; p->jobs_listen && batch.count && (j = running_job(p, i)); i++)
         if (j->emitter.events)
             job_check(j, j->emitter.events(&j->public, &batch));
@@ -127,7 +127,7 @@ deliver_pause(mprof_pipeline *p)
         pause->time <= p->selection.to && pause->time + pause->duration >= p->selection.from;
     if (pause->shot && p->profile && reader_is_sound(p->reader))
         deliver_shot_to_profile(p, pause->shot);
-    job *j;
+    output_job *j;
     for (size_t i = 0; p->jobs_listen && (j = running_job(p, i)); i++)
         if (j->emitter.pause && j->public.heap)
             job_check(j, j->emitter.pause(&j->public, pause));
@@ -152,26 +152,30 @@ deliver(mprof_pipeline *p, mprof_event *events, size_t count)
     }
 }
 
+/* Whether a job takes events, and has none of those needs. */
 static bool
-has_job_for_events(const mprof_pipeline *p)
+has_job_for_events(const mprof_pipeline *p, uint32_t unless)
 {
-    for (size_t i = 0; i < p->jobs->len; i++)
-        if (((job *)p->jobs->pdata[i])->emitter.events)
+    for (size_t i = 0; i < p->jobs->len; i++) {
+        const output_job *j = p->jobs->pdata[i];
+        if (j->emitter.events && !(j->public.needs & unless))
             return true;
+    }
     return false;
 }
 
 static bool
 wants_stacks(const mprof_pipeline *p)
 {
-    return has_job_for_events(p) || (p->needs & (MPROF_NEED_PROFILE | MPROF_NEED_HEAP));
+    return has_job_for_events(p, 0) || (p->needs & (MPROF_NEED_PROFILE | MPROF_NEED_HEAP));
 }
 
 /* For a pass that has just begun. */
 static void
 tally_calls_if_unheard(mprof_pipeline *p)
 {
-    if (p->profile && !p->filter.log && !(p->jobs_listen && has_job_for_events(p)))
+    if (p->profile && !p->filter.log &&
+        !(p->jobs_listen && has_job_for_events(p, MPROF_NEED_NO_CALLS)))
         p->reader->pass.stacks.tally = profile_call_tally(p->profile);
 }
 
@@ -186,7 +190,7 @@ start_profile(mprof_pipeline *p)
 static void
 begin_jobs(mprof_pipeline *p)
 {
-    job *j;
+    output_job *j;
     p->jobs_listen = true;
     for (size_t i = 0; (j = running_job(p, i)); i++) {
         j->public.heap = j->public.needs & MPROF_NEED_HEAP ? p->heap : NULL;
@@ -198,7 +202,7 @@ begin_jobs(mprof_pipeline *p)
 static void
 check_log_fills_jobs(mprof_pipeline *p)
 {
-    job *j;
+    output_job *j;
     for (size_t i = 0; (j = running_job(p, i)); i++) {
         const char *lacking = j->emitter.lacks ? j->emitter.lacks(&p->reader->log.summary) : NULL;
         if (lacking)
@@ -327,7 +331,7 @@ finish_jobs(mprof_pipeline *p)
 {
     if (p->profile && reader_is_sound(p->reader))
         profile_finish(p->profile, p->selection.threads);
-    job *j;
+    output_job *j;
     for (size_t i = 0; (j = running_job(p, i)); i++) {
         j->public.profile = p->profile;
         if (j->emitter.finish)
@@ -344,7 +348,7 @@ static void
 connect_jobs(mprof_pipeline *p, mprof_reader *reader, GHashTable *warnings)
 {
     for (size_t i = 0; i < p->jobs->len; i++) {
-        job *j = p->jobs->pdata[i];
+        output_job *j = p->jobs->pdata[i];
         j->reader = reader;
         j->warnings = warnings;
         j->public.log = &p->reader->log;

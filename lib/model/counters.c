@@ -28,14 +28,9 @@ counters_rewind(counters *c)
 static mprof_counter *
 find_or_add(counters *c, uint32_t index)
 {
-    uint32_t place = intmap_get(&c->places, index);
-    if (!place) {
-        place = (uint32_t)c->known.count + 1;
-        if (!vector_push(c->names.budget, &c->known, (mprof_counter){.index = index}) ||
-            !intmap_put(c->names.budget, &c->places, index, place))
-            return NULL;
-    }
-    return &c->known.items[place - 1];
+    uint32_t place = intmap_number(c->names.budget, &c->places, index);
+    return place && vector_extend(c->names.budget, &c->known, place) ? &c->known.items[place - 1]
+                                                                     : NULL;
 }
 
 static void

@@ -146,6 +146,12 @@ take_calls(pass *p, step *s, const record *at, const record *end)
     return check_calls(&p->log->symbols, at, end);
 }
 
+static mprof_event *
+event_of(const pass *p, const record *r)
+{
+    return p->run.chunk->events.items + r->operand;
+}
+
 static bool
 is_object(unsigned kind)
 {
@@ -157,13 +163,12 @@ static const record *
 take_objects(pass *p, step *s, const record *at, const record *end)
 {
     symbols *names = &p->log->symbols;
-    const mprof_event *decoded = p->run.chunk->events.items;
     unsigned kind = record_kind(at);
     uint32_t thread = s->series->current;
     mprof_event *first = s->out, *event = first;
     for (end = at + MIN(end - at, s->limit - first); at < end && record_kind(at) == kind;
          at++, event++) {
-        *event = decoded[at->operand];
+        *event = *event_of(p, at);
         event->thread = thread;
         event->time = record_time(at);
         resolve_frames(names, event);
@@ -226,8 +231,7 @@ static bool
 take_record(pass *p, step *s)
 {
     unsigned kind = record_kind(p->run.at);
-    mprof_event *event =
-        kind_is_call(kind) ? NULL : &p->run.chunk->events.items[p->run.at->operand];
+    mprof_event *event = kind_is_call(kind) ? NULL : event_of(p, p->run.at);
     bool after_gap = s->series->gaps_seen != p->run.chunk->place.gaps_before;
     if (G_UNLIKELY(s->series->over) &&
         (after_gap || threads_event_shows_life(s->series, kind, event))) {
@@ -237,7 +241,7 @@ take_record(pass *p, step *s)
     }
     if (G_UNLIKELY(after_gap)) {
         take_gap(p, s);
-    } else if (!event || is_object(kind)) {
+    } else if (kind_is_call(kind) || is_object(kind)) {
         take_series(p, s);
     } else {
         event->thread = s->series->current;

@@ -82,13 +82,10 @@ static void
 define_vtable(symbols *s, const mprof_event *event)
 {
     uint64_t class_address = event->metadata.class_address;
-    uint32_t number = intmap_get(&s->class_numbers, class_address);
-    if (!number) {
-        number = (uint32_t)s->class_addresses.count + 1;
-        if (!vector_push(s->budget, &s->class_addresses, class_address) ||
-            !intmap_put(s->budget, &s->class_numbers, class_address, number))
-            return;
-    }
+    uint32_t number = intmap_number(s->budget, &s->class_numbers, class_address);
+    if (!number || !vector_extend(s->budget, &s->class_addresses, number))
+        return;
+    s->class_addresses.items[number - 1] = class_address;
     bindings_define(s->budget, &s->bound[ADDRESS_OF_VTABLE], event->metadata.id, event->time,
                     number);
 }

@@ -15,6 +15,25 @@ latest_time(const chunk *c)
     return latest;
 }
 
+static bool
+concerns_nursery(const chunk *c)
+{
+    for (size_t i = 0; i < c->events.count; i++)
+        if (c->events.items[i].kind != MPROF_EVENT_HEAP_OBJECT ||
+            c->events.items[i].heap_object.generation <= 0)
+            return true;
+    return false;
+}
+
+size_t
+index_skip(const buffer_index *index, size_t place, decode_mode mode)
+{
+    while (mode == DECODE_WITHOUT_CALLS && place < index->entries.count &&
+           !index->entries.items[place].concerns_nursery)
+        place++;
+    return place;
+}
+
 void
 index_add(buffer_index *index, const chunk *c, budget *b)
 {
@@ -31,7 +50,7 @@ index_add(buffer_index *index, const chunk *c, budget *b)
     int64_t due = MAX(*latest, record_time(&c->records.items[0]));
     int64_t own_latest = latest_time(c);
     *latest = MAX(due, own_latest);
-    (void)vector_push(b, &index->entries, (index_entry){c->place, due});
+    (void)vector_push(b, &index->entries, (index_entry){c->place, due, concerns_nursery(c)});
 }
 
 static int

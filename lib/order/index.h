@@ -2,13 +2,14 @@
 #ifndef ORDER_INDEX_H
 #define ORDER_INDEX_H
 
-#include "lib/decode/chunk.h"
+#include "lib/decode/buffer.h"
 #include "lib/support/intmap.h"
 
 typedef struct {
     chunk_place place;
     /* Its first event's time, but never before the end of its thread's previous buffer. */
     int64_t due;
+    bool concerns_nursery; /* it has more than calls and the old objects of a heap shot */
 } index_entry;
 
 typedef struct {
@@ -21,6 +22,9 @@ typedef struct {
 void index_add(buffer_index *index, const chunk *c, budget *b);
 /* By due time, then offset. */
 void index_sort(buffer_index *index);
+/* The first entry from that place on that a pass must load, or the number of entries. A pass
+ * without calls is the look-ahead for the nursery. */
+size_t index_skip(const buffer_index *index, size_t place, decode_mode mode);
 void index_clear(buffer_index *index, budget *b);
 
 #endif

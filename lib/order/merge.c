@@ -18,6 +18,7 @@ struct merge {
     const buffer_index *index;
     feed *feed;
     budget *budget;
+    decode_mode mode;
     size_t loaded;
     VECTOR(open_chunk) heap;
 };
@@ -68,7 +69,7 @@ load_due_chunks(merge *m)
         chunk *c = feed_next(m->feed);
         if (!c)
             return false;
-        m->loaded++;
+        m->loaded = index_skip(m->index, m->loaded + 1, m->mode);
         const record *first = c->records.items;
         if (c->records.count &&
             vector_push(m->budget, &m->heap,
@@ -107,10 +108,11 @@ merge_next(merge *m, run *r)
 }
 
 merge *
-merge_new(const buffer_index *index, feed *f, budget *b)
+merge_new(const buffer_index *index, decode_mode mode, feed *f, budget *b)
 {
     merge *m = g_new(merge, 1);
-    *m = (merge){.index = index, .feed = f, .budget = b};
+    *m = (merge){
+        .index = index, .feed = f, .budget = b, .mode = mode, .loaded = index_skip(index, 0, mode)};
     return m;
 }
 

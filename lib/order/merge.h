@@ -19,8 +19,8 @@ run_ends_chunk(const run *r)
 
 typedef struct merge merge;
 
-/* The feed must load the sorted index's buffers in its order. */
-merge *merge_new(const buffer_index *index, feed *f, budget *b);
+/* The feed must load the sorted index's buffers in its order, as index_skip() picks them. */
+merge *merge_new(const buffer_index *index, decode_mode mode, feed *f, budget *b);
 void merge_free(merge *m);
 
 /* False at the end. With the last run of a chunk, the chunk is the caller's to recycle. */

@@ -45,6 +45,7 @@ static bool
 load_next_in_index(void *user, chunk *c)
 {
     sequence *s = user;
+    s->reloaded = index_skip(&s->index, s->reloaded, s->mode);
     if (s->reloaded == s->index.entries.count)
         return false;
     c->place = s->index.entries.items[s->reloaded++].place;
@@ -74,9 +75,10 @@ sequence_begin_later_pass(sequence *s, decode_mode mode)
     if (s->indexing)
         index_sort(&s->index);
     s->indexing = false;
+    s->mode = mode;
     s->reloaded = s->chunks_done = 0;
     s->feed = feed_new(load_next_in_index, s, &s->layout, mode, s->jobs, s->budget);
-    s->merge = merge_new(&s->index, s->feed, s->budget);
+    s->merge = merge_new(&s->index, mode, s->feed, s->budget);
 }
 
 void

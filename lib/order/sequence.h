@@ -17,6 +17,7 @@ typedef struct {
     window window;
     framer framer;
     source spool;
+    decode_mode mode;
     size_t reloaded;
     _Atomic uint64_t source_position;
 

@@ -57,6 +57,15 @@ intmap_put(budget *b, intmap *map, uint64_t key, uint32_t value)
     return true;
 }
 
+uint32_t
+intmap_number(budget *b, intmap *map, uint64_t key)
+{
+    uint32_t known = intmap_get(map, key), next = (uint32_t)map->count + 1;
+    if (known)
+        return known;
+    return intmap_put(b, map, key, next) ? next : 0;
+}
+
 void
 intmap_clear(budget *b, intmap *map)
 {

@@ -56,6 +56,8 @@ intmap_get(const intmap *map, uint64_t key)
 
 /* Adds or replaces. A value of 0 removes. False if there is no memory. */
 bool intmap_put(budget *b, intmap *map, uint64_t key, uint32_t value);
+/* For a map that numbers its keys from 1 as they come. 0 if there is no memory. */
+uint32_t intmap_number(budget *b, intmap *map, uint64_t key);
 void intmap_clear(budget *b, intmap *map);
 
 #endif

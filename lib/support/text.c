@@ -74,6 +74,12 @@ decimal_digits(uint64_t value)
 char *
 format_decimal(char *at, uint64_t value)
 {
+    if (value < 100) {
+        size_t has_tens = value >= 10;
+        at[0] = (char)('0' + value / 10);
+        at[has_tens] = (char)('0' + value % 10);
+        return at + has_tens + 1;
+    }
     uint64_t lower_groups[2];
     size_t count = 0;
     for (; value >= 100000000; value /= 100000000)
@@ -85,7 +91,7 @@ format_decimal(char *at, uint64_t value)
     return at;
 }
 
-static uint64_t
+static inline uint64_t
 hex_digits(uint64_t value)
 {
     value = (value | value << 16) & 0x0000ffff0000ffffU;

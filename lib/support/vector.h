@@ -11,10 +11,12 @@
         size_t count, capacity;                                                                    \
     }
 
+#define vector_item_size(v) sizeof(__typeof__(*(v)->items))
+
 /* Makes room for that many items in all. False if there is no memory. */
 #define vector_reserve(b, v, wanted)                                                               \
     ((wanted) <= (v)->capacity ||                                                                  \
-     vector_grow(b, &(v)->items, &(v)->capacity, wanted, sizeof(*(v)->items)))
+     vector_grow(b, &(v)->items, &(v)->capacity, wanted, vector_item_size(v)))
 
 /* Appends a value, which may be a compound literal. False if there is no memory. */
 #define vector_push(b, v, ...)                                                                     \
@@ -25,10 +27,10 @@
 #define vector_extend(b, v, wanted)                                                                \
     ((wanted) <= (v)->count ||                                                                     \
      (vector_reserve(b, v, wanted) &&                                                              \
-      vector_zero_to((v)->items, &(v)->count, wanted, sizeof(*(v)->items))))
+      vector_zero_to((v)->items, &(v)->count, wanted, vector_item_size(v))))
 
 #define vector_sort(v, compare, user)                                                              \
-    vector_sort_items((v)->items, (v)->count, sizeof(*(v)->items), compare, user)
+    vector_sort_items((v)->items, (v)->count, vector_item_size(v), compare, user)
 
 #define vector_clear(b, v)                                                                         \
     (budget_free(b, (v)->items), (v)->items = NULL, (v)->count = (v)->capacity = 0)

@@ -1,4 +1,4 @@
-/* The tuned decoding loop against the plain one. */
+/* The tuned decoding loops against the plain one. */
 #include "lib/decode/buffer.h"
 #include "lib/decode/cursor.h"
 #include "tests/support/check.h"
@@ -11,17 +11,42 @@ number_of_any_length(GRand *random)
     return bits >> g_rand_int_range(random, g_rand_int_range(random, 0, 8) ? 36 : 0, 64);
 }
 
-/* One buffer of calls, with other events and, at the end, perhaps a cut one among them. */
+static void
+write_object(log_writer *w, GRand *random)
+{
+    uint64_t type = 8 << g_rand_int_range(random, 0, 3) * 20;
+    uint64_t address = number_of_any_length(random) << 3 | 8, frames[6];
+    uint32_t size = (uint32_t)number_of_any_length(random) | 8;
+    log_reference references[G_N_ELEMENTS(frames)];
+    size_t count = (size_t)g_rand_int_range(random, 0, G_N_ELEMENTS(frames));
+    for (size_t i = 0; i < count; i++) {
+        frames[i] = 0x5000 * (i + 1) + 8 * (uint64_t)g_rand_int_range(random, 0, 2);
+        references[i] = (log_reference){100 * i, number_of_any_length(random) << 3 | 8};
+    }
+    if (g_rand_boolean(random)) {
+        log_heap_object(w, type, address, size, 1, references, count);
+        return;
+    }
+    if (count)
+        log_frames(w, frames, count - 1);
+    log_alloc(w, type, address, size);
+}
+
+/* One buffer of calls or objects, with other events and, at the end, perhaps a cut one among them.
+ */
 static GBytes *
 random_buffer(GRand *random, unsigned pointer_size)
 {
     g_autoptr(log_writer) w = log_writer_new(17, pointer_size);
     size_t header = log_flush(w);
+    int share_of_objects = g_rand_boolean(random) ? 3 : 38;
     for (int i = g_rand_int_range(random, 1, 400); i--;) {
         log_wait(w, (int64_t)(number_of_any_length(random) >> 10));
         int choice = g_rand_int_range(random, 0, 40);
         if (choice == 0)
             log_gc_resize(w, 1);
+        else if (choice > 40 - share_of_objects)
+            write_object(w, random);
         else
             log_call_event(w, choice == 1 ? LOG_UNWIND : (choice % 2 ? LOG_ENTER : LOG_LEAVE),
                            number_of_any_length(random) | 8);
@@ -47,6 +72,17 @@ decode(GBytes *buffer, unsigned pointer_size, decode_mode mode)
 }
 
 static void
+assert_same_event(mprof_event plain, mprof_event tuned)
+{
+    size_t item =
+        plain.kind == MPROF_EVENT_HEAP_OBJECT ? sizeof *plain.references : sizeof(uint64_t);
+    assert_int_equal(tuned.count, plain.count);
+    assert_memory_equal(tuned.references, plain.references, plain.count * item);
+    plain.reserved_list = tuned.reserved_list = 0;
+    assert_memory_equal(&tuned, &plain, sizeof plain);
+}
+
+static void
 assert_same_records(const chunk *plain, chunk *tuned, bool with_calls)
 {
     size_t compared = 0;
@@ -60,6 +96,11 @@ assert_same_records(const chunk *plain, chunk *tuned, bool with_calls)
         }
     }
     assert_int_equal(tuned->records.count, compared);
+    for (size_t i = 0; i < plain->records.count; i++) {
+        const record *r = &plain->records.items[i];
+        if (!kind_is_call(record_kind(r)))
+            assert_same_event(plain->events.items[r->operand], tuned->events.items[r->operand]);
+    }
     assert_ptr_equal(tuned->fault, plain->fault);
     if (with_calls)
         assert_memory_equal(tuned->totals, plain->totals, sizeof plain->totals);

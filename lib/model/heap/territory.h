@@ -27,6 +27,8 @@ typedef struct {
     intmap granules; /* of small objects: how many were allocated there, and flags */
     uint64_t last_granule;
     uint32_t last_granule_allocations; /* not yet in the map */
+    uint64_t marked_granule;           /* last, which spares its neighbours a look-up */
+    uint32_t marked_flags;
     VECTOR(span) large;
     size_t large_merged;
     VECTOR(pause_sources) pauses; /* by thread */

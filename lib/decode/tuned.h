@@ -1,0 +1,52 @@
+/* The tuned loops, for the events that are nearly all of a large log. Each takes events while the
+ * chunk has room for them, and leaves anything unusual and a buffer's last bytes to the plain
+ * decoder. So they check bounds once for an event, and never meet an error. */
+#ifndef DECODE_TUNED_H
+#define DECODE_TUNED_H
+
+#include "lib/decode/buffer.h"
+#include "lib/decode/decoder.h"
+
+/* Enters and leaves. */
+void decode_calls(decoder *d, decode_mode mode);
+/* Allocations and the objects of heap shots. */
+void decode_objects(decoder *d, decode_mode mode);
+
+/* A loop is compiled twice on x86-64: with and without the instructions that pick out bits. */
+#define TUNED_INLINE static inline __attribute__((always_inline))
+#if defined(__x86_64__)
+#define WITH_PEXT __attribute__((target("bmi,bmi2,popcnt")))
+#else
+#define WITH_PEXT
+#endif
+
+static inline bool
+uses_pext(decode_mode mode)
+{
+#if defined(__x86_64__)
+    /* Before Zen 3, AMD's pext is slower than doing without. */
+    return mode != DECODE_ALL_PORTABLY && __builtin_cpu_supports("bmi2") &&
+           !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+#else
+    (void)mode;
+    return false;
+#endif
+}
+
+/* A LEB128 number of up to 8 bytes, given its word and that word's stop bits, which are not 0. */
+TUNED_INLINE uint64_t
+leb_of_word(uint64_t word, uint64_t stops, bool is_signed, bool with_pext)
+{
+    uint64_t groups = (stops ^ (stops - 1)) & ~LEB_STOP_BITS, value;
+#if defined(__x86_64__)
+    if (with_pext) {
+        __asm__("pext %2, %1, %0" : "=r"(value) : "r"(word), "r"(groups));
+        return is_signed ? sign_extend(value, (unsigned)__builtin_popcountll(groups)) : value;
+    }
+#endif
+    (void)with_pext;
+    value = leb_pack(word & groups);
+    return is_signed ? sign_extend(value, ((unsigned)__builtin_ctzll(stops) + 1) / 8 * 7) : value;
+}
+
+#endif
