@@ -49,6 +49,22 @@ choose_place(GRand *random, GBytes *log)
     return CLAMP(place, first, size - 1);
 }
 
+/* Among equal bytes, no reader can tell which were the ones lost or added. */
+static void
+widen_over_equal_bytes(corruption *done, GBytes *log, GBytes *damaged)
+{
+    size_t size, new_size;
+    const guint8 *before = g_bytes_get_data(log, &size);
+    const guint8 *after = g_bytes_get_data(damaged, &new_size);
+    size_t shorter = MIN(size, new_size), head = 0, tail = 0;
+    while (head < shorter && before[head] == after[head])
+        head++;
+    while (tail < shorter && before[size - 1 - tail] == after[new_size - 1 - tail])
+        tail++;
+    done->start = MIN(done->start, shorter - tail);
+    done->end = MAX(done->end, head + size - shorter);
+}
+
 GBytes *
 corrupt(GBytes *log, guint32 seed, corruption *done)
 {
@@ -67,5 +83,7 @@ corrupt(GBytes *log, guint32 seed, corruption *done)
         *done = (corruption){kind, start, start + removed};
     GBytes *damaged = replace_bytes(log, start, start + removed, bytes, added);
     g_free(bytes);
+    if (done && (kind == BYTES_LOST || kind == BYTES_ADDED))
+        widen_over_equal_bytes(done, log, damaged);
     return damaged;
 }

@@ -6,7 +6,7 @@
 
 typedef enum { BYTES_CUT, BYTES_LOST, BYTES_ADDED, BYTES_CHANGED, BYTES_ZEROED } corruption_kind;
 
-/* The original's bytes from start to end were replaced. The two are equal if bytes were added. */
+/* The original's bytes before start, and from end on, were spared. */
 typedef struct corruption {
     corruption_kind kind;
     size_t start, end;
