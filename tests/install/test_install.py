@@ -72,7 +72,7 @@ class Symbols(unittest.TestCase):
         self.assertEqual(global_symbols(staged.folder("libdir") / "libmprof.a"), declared_functions())
 
     def test_the_library_calls_nothing_that_prints_or_exits(self):
-        used = harness.execute("nm", "--dynamic", "--undefined-only", staged.folder("libdir") / "libmprof.so").out
+        used = harness.execute("nm", "--undefined-only", staged.folder("libdir") / "libmprof.a").out
         names = set(re.findall(r" U (\w+)", used))
         self.assertIn("inflate", names)
         self.assertEqual(names & {"exit", "_exit", "stdout", "stderr", "printf", "puts", "perror", "g_print",
