@@ -19,7 +19,8 @@ core_sources += \
 	lib/input/window.c lib/input/window.h \
 	lib/decode/backtrace.h \
 	lib/decode/buffer.c lib/decode/buffer.h \
-	lib/decode/calls.c \
+	lib/decode/calls.c lib/decode/calls.h \
+	lib/decode/calls_avx2.c \
 	lib/decode/chunk.c lib/decode/chunk.h \
 	lib/decode/cursor.c lib/decode/cursor.h \
 	lib/decode/decoder.c lib/decode/decoder.h \

@@ -142,7 +142,7 @@ decode_either_series(decoder *d, bool with_pext)
         decode_series(d, true, with_pext);
 }
 
-WITH_PEXT static void
+WITH_X86_EXTENSIONS static void
 decode_with_pext(decoder *d)
 {
     decode_either_series(d, true);
@@ -153,7 +153,7 @@ decode_objects(decoder *d, decode_mode mode)
 {
     if (d->layout->old_encodings)
         return;
-    if (uses_pext(mode))
+    if (uses_x86_extensions(mode))
         decode_with_pext(d);
     else
         decode_either_series(d, false);

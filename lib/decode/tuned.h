@@ -12,21 +12,22 @@ void decode_calls(decoder *d, decode_mode mode);
 /* Allocations and the objects of heap shots. */
 void decode_objects(decoder *d, decode_mode mode);
 
-/* A loop is compiled twice on x86-64: with and without the instructions that pick out bits. */
+/* On x86-64, a loop has a second form for processors with vectors and bit-picking instructions. */
 #define TUNED_INLINE static inline __attribute__((always_inline))
 #if defined(__x86_64__)
-#define WITH_PEXT __attribute__((target("bmi,bmi2,popcnt")))
+#define WITH_X86_EXTENSIONS __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #else
-#define WITH_PEXT
+#define WITH_X86_EXTENSIONS
 #endif
 
 static inline bool
-uses_pext(decode_mode mode)
+uses_x86_extensions(decode_mode mode)
 {
 #if defined(__x86_64__)
     /* Before Zen 3, AMD's pext is slower than doing without. */
-    return mode != DECODE_ALL_PORTABLY && __builtin_cpu_supports("bmi2") &&
-           !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+    return mode != DECODE_ALL_PORTABLY && __builtin_cpu_supports("avx2") &&
+           __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
+           !__builtin_cpu_is("amdfam17h");
 #else
     (void)mode;
     return false;

@@ -54,19 +54,15 @@ allocate(mprof_heap *heap, mprof_event *event)
         return;
     allocation->space = territory_space(&heap->territory, allocation->address, allocation->size,
                                         LARGEST_SMALL_OBJECT);
-    live_object object = {.id = ++heap->last_id,
-                          .size = allocation->size,
-                          .type = allocation->type,
-                          .path = event->path,
-                          .birth = heap->pauses.count,
-                          .space = (uint8_t)allocation->space,
-                          .flags = MPROF_OBJECT_ALLOCATION_LOGGED};
+    uint8_t flags = MPROF_OBJECT_ALLOCATION_LOGGED;
     if (event->flags & EVENT_FILTERED)
-        object.flags |= MPROF_OBJECT_FILTERED;
-    if (heap->layout.size_excess && object.type == heap->log->symbols.string_type &&
-        object.size >= SMALLEST_STRING)
-        object.flags |= OBJECT_OVERSIZED;
-    objects_put(&heap->objects, allocation->address, &object);
+        flags |= MPROF_OBJECT_FILTERED;
+    if (heap->layout.size_excess && allocation->type == heap->log->symbols.string_type &&
+        allocation->size >= SMALLEST_STRING)
+        flags |= OBJECT_OVERSIZED;
+    objects_identify(objects_put(&heap->objects, allocation->address, allocation->size,
+                                 (uint8_t)allocation->space, flags),
+                     ++heap->last_id, allocation->type, event->path, heap->pauses.count);
 }
 
 static uint32_t
@@ -154,14 +150,13 @@ move(mprof_heap *heap, mprof_logged_move logged)
         objects_take(&heap->objects, logged.to, &object);
         return;
     }
-    uint8_t from_space = object.space;
-    object.space = (uint8_t)territory_space(&heap->territory, logged.to, 0, 0);
-    object.birth = heap->pauses.count;
-    object.flags |= MPROF_OBJECT_MOVED;
-    objects_put(&heap->objects, logged.to, &object);
+    uint8_t space = (uint8_t)territory_space(&heap->territory, logged.to, 0, 0);
+    uint8_t flags = object.flags | MPROF_OBJECT_MOVED;
+    objects_identify(objects_put(&heap->objects, logged.to, object.size, space, flags), object.id,
+                     object.type, object.path, heap->pauses.count);
     (void)vector_push(&heap->log->budget, &heap->moves,
-                      (mprof_move){logged.from, logged.to, object.size, from_space, object.space,
-                                   object.flags & (uint8_t)~OBJECT_OVERSIZED});
+                      (mprof_move){logged.from, logged.to, object.size, object.space, space,
+                                   flags & (uint8_t)~OBJECT_OVERSIZED});
 }
 
 static bool

@@ -117,22 +117,19 @@ lower_bound(const object_page *page, uint64_t address)
 {
     uint32_t offset = (uint32_t)(address - page->start);
     const live_object *entries = page->entries;
-    size_t low = 0, high = page->count;
-    if (!high || offset > entries[high - 1].offset)
-        return high;
+    size_t count = page->count;
+    if (!count || offset > entries[count - 1].offset)
+        return count;
     if (offset <= entries[0].offset)
         return 0;
-    /* The objects of a block of the major heap have one size, so this guess is mostly right. */
-    size_t middle = (offset - entries[0].offset) * (uint32_t)(high - 1) /
-                    (uint32_t)(entries[high - 1].offset - entries[0].offset);
-    while (low < high && entries[middle].offset != offset) {
-        if (entries[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-        middle = (low + high) / 2;
-    }
-    return middle;
+    /* Objects are spread evenly enough for this guess to be a step or two away. */
+    size_t at = (offset - entries[0].offset) * (uint32_t)(count - 1) /
+                (uint32_t)(entries[count - 1].offset - entries[0].offset);
+    while (entries[at].offset < offset)
+        at++;
+    while (entries[at - 1].offset >= offset)
+        at--;
+    return at;
 }
 
 static uint64_t
@@ -247,43 +244,50 @@ make_entry(object_table *t, object_page *page, size_t index)
 
 /* The usual case: the object comes after the page's last, and overlaps nothing. */
 static inline bool
-appends_cleanly(const object_page *page, uint64_t address, const live_object *object)
+appends_cleanly(const object_page *page, uint64_t address, uint32_t size)
 {
     if (!page->count || page->count == page->capacity)
         return false;
     const live_object *last = &page->entries[page->count - 1];
     return last->size && address_of(page, last) + extent_of(last) <= address &&
-           address + object->size <= page->start + (1 << PAGE_BITS);
+           address + size <= page->start + (1 << PAGE_BITS);
+}
+
+static live_object *
+make_room_for(object_table *t, object_page *page, uint64_t address, live_object shape)
+{
+    /* The nursery fills up at once, and what stays is trimmed at the next sweep. */
+    if (!page->capacity && shape.space == MPROF_SPACE_NURSERY && shape.size < 256)
+        resize_page(t, page, NURSERY_PAGE_CAPACITY);
+    size_t index = lower_bound(page, address);
+    retire_overlap_below(t, page, index, address);
+    retire_overlap_above(t, page, index, address + extent_of(&shape));
+    live_object *entry = make_entry(t, page, index);
+    if (!entry && !page->live)
+        remove_page(t, page);
+    return entry;
 }
 
 live_object *
-objects_put(object_table *t, uint64_t address, const live_object *object)
+objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uint8_t flags)
 {
     object_page *page = find_page(t, address);
     if (!page && !(page = add_page(t, address)))
         return NULL;
-    live_object *entry;
-    if (appends_cleanly(page, address, object)) {
-        entry = &page->entries[page->count++];
-    } else {
-        /* The nursery fills up at once, and what stays is trimmed at the next sweep. */
-        if (!page->capacity && object->space == MPROF_SPACE_NURSERY && object->size < 256)
-            resize_page(t, page, NURSERY_PAGE_CAPACITY);
-        size_t index = lower_bound(page, address);
-        retire_overlap_below(t, page, index, address);
-        retire_overlap_above(t, page, index, address + extent_of(object));
-        entry = make_entry(t, page, index);
-    }
-    if (!entry) {
-        if (!page->live)
-            remove_page(t, page);
+    live_object *entry =
+        appends_cleanly(page, address, size)
+            ? &page->entries[page->count++]
+            : make_room_for(t, page, address,
+                            (live_object){.size = size, .space = space, .flags = flags});
+    if (!entry)
         return NULL;
-    }
-    *entry = *object;
+    entry->size = size;
     entry->offset = (uint16_t)(address - page->start);
+    entry->space = space;
+    entry->flags = flags;
     page->live++;
-    t->bytes[entry->space] += entry->size;
-    t->counts[entry->space]++;
+    t->bytes[space] += size;
+    t->counts[space]++;
     return entry;
 }
 

@@ -46,10 +46,22 @@ void objects_clear(object_table *t);
 
 /* The pointers last until the table changes. */
 live_object *objects_find(object_table *t, uint64_t address);
-/* NULL if there is no memory. */
-live_object *objects_put(object_table *t, uint64_t address, const live_object *object);
+/* Gives an entry for objects_identify() to complete, or NULL if there is no memory. */
+live_object *objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space,
+                         uint8_t flags);
 /* False if no object starts there. */
 bool objects_take(object_table *t, uint64_t address, live_object *taken);
+
+static inline void
+objects_identify(live_object *entry, uint64_t id, uint32_t type, uint32_t path, uint32_t birth)
+{
+    if (!entry)
+        return;
+    entry->id = id;
+    entry->type = type;
+    entry->path = path;
+    entry->birth = birth;
+}
 
 /* Each moves the cursor to an object, and returns it or NULL. */
 live_object *objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor);

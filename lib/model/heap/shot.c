@@ -9,14 +9,10 @@ match_objects(mprof_heap *heap)
         mprof_shot_object *listed = &p->objects.items[i];
         live_object *object = objects_find(&heap->objects, listed->address);
         if (!object || object->type != listed->type) {
-            live_object first_seen = {
-                .id = ++heap->last_id,
-                .size = listed->size,
-                .type = listed->type,
-                .birth = p->count,
-                .space = (uint8_t)territory_space(&heap->territory, listed->address, listed->size,
-                                                  LARGEST_SLOT)};
-            object = objects_put(&heap->objects, listed->address, &first_seen);
+            mprof_space space =
+                territory_space(&heap->territory, listed->address, listed->size, LARGEST_SLOT);
+            object = objects_put(&heap->objects, listed->address, listed->size, (uint8_t)space, 0);
+            objects_identify(object, ++heap->last_id, listed->type, 0, p->count);
         }
         if (!object)
             return;

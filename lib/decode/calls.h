@@ -1,0 +1,23 @@
+/* What the two tuned loops for calls share. */
+#ifndef DECODE_CALLS_H
+#define DECODE_CALLS_H
+
+#include "lib/decode/tuned.h"
+
+enum { CODE_OF_LEAVE = 0x13, CODE_OF_ENTER = 0x23, CALL_BLOCK = 64 };
+
+_Static_assert(MPROF_EVENT_ENTER == 0 && MPROF_EVENT_LEAVE == 1, "whether it leaves is the kind");
+
+typedef struct {
+    const uint8_t *at, *end;
+    record *out;
+    const record *full;
+    bool keeps; /* else only the running values matter */
+    uint64_t time, method;
+    uint64_t leaves, leave_bytes;
+} call_loop;
+
+/* Goes on for as long as eight usual calls in a row lie in a block. */
+void decode_calls_with_avx2(call_loop *loop);
+
+#endif
