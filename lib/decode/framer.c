@@ -7,7 +7,7 @@
 
 #define BUFFER_MAGIC "\x01LPM"
 
-enum { MAGIC_SIZE = 4, MAGIC_AND_LENGTH = 8, BEGINNING = 1 << 20 };
+enum { MAGIC_SIZE = 4, MAGIC_AND_LENGTH = 8, BEGINNING = 1 << 20, SEARCH_BLOCK = 256 };
 
 /* Also true where the input ends inside the magic, or just before it. */
 static bool
@@ -29,19 +29,41 @@ buffer_size(const uint8_t *header)
     return BUFFER_HEADER_SIZE + (size_t)load_u32(header + MAGIC_SIZE);
 }
 
+/* Whether the magic's first three bytes start in a block. Every byte of a log passes here, so it is
+ * written for the compiler to turn into vector code. */
+static bool
+block_may_have_magic(const uint8_t *block)
+{
+    uint8_t found = 0;
+    for (size_t i = 0; i < SEARCH_BLOCK; i++)
+        found |= (uint8_t)((block[i] == BUFFER_MAGIC[0]) & (block[i + 1] == BUFFER_MAGIC[1]) &
+                           (block[i + 2] == BUFFER_MAGIC[2]));
+    return found;
+}
+
 /* The first header that starts after the front and before the limit, or else the limit. */
 static size_t
 find_later_header(const uint8_t *front, size_t limit, size_t available)
 {
-    for (size_t at = 1; at < limit; at++) {
-        const uint8_t *found = memchr(front + at, BUFFER_MAGIC[0], limit - at);
-        if (!found)
-            break;
-        at = (size_t)(found - front);
-        if (is_header(found, available - at))
-            return at;
+    for (size_t block = 1; block < limit; block += SEARCH_BLOCK) {
+        if (block + SEARCH_BLOCK + MAGIC_SIZE <= available && !block_may_have_magic(front + block))
+            continue;
+        for (size_t at = block; at < MIN(block + SEARCH_BLOCK, limit); at++)
+            if (is_header(front + at, available - at))
+                return at;
     }
     return limit;
+}
+
+/* Bytes lost from a buffer can make its length land on a later header by chance. Whole buffers
+ * then fill its end, and this gives the first of them; else the size. */
+static size_t
+find_swallowed_buffer(const uint8_t *front, size_t size)
+{
+    size_t first = find_later_header(front, size, size), at = first;
+    while (at < size && is_header(front + at, size - at))
+        at += buffer_size(front + at);
+    return at == size ? first : size;
 }
 
 uint64_t
@@ -150,6 +172,11 @@ take_buffer(framer *f, chunk *c)
     size_t available = window_fill(w, size + MAGIC_AND_LENGTH);
     bool followed =
         available >= size && starts_like_buffer(window_front(w) + size, available - size);
+    size_t own = followed ? find_swallowed_buffer(window_front(w), size) : size;
+    if (own < size) {
+        lose(f, DAMAGE_UNREADABLE, own);
+        return false;
+    }
     if ((!followed && !survives_inspection(f, c, size, available)) || !load(f, c, size))
         return false;
     c->place = (chunk_place){w->offset, w->offset, (uint32_t)size, f->gaps};

@@ -67,6 +67,21 @@ cut_at_any_byte_loses_only_the_buffer_it_is_in(log_writer *w)
 }
 
 static void
+loss_that_lands_a_length_on_a_later_header_spares_the_buffer_between(log_writer *w)
+{
+    sample_log log = write_buffers(w);
+    size_t lost = log.starts[4] - log.starts[3];
+    size_t size = g_bytes_get_size(log.bytes);
+    char *bytes = g_memdup2(g_bytes_get_data(log.bytes, NULL), size);
+    /* As if the buffer had been longer by the next one's size, and lost that much. */
+    uint32_t length =
+        GUINT32_TO_LE((uint32_t)(log.starts[3] - log.starts[2] - LOG_BUFFER_HEADER_SIZE + lost));
+    memcpy(bytes + log.starts[2] + 4, &length, sizeof length);
+    assert_loses(g_bytes_new_take(bytes, size), CALLS, "unreadable", log.starts[2],
+                 log.starts[3] - log.starts[2]);
+}
+
+static void
 cut_in_the_header_leaves_nothing_to_read(log_writer *w)
 {
     sample_log log = write_buffers(w);
@@ -320,6 +335,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_VERSIONS(cut_at_any_byte_loses_only_the_buffer_it_is_in, 17, 17),
+        IN_EVERY_VERSION(loss_that_lands_a_length_on_a_later_header_spares_the_buffer_between),
         IN_EVERY_VERSION(cut_in_the_header_leaves_nothing_to_read),
         IN_VERSIONS(cut_between_buffers_shows_only_in_the_shutdown, 11, 17),
         IN_EVERY_VERSION(tail_of_zeros_costs_no_event),
