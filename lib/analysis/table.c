@@ -1,5 +1,6 @@
 #include "lib/analysis/table.h"
 
+#include "lib/model/strings.h"
 #include "lib/support/units.h"
 #include "lib/support/vector.h"
 
@@ -9,7 +10,7 @@
 struct table {
     mprof_table result; /* first, so that a pointer to it is one to the whole */
     budget budget;
-    GHashTable *texts; /* owns each text once: a tree repeats its names */
+    string_table texts; /* owns each text once: a tree repeats its names */
     mprof_column columns[COLUMN_COUNT];
     uint8_t places[COLUMN_COUNT]; /* by column_id: its index + 1, or 0 */
     VECTOR(mprof_row) rows;
@@ -22,7 +23,7 @@ table_new(const budget *like)
 {
     table *t = g_new0(table, 1);
     t->budget.limit = like ? like->limit : SIZE_MAX;
-    t->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    strings_init(&t->texts, &t->budget);
     table_column(t, COLUMN_NAME, 0);
     return t;
 }
@@ -39,7 +40,7 @@ mprof_table_free(mprof_table *table)
     struct table *t = (struct table *)table;
     if (!t)
         return;
-    g_hash_table_unref(t->texts);
+    strings_clear(&t->texts);
     vector_clear(&t->budget, &t->rows);
     vector_clear(&t->budget, &t->cells);
     vector_clear(&t->budget, &t->notes);
@@ -70,12 +71,7 @@ table_finish(table *t, mprof_status status, mprof_error *error)
 static const char *
 keep(table *t, const char *text)
 {
-    char *kept = g_hash_table_lookup(t->texts, text);
-    if (!kept && budget_charge(&t->budget, strlen(text) + 1)) {
-        kept = g_strdup(text);
-        g_hash_table_add(t->texts, kept);
-    }
-    return kept;
+    return strings_intern(&t->texts, text, NULL);
 }
 
 MPROF_PRINTF(2, 0)

@@ -111,7 +111,7 @@ assemblies_link(assemblies *a, mprof_type *types, mprof_method *methods, size_t 
         if (!*method->type_name || strcmp(method->wrapper, "dynamic-method") == 0)
             continue;
         type_key(method->type_name, key);
-        uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(keys.ids, key->str));
+        uint32_t number = strings_find(&keys, key->str);
         if (!number)
             continue;
         const candidate_list *list = &a->candidates.items[number - 1];

@@ -1,18 +1,21 @@
 #include "lib/model/strings.h"
 
-enum { ENTRY_COST = 48 }; /* in the hash table */
+#include <string.h>
 
 void
 strings_init(string_table *table, budget *b)
 {
-    *table = (string_table){b, g_string_chunk_new(4096), g_hash_table_new(g_str_hash, g_str_equal)};
+    *table = (string_table){.budget = b,
+                            .bytes = g_string_chunk_new(4096),
+                            .seed = intmap_pair(g_random_int(), g_random_int())};
 }
 
 void
 strings_clear(string_table *table)
 {
     g_string_chunk_free(table->bytes);
-    g_hash_table_destroy(table->ids);
+    intmap_clear(table->budget, &table->places);
+    vector_clear(table->budget, &table->entries);
 }
 
 const char *
@@ -23,20 +26,52 @@ strings_part(string_table *table, const char *start, const char *end)
     return g_string_chunk_insert_len(table->bytes, start, end - start);
 }
 
+static uint64_t
+hash_name(uint64_t hash, const char *name)
+{
+    for (size_t at = 0, length = strlen(name); at < length; at += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        memcpy(&word, name + at, MIN(length - at, sizeof word));
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+/* Or else NULL, and the key to add it under: the first free one from its hash on. */
+static const string_entry *
+find_entry(const string_table *table, const char *name, uint64_t *key)
+{
+    uint32_t place;
+    for (*key = hash_name(table->seed, name); (place = intmap_get(&table->places, *key)); ++*key)
+        if (strcmp(table->entries.items[place - 1].name, name) == 0)
+            return &table->entries.items[place - 1];
+    return NULL;
+}
+
+uint32_t
+strings_find(const string_table *table, const char *name)
+{
+    uint64_t key;
+    const string_entry *known = find_entry(table, name, &key);
+    return known ? known->id : 0;
+}
+
 const char *
 strings_intern(string_table *table, const char *name, uint32_t *id)
 {
     g_autofree char *repaired =
         g_utf8_validate(name, -1, NULL) ? NULL : g_utf8_make_valid(name, -1);
     const char *valid = repaired ? repaired : name;
-    void *kept, *known_id;
-    if (g_hash_table_lookup_extended(table->ids, valid, &kept, &known_id)) {
+    uint64_t key;
+    const string_entry *known = find_entry(table, valid, &key);
+    if (known) {
         if (id)
-            *id = GPOINTER_TO_UINT(known_id);
-        return kept;
+            *id = known->id;
+        return known->name;
     }
     const char *copy = strings_part(table, valid, valid + strlen(valid));
-    if (budget_charge(table->budget, ENTRY_COST))
-        g_hash_table_insert(table->ids, (char *)copy, GUINT_TO_POINTER(id ? *id : 0));
+    if (vector_push(table->budget, &table->entries, (string_entry){copy, id ? *id : 0}))
+        intmap_put(table->budget, &table->places, key, (uint32_t)table->entries.count);
     return copy;
 }
