@@ -107,6 +107,12 @@ merge_next(merge *m, run *r)
     return true;
 }
 
+size_t
+merge_open_chunks(const merge *m)
+{
+    return m->heap.count;
+}
+
 merge *
 merge_new(const buffer_index *index, decode_mode mode, feed *f, budget *b)
 {

@@ -25,5 +25,6 @@ void merge_free(merge *m);
 
 /* False at the end. With the last run of a chunk, the chunk is the caller's to recycle. */
 bool merge_next(merge *m, run *r);
+size_t merge_open_chunks(const merge *m);
 
 #endif

@@ -105,13 +105,25 @@ next_whole_chunk(sequence *s, run *r)
     return true;
 }
 
+/* A recycled chunk keeps the memory of its largest buffer. Thousands of idle threads would each
+ * hold on to that much for their few events. */
+static void
+release_spent_chunk(sequence *s)
+{
+    enum { MANY_OPEN_CHUNKS = 64 };
+    if (s->merge && merge_open_chunks(s->merge) > MANY_OPEN_CHUNKS)
+        chunk_free(s->spent);
+    else
+        feed_recycle(s->feed, s->spent);
+    s->spent = NULL;
+    s->chunks_done++;
+}
+
 bool
 sequence_next(sequence *s, run *r)
 {
-    if (s->spent) {
-        feed_recycle(s->feed, g_steal_pointer(&s->spent));
-        s->chunks_done++;
-    }
+    if (s->spent)
+        release_spent_chunk(s);
     if (!s->merge)
         return next_whole_chunk(s, r);
     if (!merge_next(s->merge, r))

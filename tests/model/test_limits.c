@@ -151,6 +151,48 @@ file_of_nothing_but_headers_is_read_in_one_pass(void **state G_GNUC_UNUSED)
     }
 }
 
+/* "Ab" and "BA" are the same to the usual hash of strings. In one chain, these take minutes. */
+static void
+names_that_are_made_to_collide_are_told_apart(void **state G_GNUC_UNUSED)
+{
+    enum { BITS = 17 };
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (uint32_t number = 0; number < 1 << BITS; number++) {
+        g_string_truncate(name, 0);
+        for (unsigned bit = 0; bit < BITS; bit++)
+            g_string_append(name, number >> bit & 1 ? "Ab" : "BA");
+        log_jit(w, 8 + 8 * (uint64_t)number, 0, 0, name->str);
+    }
+    g_autoptr(test_run) run = read_through(log_finish(w), NULL);
+    assert_int_equal(run->summary->methods, 1 << BITS);
+}
+
+/* Each small buffer is due just after a large one is spent, and stays open to the end. */
+static void
+idle_threads_do_not_keep_the_memory_of_large_buffers(void **state G_GNUC_UNUSED)
+{
+    enum { IDLE = 1000, CALLS = 2000, END = IDLE * (CALLS + 1) * 2 };
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    uint64_t method = log_method(w, "A");
+    w->tick = 1;
+    for (unsigned i = 1; i <= IDLE; i++) {
+        log_thread(w, LOG_MAIN_THREAD);
+        for (unsigned call = 0; call < 2 * CALLS; call++)
+            log_call_event(w, call % 2 ? LOG_LEAVE : LOG_ENTER, method);
+        log_flush(w);
+        log_thread(w, LOG_MAIN_THREAD + i);
+        log_call_event(w, LOG_ENTER, method);
+        int64_t now = w->now;
+        log_at(w, END);
+        log_call_event(w, LOG_LEAVE, method);
+        log_flush(w);
+        log_at(w, now);
+    }
+    g_autoptr(test_run) run = read_through(log_finish(w), OPTIONS("order=time", "max-memory=24M"));
+    assert_ran(run);
+}
+
 /* Returns whether the memory was enough. */
 static bool
 convert_within(GBytes *log, const mprof_emitter *emitter, size_t memory, const test_run *expected)
@@ -205,6 +247,8 @@ main(void)
         cmocka_unit_test(endless_zeros_are_stopped),
         cmocka_unit_test(endless_buffers_are_stopped_by_the_spool),
         cmocka_unit_test(file_of_nothing_but_headers_is_read_in_one_pass),
+        cmocka_unit_test(names_that_are_made_to_collide_are_told_apart),
+        cmocka_unit_test(idle_threads_do_not_keep_the_memory_of_large_buffers),
         cmocka_unit_test(too_little_memory_fails_by_name_and_never_changes_an_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
