@@ -16,8 +16,7 @@ static bool
 shows_method(const filter *f, uint32_t method)
 {
     const selection *s = f->selection;
-    return !s->methods || method >= s->method_count || s->methods[method] ||
-           (mprof_log_method(f->log, method)->flags & MPROF_METHOD_MARKER);
+    return !s->methods || method >= s->method_count || s->methods[method];
 }
 
 /* Parents come first, so each path needs one step. The paths that this adds map to themselves. */

@@ -128,11 +128,13 @@ choose_methods(selection *s, mprof_log *log, const char *key, bool shown)
         if (!s->methods) {
             s->method_count = log->summary.methods + 1;
             s->methods = g_new(bool, s->method_count);
-            memset(s->methods, !shown, s->method_count);
+            for (uint32_t id = 0; id < s->method_count; id++)
+                s->methods[id] = !shown || (mprof_log_method(log, id)->flags & MPROF_METHOD_MARKER);
         }
         bool found = false;
         for (uint32_t id = 1; id < s->method_count; id++) {
-            if (method_matches(log, mprof_log_method(log, id), glob)) {
+            const mprof_method *method = mprof_log_method(log, id);
+            if (!(method->flags & MPROF_METHOD_MARKER) && method_matches(log, method, glob)) {
                 s->methods[id] = shown;
                 found = true;
             }

@@ -291,7 +291,7 @@ innermost_of_sample(stacks *s, const mprof_event *event)
         return symbols_marker(names, MARKER_WAITING);
     if (!event->sample.instruction)
         return 0;
-    uint32_t running = symbols_method_at(names, event->sample.instruction);
+    uint32_t running = symbols_method_at(names, event->sample.instruction, event->time);
     if (running)
         return event->count || (names->methods.items[running].flags & s->flags_that_apply)
                    ? 0

@@ -17,7 +17,7 @@ typedef struct {
 } frame;
 
 typedef struct {
-    /* The first frame is no call: it holds the root. Empty while the thread is not running. */
+    /* The first frame is no call: it holds the root. */
     VECTOR(frame) frames;
     uint32_t thread;
     int64_t now; /* never goes back, so that no duration is negative */

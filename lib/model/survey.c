@@ -121,8 +121,15 @@ survey_event(survey *s, const mprof_event *event)
         break;
     case MPROF_EVENT_HEAP_START:
     case MPROF_EVENT_HEAP_END:
+        follow_heapshot(s, event);
+        break;
     case MPROF_EVENT_GAP:
         follow_heapshot(s, event);
+        symbols_marker(&s->log->symbols, MARKER_CALLERS_LOST);
+        break;
+    case MPROF_EVENT_SAMPLE:
+        symbols_marker(&s->log->symbols, MARKER_NATIVE);
+        symbols_marker(&s->log->symbols, MARKER_WAITING);
         break;
     default:
         symbols_define(&s->log->symbols, event);

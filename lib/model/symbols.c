@@ -42,11 +42,27 @@ symbols_clear(symbols *s)
     vector_clear(s->budget, &s->class_addresses);
     vector_clear(s->budget, &s->placeholders);
     intmap_clear(s->budget, &s->class_numbers);
-    intmap_clear(s->budget, &s->native_instructions);
+    intmap_clear(s->budget, &s->sampled);
+    bindings_clear(s->budget, &s->reused_code);
     ranges_clear(s->budget, &s->code);
     assemblies_clear(&s->assemblies);
     strings_clear(&s->method_names);
     strings_clear(&s->type_names);
+}
+
+/* The code of a method that was freed can become another's. */
+static void
+define_code(symbols *s, const mprof_event *event, uint32_t id)
+{
+    range code = {event->jit.code_address, event->jit.code_size, (uint64_t)event->time, id};
+    const range *old = ranges_find(&s->code, code.start);
+    if (old && old->start == code.start) {
+        bindings_define(s->budget, &s->reused_code, code.start, (int64_t)old->detail, old->value);
+        bindings_define(s->budget, &s->reused_code, code.start, event->time, id);
+        code.size = MAX(code.size, old->size);
+    }
+    s->methods.items[id].code_size = event->jit.code_size;
+    ranges_put(s->budget, &s->code, code);
 }
 
 static void
@@ -57,12 +73,8 @@ define_method(symbols *s, const mprof_event *event)
     if (id == s->methods.count && !add_method(s, method_from_name(name, &s->method_names)))
         return;
     bindings_define(s->budget, &s->bound[ADDRESS_OF_METHOD], event->jit.address, event->time, id);
-    if (!event->jit.code_size)
-        return;
-    s->methods.items[id].code_size = event->jit.code_size;
-    ranges_put(
-        s->budget, &s->code,
-        (range){.start = event->jit.code_address, .size = event->jit.code_size, .value = id});
+    if (event->jit.code_size)
+        define_code(s, event, id);
 }
 
 static void
@@ -138,7 +150,7 @@ static uint32_t
 resolve_or_stand_in(symbols *s, placeholder use)
 {
     uint32_t id = resolve(s, &use);
-    if (id || (id = intmap_get(&s->unnamed[use.sort], use.address)))
+    if (id || (id = intmap_get(&s->unnamed[use.sort], use.address)) || s->settled)
         return id;
     const char *name = placeholder_name(s, &use);
     use.id = use.sort == ADDRESS_OF_METHOD
@@ -181,13 +193,26 @@ symbols_unusual_method(symbols *s, uint64_t address, int64_t time)
         s, (placeholder){.sort = ADDRESS_OF_METHOD, .address = address, .time = time});
 }
 
-uint32_t
-symbols_method_at(symbols *s, uint64_t instruction)
+static uint32_t
+method_at(const symbols *s, uint64_t instruction, int64_t time)
 {
     const range *code = ranges_find(&s->code, instruction);
     if (!code)
-        intmap_put(s->budget, &s->native_instructions, instruction, 1);
-    return code ? code->value : 0;
+        return 0;
+    uint32_t of_its_time = bindings_find(&s->reused_code, code->start, time);
+    return of_its_time ? of_its_time : code->value;
+}
+
+uint32_t
+symbols_method_at(symbols *s, uint64_t instruction, int64_t time)
+{
+    uint32_t id = method_at(s, instruction, time);
+    if (!s->settled) {
+        uint32_t before = intmap_get(&s->sampled, instruction);
+        s->methods_misread |= before && before != id + 1;
+        intmap_put(s->budget, &s->sampled, instruction, id + 1);
+    }
+    return id;
 }
 
 uint32_t
@@ -228,10 +253,12 @@ symbols_settle(symbols *s)
     assemblies_link(&s->assemblies, s->types.items, s->methods.items, s->methods.count);
     for (size_t i = 0; i < s->placeholders.count; i++)
         settle_placeholder(s, s->placeholders.items[i]);
-    const intmap *sampled = &s->native_instructions;
-    for (size_t i = 0; i < sampled->capacity; i++)
-        if (sampled->slots[i].value && ranges_find(&s->code, sampled->slots[i].key))
-            s->methods_misread = true;
+    for (size_t i = 0; i < s->sampled.capacity; i++) {
+        intmap_slot slot = s->sampled.slots[i];
+        s->methods_misread |= slot.value && slot.value != method_at(s, slot.key, 0) + 1;
+    }
+    s->methods_misread |= s->sampled.count && s->reused_code.reused;
     s->methods_misread |= s->bound[ADDRESS_OF_METHOD].reused;
     s->types_misread = types_are_reused(s);
+    s->settled = true;
 }

@@ -49,10 +49,12 @@ typedef struct {
     recent_type recent_types[RECENT_SLOTS];
     uint64_t recent_methods[RECENT_SLOTS]; /* inverted, so that 0 is an empty slot */
 
-    ranges code;
-    intmap native_instructions; /* sampled, and in no code that was known then */
+    ranges code;          /* with the time of its definition */
+    bindings reused_code; /* by start */
+    intmap sampled;       /* instructions, to one more than the method that the first pass found */
 
     /* After symbols_settle(): */
+    bool settled;                        /* no pass may add a name */
     bool methods_misread, types_misread; /* a second pass would give some events other ids */
     uint64_t missing_names, first_missing_offset;
 } symbols;
@@ -69,10 +71,11 @@ void symbols_settle(symbols *s);
 /* The type of a vtable, or of a class in older versions; 0 if it has no name yet. */
 uint32_t symbols_find_type(const symbols *s, uint64_t address, int64_t time);
 /* The method whose code holds the instruction, or 0. */
-uint32_t symbols_method_at(symbols *s, uint64_t instruction);
+uint32_t symbols_method_at(symbols *s, uint64_t instruction, int64_t time);
+/* The first pass must ask for each marker that a later one can need. */
 uint32_t symbols_marker(symbols *s, unsigned marker);
 
-/* These give a placeholder for an address without a name, and 0 only if there is no memory. */
+/* These give a placeholder for an address without a name, or 0 if none can be added. */
 uint32_t symbols_unusual_type(symbols *s, uint64_t address, int64_t time);
 uint32_t symbols_unusual_method(symbols *s, uint64_t address, int64_t time);
 
