@@ -9,6 +9,8 @@
 
 enum {
     NEEDS_OF_PROFILE_HEAP = MPROF_NEED_LIVE | MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS,
+    NEEDS_OF_HEAP = MPROF_NEED_HEAP | NEEDS_OF_PROFILE_HEAP,
+    KNOWN_NEEDS = MPROF_NEED_NO_CALLS * 2 - 1,
     NEEDS_COMPLETE_LOG =
         MPROF_NEED_TIME_ORDER | MPROF_NEED_HEAP | MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS
 };
@@ -73,6 +75,8 @@ mprof_status
 mprof_pipeline_add(mprof_pipeline *pipeline, const mprof_emitter *emitter, mprof_sink *sink,
                    const char *const *options, mprof_error *error)
 {
+    if (pipeline->reader)
+        return mprof_fail(error, MPROF_ERROR_OPTION, "the pipeline has already run");
     mprof_error failure = {0};
     output_job *j = job_new(emitter, sink, options, &failure);
     if (!j)
@@ -247,8 +251,7 @@ static mprof_heap *
 run_first_pass(mprof_pipeline *p, bool delivers, bool read_again)
 {
     mprof_reader *r = p->reader;
-    mprof_heap *heap =
-        p->needs & (MPROF_NEED_HEAP | NEEDS_OF_PROFILE_HEAP) ? heap_new(&r->log) : NULL;
+    mprof_heap *heap = p->needs & NEEDS_OF_HEAP ? heap_new(&r->log) : NULL;
     reader_begin_first_pass(r, delivers && wants_stacks(p) ? CALLS_WITH_STACKS : CALLS_LEFT_OUT,
                             read_again);
     tally_calls_if_unheard(p);
@@ -296,12 +299,23 @@ run_pass_in_time_order(mprof_pipeline *p)
 }
 
 static void
+run_later_passes(mprof_pipeline *p)
+{
+    bool looks_ahead = p->heap && heap_needs_foresight(p->heap);
+    p->reader->passes_planned = 2U + looks_ahead;
+    if (looks_ahead)
+        look_ahead(p);
+    if (reader_is_sound(p->reader))
+        run_pass_in_time_order(p);
+}
+
+static void
 run_passes(mprof_pipeline *p)
 {
     mprof_reader *r = p->reader;
     bool waits_for_complete_log = p->selection.options || (p->needs & NEEDS_COMPLETE_LOG);
     bool read_again = waits_for_complete_log || may_read_again(p);
-    r->passes_planned = 1U + waits_for_complete_log + !!(p->needs & MPROF_NEED_HEAP);
+    r->passes_planned = p->needs & NEEDS_OF_HEAP ? 3 : 1U + waits_for_complete_log;
     if (!waits_for_complete_log) {
         start_profile(p);
         begin_jobs(p);
@@ -315,15 +329,16 @@ run_passes(mprof_pipeline *p)
     }
     if (waits_for_complete_log)
         begin_jobs(p);
-    if (!reader_is_sound(r) ||
-        !(waits_for_complete_log || p->heap || (read_again && profile_was_misread(p))))
+    if (!reader_is_sound(r))
         return;
-    bool looks_ahead = p->heap && heap_needs_foresight(p->heap);
-    r->passes_planned = 2U + looks_ahead;
-    if (looks_ahead)
-        look_ahead(p);
-    if (reader_is_sound(r))
-        run_pass_in_time_order(p);
+    bool misread = p->profile && profile_was_misread(p);
+    if (waits_for_complete_log || p->heap || (misread && read_again))
+        run_later_passes(p);
+    else if (misread)
+        reader_warn(r, "some methods are named late or twice, so their calls may be split or "
+                       "misnamed; give the log as a plain file, which can be read again");
+    if (reader_is_sound(r) && r->done < 1)
+        reader_report_progress(r, 1);
 }
 
 static void
@@ -363,6 +378,9 @@ mprof_pipeline_run(mprof_pipeline *pipeline, mprof_reader *reader, mprof_error *
     if (pipeline->reader || reader->passes_begun)
         return mprof_fail(error, MPROF_ERROR_OPTION,
                           "a pipeline runs once, on a reader that has not been read from");
+    if (pipeline->needs & ~(uint32_t)KNOWN_NEEDS)
+        return mprof_fail(error, MPROF_ERROR_VERSION,
+                          "a format or analysis needs a newer libmprof than %s", mprof_version());
     g_autoptr(GHashTable) warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     pipeline->reader = reader_hold(reader);
     connect_jobs(pipeline, reader, warnings);

@@ -109,6 +109,8 @@ mprof_sink_open_callback(mprof_write_function write, void *user, const char *con
 void
 mprof_sink_write(mprof_sink *sink, const void *bytes, size_t size)
 {
+    if (!sink)
+        return;
     if (size < TEXT_BUFFER_SIZE / 2) {
         text_bytes(&sink->buffer, bytes, size);
     } else {
@@ -124,7 +126,7 @@ mprof_sink_printf(mprof_sink *sink, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *formatted = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    text_string(&sink->buffer, formatted);
+    mprof_sink_write(sink, formatted, strlen(formatted));
 }
 
 const char *

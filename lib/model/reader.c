@@ -60,13 +60,21 @@ reader_abandon_pass(mprof_reader *r)
     pass_end(&r->pass);
 }
 
+void
+reader_report_progress(mprof_reader *r, double done)
+{
+    /* A pass that was not planned must not turn it back. */
+    r->done = MAX(r->done, done);
+    if (r->on_progress)
+        r->on_progress(r->user, done < 0 ? -1 : r->done, r->sequence.source_position);
+}
+
 static void
 report_progress(mprof_reader *r, double of_pass)
 {
     r->chunks_at_last_progress = r->sequence.chunks_done;
-    double done = of_pass < 0 ? -1 : (r->passes_begun - 1 + of_pass) / r->passes_planned;
-    if (r->on_progress)
-        r->on_progress(r->user, done, r->sequence.source_position);
+    reader_report_progress(r,
+                           of_pass < 0 ? -1 : (r->passes_begun - 1 + of_pass) / r->passes_planned);
 }
 
 static void

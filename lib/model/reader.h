@@ -17,6 +17,7 @@ struct mprof_reader {
     mprof_progress_function on_progress;
     void *user;
     size_t chunks_at_last_progress;
+    double done;
 
     unsigned holders; /* beside its opener */
     unsigned passes_begun, passes_planned;
@@ -40,6 +41,7 @@ void reader_abandon_pass(mprof_reader *r);
 
 /* As log_is_sound(), and it turns a cancellation into a failure. */
 bool reader_is_sound(mprof_reader *r);
+void reader_report_progress(mprof_reader *r, double done);
 void reader_warn(mprof_reader *r, const char *format, ...) MPROF_PRINTF(2, 3);
 
 #endif

@@ -18,6 +18,7 @@ model_tests = \
 	tests/model/test_limits \
 	tests/model/test_names \
 	tests/model/test_numbers \
+	tests/model/test_passes \
 	tests/model/test_pipeline \
 	tests/model/test_program_events \
 	tests/model/test_runtime_events \
@@ -53,6 +54,8 @@ tests_model_test_names_CPPFLAGS = $(test_cppflags)
 tests_model_test_names_LDADD = $(model_ldadd)
 tests_model_test_numbers_CPPFLAGS = $(test_cppflags)
 tests_model_test_numbers_LDADD = $(model_ldadd)
+tests_model_test_passes_CPPFLAGS = $(test_cppflags)
+tests_model_test_passes_LDADD = $(model_ldadd)
 tests_model_test_pipeline_CPPFLAGS = $(test_cppflags)
 tests_model_test_pipeline_LDADD = $(model_ldadd)
 tests_model_test_program_events_CPPFLAGS = $(test_cppflags)

@@ -133,6 +133,39 @@ pipeline_runs_once_and_only_on_a_fresh_reader(void **state G_GNUC_UNUSED)
     assert_int_equal(finish_run(used, &(run_request){0})->status, MPROF_ERROR_OPTION);
 }
 
+static void
+emitter_cannot_be_added_after_the_run(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(test_run) run = run_probe(NULL);
+    assert_int_equal(mprof_pipeline_add(run->pipeline, &probe, NULL, NULL, NULL),
+                     MPROF_ERROR_OPTION);
+}
+
+static void
+need_of_a_later_release_is_refused(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GBytes) log = real_log("calls-6.8");
+    mprof_emitter later = probe;
+    later.needs = MPROF_NEED_NO_CALLS * 2;
+    g_autoptr(test_run) declared = RUN(log, .emitter = &later);
+    assert_failed(declared, MPROF_ERROR_VERSION, "newer libmprof");
+    g_autoptr(test_run) required = RUN(log, .needs = later.needs);
+    assert_failed(required, MPROF_ERROR_VERSION, "newer libmprof");
+}
+
+static void
+format_without_a_sink_writes_nothing(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GBytes) log = real_log("calls-6.8");
+    g_autoptr(test_run) run = open_log(log, NULL);
+    run->registry = mprof_registry_new();
+    run->pipeline = mprof_pipeline_new(NULL, NULL);
+    mprof_pipeline_add(run->pipeline, mprof_registry_find(run->registry, "offview"), NULL, NULL,
+                       &run->error);
+    mprof_pipeline_run(run->pipeline, run->reader, &run->error);
+    assert_ran(run);
+}
+
 typedef struct output {
     test_run *alone;
     mprof_sink *sink;
@@ -220,6 +253,9 @@ main(void)
         cmocka_unit_test(undeclared_option_is_refused),
         cmocka_unit_test(log_that_holds_nothing_for_a_format_names_what_to_record),
         cmocka_unit_test(pipeline_runs_once_and_only_on_a_fresh_reader),
+        cmocka_unit_test(emitter_cannot_be_added_after_the_run),
+        cmocka_unit_test(need_of_a_later_release_is_refused),
+        cmocka_unit_test(format_without_a_sink_writes_nothing),
         cmocka_unit_test(output_is_the_same_alone_or_beside_others),
         cmocka_unit_test(registry_finds_a_format_by_name_or_extension),
         cmocka_unit_test(registry_refuses_a_taken_name_another_abi_or_a_missing_plugin),
