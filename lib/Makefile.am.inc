@@ -22,6 +22,7 @@ core_sources += \
 	lib/decode/calls.c lib/decode/calls.h \
 	lib/decode/calls_avx2.c \
 	lib/decode/chunk.c lib/decode/chunk.h \
+	lib/decode/counter_types.h \
 	lib/decode/cursor.c lib/decode/cursor.h \
 	lib/decode/decoder.c lib/decode/decoder.h \
 	lib/decode/framer.c lib/decode/framer.h \

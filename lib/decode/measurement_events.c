@@ -1,7 +1,6 @@
 /* Events of types 7 and 9: samples, counters and coverage. */
+#include "lib/decode/counter_types.h"
 #include "lib/decode/decoder.h"
-
-enum { INT32, UINT32, WORD, INT64, UINT64, DOUBLE, STRING, INTERVAL };
 
 /* With perf events as their source, old samples count from start-up, and not on the clock. */
 static uint64_t
@@ -48,7 +47,6 @@ read_counter_attribute(decoder *d)
 static void
 decode_counter_descriptions(decoder *d, mprof_event *event)
 {
-    enum { PERFORMANCE_COUNTERS = 0x8000 };
     mprof_counter *counters = read_list(d, event, cursor_uleb(&d->cursor), 6, sizeof *counters);
     for (size_t i = 0; i < event->count; i++) {
         mprof_counter *counter = &counters[i];
@@ -73,13 +71,13 @@ read_counter_value(decoder *d, mprof_counter *counter)
     if (!counter->index)
         return false;
     counter->type = read_counter_attribute(d);
-    if (counter->type == DOUBLE)
+    if (counter->type == COUNTER_DOUBLE)
         counter->value = cursor_double(&d->cursor);
-    else if (counter->type == STRING)
+    else if (counter->type == COUNTER_STRING)
         counter->text = cursor_byte(&d->cursor) ? read_string(d) : NULL;
-    else if (counter->type == UINT32 || counter->type == UINT64)
+    else if (counter->type == COUNTER_UINT32 || counter->type == COUNTER_UINT64)
         counter->logged = (int64_t)cursor_uleb(&d->cursor);
-    else if (counter->type <= INTERVAL)
+    else if (counter->type <= COUNTER_INTERVAL)
         counter->logged = (int64_t)cursor_sleb(&d->cursor);
     else
         cursor_fail(&d->cursor, "has a counter of an unknown type");

@@ -1,7 +1,6 @@
 #include "lib/model/counters.h"
 
-enum { TYPE_INT32, TYPE_UINT32, TYPE_UINT64 = 4, TYPE_DOUBLE, TYPE_STRING };
-enum { PERFORMANCE_COUNTERS = 0x8000 };
+#include "lib/decode/counter_types.h"
 
 void
 counters_init(counters *c, budget *b)
@@ -51,11 +50,11 @@ add_change(mprof_counter *known, const mprof_counter *logged)
     uint64_t sum = before + (uint64_t)logged->logged;
     known->logged = (int64_t)sum;
     switch (logged->type) {
-    case TYPE_INT32:
+    case COUNTER_INT32:
         return (int32_t)sum;
-    case TYPE_UINT32:
+    case COUNTER_UINT32:
         return (uint32_t)sum;
-    case TYPE_UINT64:
+    case COUNTER_UINT64:
         return (double)sum;
     default:
         return (double)known->logged;
@@ -65,7 +64,7 @@ add_change(mprof_counter *known, const mprof_counter *logged)
 static void
 complete(mprof_counter *known, mprof_counter *value)
 {
-    if (value->type != TYPE_DOUBLE && value->type != TYPE_STRING)
+    if (value->type != COUNTER_DOUBLE && value->type != COUNTER_STRING)
         value->value = add_change(known, value);
     value->name = known->name;
     value->category = known->category;
