@@ -14,7 +14,7 @@ extern "C" {
 /* Changes only if emitters must be built again. */
 #define MPROF_EMITTER_ABI 1
 
-/* What no emitter needs costs nothing. */
+/* What no emitter needs costs nothing. A need that this release lacks is MPROF_ERROR_VERSION. */
 enum {
     /* Events in time order, and a complete log from begin() on. Without it, only each thread's
      * own events are in order, and the log is complete only in finish(). */
@@ -75,7 +75,7 @@ typedef struct mprof_emitter {
 
 /* The last value given for a declared option, "yes" for a switch that is on, or NULL. */
 const char *mprof_job_option(const mprof_job *job, const char *key);
-/* Goes to the reader's warning function. Equal warnings are passed on once. */
+/* Goes to the reader's warning function, from begin() to finish(). Equal ones go once. */
 void mprof_job_warn(mprof_job *job, const char *format, ...) MPROF_PRINTF(2, 3);
 
 typedef struct mprof_registry mprof_registry;

@@ -150,14 +150,14 @@ enum { MPROF_UNIT_RAW, MPROF_UNIT_BYTES, MPROF_UNIT_100_NS, MPROF_UNIT_COUNT, MP
 
 /* A counter's description, or one of its values with the description filled in. */
 typedef struct mprof_counter {
-    const char *name;     /* NULL if it was never described */
-    const char *category; /* of a performance counter, or NULL */
-    const char *text;     /* the value of a string counter, or NULL */
-    double value;         /* the value itself, where the log has only a change */
-    int64_t logged;       /* an integer as the log has it */
-    uint32_t index, section, type;
-    uint32_t unit;     /* MPROF_UNIT_RAW and so on */
-    uint32_t variance; /* 1 monotonic, 2 constant, 4 variable, 0 unknown */
+    const char *name;              /* NULL if it was never described */
+    const char *category;          /* of a performance counter, or NULL */
+    const char *text;              /* the value of a string counter, or NULL */
+    double value;                  /* the value itself, where the log has only a change */
+    int64_t logged;                /* an integer as the log has it */
+    uint32_t index, section, type; /* the runtime's numbers */
+    uint32_t unit;                 /* MPROF_UNIT_RAW and so on */
+    uint32_t variance;             /* 1 monotonic, 2 constant, 4 variable, 0 unknown */
 } mprof_counter;
 
 typedef struct mprof_field {

@@ -18,12 +18,13 @@ typedef struct mprof_pipeline mprof_pipeline;
  *   exclude=GLOB        Hide such frames. A hidden frame's cost goes to its caller.
  *   max-depth=N         Hide frames deeper than N.
  *
- * A filter that matches nothing fails the run with MPROF_ERROR_NO_DATA. */
+ * A call that is open at "from" gets an enter of that time, just before its thread's next
+ * event. A filter that matches nothing fails the run with MPROF_ERROR_NO_DATA. */
 mprof_pipeline *mprof_pipeline_new(const char *const *options, mprof_error *error);
 void mprof_pipeline_free(mprof_pipeline *pipeline);
 
-/* The sink stays the caller's: close it after a good run, or else discard it. It may be NULL
- * for an emitter that writes nothing. The options are the emitter's own, and are copied.
+/* The sink stays the caller's: close it after a good run, or else discard it. It may be NULL,
+ * for no output. The options are the emitter's own, and are copied.
  * One more, "file-name=NAME", gives job->extension to an output that has no path. */
 mprof_status mprof_pipeline_add(mprof_pipeline *pipeline, const mprof_emitter *emitter,
                                 mprof_sink *sink, const char *const *options, mprof_error *error);

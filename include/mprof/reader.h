@@ -27,12 +27,14 @@ typedef ptrdiff_t (*mprof_read_function)(void *user, void *buffer, size_t size);
  *   order=file|time  In file order (the default) only each thread's own events
  *                    are in order. Time order reads the log twice, so all
  *                    names are final from the first batch on. Samples, jit
- *                    events and counters can come late in both.
+ *                    events, counters and MPROF_EVENT_STILL_OPEN leaves can
+ *                    come late in both.
  *   stacks           Give events their paths, and balance enters and leaves.
  *   all-frames       Keep MPROF_METHOD_HIDDEN methods in paths.
  *   strict           Fail at any damage, instead of reading around it.
  *   force            Try the newest layout on a newer data version.
  *   jobs=N           Threads to use. The default is up to 4. Results are the same.
+ *                    A pipe or callback is read on the caller's thread alone.
  *   max-memory=SIZE  Bounds the model and, separately, the spool. "512M"; default 8G.
  *
  * A pipeline sets order and stacks for itself. A descriptor is read from its
@@ -53,7 +55,7 @@ const mprof_log *mprof_reader_log(const mprof_reader *reader);
 
 /* A warning is one line, like an error's message. Each kind of damage gives one. */
 typedef void (*mprof_warning_function)(void *user, const char *message);
-/* The share of the work that is done, from 0 to 1, or -1 for input of unknown length. */
+/* The share of the work that is done, rising from 0 to 1, or -1 while the length is unknown. */
 typedef void (*mprof_progress_function)(void *user, double done, uint64_t bytes_read);
 
 /* Either function may be NULL. Both are called on the caller's thread. */
@@ -61,7 +63,8 @@ void mprof_reader_watch(mprof_reader *reader, mprof_warning_function warning,
                         mprof_progress_function progress, void *user);
 
 /* Makes the reader, or the pipeline that runs it, fail soon with
- * MPROF_ERROR_CANCELLED. Safe in a callback, another thread or a signal handler. */
+ * MPROF_ERROR_CANCELLED. Safe in a callback, another thread or a signal handler.
+ * A read or write that is blocked goes on until it returns or a signal interrupts it. */
 void mprof_reader_cancel(mprof_reader *reader);
 
 #ifdef __cplusplus

@@ -20,7 +20,9 @@ typedef int (*mprof_write_function)(void *user, const void *bytes, size_t size);
  *
  * A file appears at mprof_sink_close(), whole. A device or FIFO is written in
  * place. A descriptor is left open. Memory is handed over at mprof_sink_close(),
- * with a NUL after its last byte; release it with free(). */
+ * with a NUL after its last byte; release it with free().
+ *
+ * A pipe without a reader gives MPROF_ERROR_CLOSED if the program ignores SIGPIPE. */
 mprof_sink *mprof_sink_open(const char *path, const char *const *options, mprof_error *error);
 mprof_sink *mprof_sink_open_fd(int fd, const char *const *options, mprof_error *error);
 mprof_sink *mprof_sink_open_memory(char **data, size_t *size, const char *const *options,
@@ -29,7 +31,7 @@ mprof_sink *mprof_sink_open_callback(mprof_write_function write, void *user,
                                      const char *const *options, mprof_error *error);
 
 /* A sink remembers its first failure and drops what follows, so a writer need
- * not check: the pipeline and mprof_sink_close() report it. */
+ * not check: the pipeline and mprof_sink_close() report it. A NULL sink drops all. */
 void mprof_sink_write(mprof_sink *sink, const void *bytes, size_t size);
 void mprof_sink_printf(mprof_sink *sink, const char *format, ...) MPROF_PRINTF(2, 3);
 

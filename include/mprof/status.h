@@ -23,7 +23,7 @@ typedef enum mprof_status {
     MPROF_ERROR_IO,        /* reading or writing failed */
     MPROF_ERROR_CLOSED,    /* nobody reads the output pipe any more */
     MPROF_ERROR_NOT_A_LOG, /* empty, or a file of another kind */
-    MPROF_ERROR_VERSION,   /* a data version or emitter ABI that is not known */
+    MPROF_ERROR_VERSION,   /* a data version, emitter ABI or need that is not known */
     MPROF_ERROR_DAMAGED,   /* damage under "strict", or nothing left to read */
     MPROF_ERROR_LIMIT,     /* past a limit, which the message names */
     MPROF_ERROR_OPTION,    /* a wrong option, or a call out of turn */
