@@ -3,6 +3,7 @@
 #include "formats/html/assets.h"
 #include "formats/html/report.h"
 #include "formats/output.h"
+#include "formats/tree.h"
 
 #include <glib.h>
 
@@ -65,6 +66,14 @@ write_page(report *r)
     text_flush(&r->out);
 }
 
+static const char *
+html_lacks(const mprof_summary *summary)
+{
+    bool has_any = !weight_lacks(summary) || summary->heapshot_count ||
+                   summary->minor_collections || summary->major_collections;
+    return has_any ? NULL : "calls,alloc,heapshot";
+}
+
 static mprof_status
 html_pause(mprof_job *job, const mprof_pause *pause)
 {
@@ -94,10 +103,11 @@ const mprof_emitter html_emitter = {
     .size = sizeof(mprof_emitter),
     .name = "html",
     .summary = "The whole profile as one page, for any browser, offline",
-    .extensions = (const char *const[]){".html", NULL},
+    .extensions = (const char *const[]){".html", ".htm", NULL},
     .needs = MPROF_NEED_HEAP | MPROF_NEED_TYPED_COSTS | MPROF_NEED_LIVE | MPROF_NEED_OBJECT_TYPES |
              MPROF_NEED_LEAKS,
     .state_size = sizeof(report),
+    .lacks = html_lacks,
     .pause = html_pause,
     .finish = html_finish,
 };

@@ -3,11 +3,12 @@ import assert from "node:assert/strict";
 import { craftedLog, eachPanel, openTab, pageTest, realLog } from "./browser.js";
 import { rowNamed, rowsOf, textOf } from "./browser.js";
 
-pageTest("each part of an empty log says how to record it", craftedLog("threads", "0"), (page) =>
-  eachPanel(page, async (panel) => {
-    assert.match(await textOf(panel), /mlpd2clrprof record --for \w+[^]*--profile=log:\w+/);
-  }),
-);
+pageTest("a part without data says how to record it", craftedLog("threads", "1"), async (page) => {
+  for (const part of ["Allocations", "Heap", "Leaks", "Exceptions", "Locks"]) {
+    const text = await textOf(await openTab(page, part));
+    assert.match(text, /mlpd2clrprof record --for \w+[^]*--profile=log:\w+/, part);
+  }
+});
 
 pageTest("damage is the first thing shown", realLog("killed-zip-6.8"), async (page) => {
   assert.match(await textOf(page.getByRole("tabpanel")), /^The log is damaged/);

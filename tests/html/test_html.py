@@ -109,6 +109,12 @@ class Figures(unittest.TestCase):
 
 
 class File(unittest.TestCase):
+    def test_a_log_that_holds_nothing_names_what_to_record(self):
+        output = harness.scratch() / "empty.htm"
+        result = harness.run("convert", "-o", output, harness.crafted("threads", 0), status=1)
+        self.assertIn("nothing for html; record with --profile=log:calls", result.err)
+        self.assertFalse(output.exists())
+
     def test_hostile_names_add_no_markup(self):
         hostile, plain = Page(harness.crafted("hostile-names")), Page(harness.crafted("everything"))
         self.assertEqual(hostile.tags, plain.tags)
