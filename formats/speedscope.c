@@ -166,7 +166,12 @@ static mprof_status
 begin(mprof_job *job)
 {
     speedscope *s = job->state;
-    return s->in_time_order ? timeline_begin(job, &s->timeline) : MPROF_OK;
+    if (s->in_time_order)
+        return timeline_begin(job, &s->timeline);
+    /* Not an error, as the option can be meant for a trace in the same run. */
+    if (mprof_job_option(job, "min-time"))
+        mprof_job_warn(job, "speedscope keeps every call: --min-time applies only with --timeline");
+    return MPROF_OK;
 }
 
 static mprof_status

@@ -242,6 +242,10 @@ finish(mprof_job *job)
 {
     trace *t = job->state;
     const timeline *calls = &t->timeline;
+    if (!t->has_event && !calls->seen)
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
+                          "no calls, pauses, lock waits, throws or counters are left to write: "
+                          "they lie outside the filters");
     if (!t->has_event && !calls->kept)
         return timeline_fail_empty(job, calls);
     write_calls(t);

@@ -67,6 +67,13 @@ class Timeline(readers.TestCase):
                                            ("sample-6.8", "--metric=time", 1, "log:calls")):
             self.assertFails(convert("speedscope", log, "--timeline", option, status=status), words)
 
+    def test_an_empty_window_is_blamed_on_the_filters(self):
+        self.assertFails(convert("trace", "locks-6.8", "--to", "1ms", status=1), "outside the filters")
+
+    def test_a_minimum_without_a_timeline_gets_a_warning(self):
+        self.assertIn("only with --timeline", convert("speedscope", "calls-6.8", "--min-time", "1ms").err)
+        self.assertNotIn("--timeline", convert("speedscope", "calls-6.8", "--timeline", "--min-time", "1ms").err)
+
     def test_a_missing_temporary_folder_is_named(self):
         log, output = harness.scratch() / "plain.mlpd", harness.scratch() / "out.trace.json"
         log.write_bytes(harness.log_bytes("exit-6.8"))
