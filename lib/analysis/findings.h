@@ -23,6 +23,7 @@ typedef struct {
     retention retained;
     uint64_t objects_gained;
     uint64_t bytes_gained; /* with the types that grow with it */
+    bool has_untraced;     /* an object in the last shot matches no logged allocation */
     bool of_program;       /* a type of the program is among those, or holds them */
 } suspect;
 
@@ -62,6 +63,13 @@ static inline bool
 is_whole_type(const growth *g, const suspect *s)
 {
     return s->alive.objects == g->types[s->type].last.objects;
+}
+
+/* Without moves, a survivor that the collector moved cannot be matched with its allocation. */
+static inline bool
+survivors_are_unknown(const growth *g, const suspect *s)
+{
+    return s->has_untraced && !mprof_log_summary(g->log)->moves;
 }
 
 /* Fills in the verdicts and the suspects, all but their `retained`. False if there is no memory. */

@@ -136,10 +136,13 @@ count_survivors(growth *g, mprof_heap *heap, const mprof_shot *shot, const place
     bool ok = true;
     for (uint32_t i = 0; i < shot->object_count && ok; i++) {
         uint32_t owner = g->verdicts[p->links[i]].owned_by;
+        if (!owner)
+            continue;
         mprof_object object;
-        if (!owner || !look_up(heap, &shot->objects[i], &object) ||
-            !(object.flags & MPROF_OBJECT_ALLOCATION_LOGGED) ||
-            object.flags & MPROF_OBJECT_FILTERED)
+        bool traced = look_up(heap, &shot->objects[i], &object) &&
+                      object.flags & MPROF_OBJECT_ALLOCATION_LOGGED;
+        g->suspects.items[owner].has_untraced |= !traced;
+        if (!traced || object.flags & MPROF_OBJECT_FILTERED)
             continue;
         uint64_t key = intmap_pair(owner, object.path);
         uint32_t place = intmap_get(&places, key);

@@ -171,6 +171,15 @@ note_release(const report *r)
                (last[-1].time / 2 + last->time / 2) / 1000000);
 }
 
+static bool
+lacks_survivors(const report *r)
+{
+    for (size_t i = 0; i < r->order.count; i++)
+        if (survivors_are_unknown(r->growth, &r->growth->suspects.items[r->order.items[i]]))
+            return true;
+    return false;
+}
+
 static void
 add_notes(const report *r)
 {
@@ -197,6 +206,8 @@ add_notes(const report *r)
         table_note(r->table, "Mono names the class of a static only from 5.12 on.");
     if (!summary->allocations)
         table_note(r->table, "To see where the objects were made, record with heapshot,alloc.");
+    else if (lacks_survivors(r))
+        table_note(r->table, "To see which allocations survive, record with gcmove as well.");
 }
 
 static void

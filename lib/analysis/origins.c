@@ -171,6 +171,13 @@ static void
 add_row(const origins *o, const char *kind, uint32_t depth, GString *text, const origin *at,
         bool with_figures)
 {
+    if (survivors_are_unknown(o->growth, &o->growth->suspects.items[at->suspect])) {
+        if (with_figures)
+            g_string_append_printf(text, ": %s made", format_count(at->allocated).text);
+        table_row(o->table, kind, depth, "%s", text->str);
+        table_number(o->table, COLUMN_ALLOCATED, at->allocated);
+        return;
+    }
     /* Damage can hide the allocation's type, but not the survivor's. */
     bool has_total = at->allocated >= at->survivors;
     if (with_figures) {

@@ -87,6 +87,14 @@ class Tables(unittest.TestCase):
         self.assertEqual((grown["over_threshold"], grown["rows"][0]["change_count"]), (True, 10))
         self.assertEqual(run(*gate, more, "-", input=fewer.read_bytes()).json()["rows"][0]["change_count"], -10)
 
+    def test_survivors_are_unknown_without_moves(self):
+        # All 200 are kept in a static, and the collector moves them unlogged.
+        table = run("leaks", "--json", "--all", log("toggle-6.8")).json()
+        after_type = table["rows"][table["rows"].index(find(table["rows"], type="Demo.Seen")):]
+        site = find(after_type, kind="made_at")
+        self.assertEqual((site["allocated"], site["survivors"], site["survival"]), (200, None, None))
+        self.assertIn("gcmove", table["notes"][-1])
+
     def test_missing_data_names_what_to_record(self):
         self.assertIn("heapshot", run("leaks", log("calls-6.8"), status=1).err)
         self.assertIn("sample", run("top", "--by", "samples", log("calls-6.8"), status=1).err)

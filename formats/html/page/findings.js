@@ -96,6 +96,7 @@ function leak() {
     return { topic: "Live memory", sentence: [name, ...retains, ...holder], link };
   }
   const gained = Number(top.growth_objects);
+  const site = first("made_at");
   const sentence = [
     name,
     " grew by ",
@@ -104,7 +105,7 @@ function leak() {
     strong(formatBytes(retained)),
     ".",
     ...holder,
-    ...clause(" Survivors are made in ", first("made_at")?.method, "."),
+    ...clause(" Survivors are made in ", site?.survivors ? site.method : undefined, "."),
   ];
   const isSuspect = Number(top.growth_bytes) >= LEAST_ALARMING_GROWTH;
   return { topic: isSuspect ? "Leak suspect" : "Slight growth", sentence, link, isSuspect };
