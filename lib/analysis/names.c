@@ -67,7 +67,7 @@ known_type_name(const mprof_log *log, uint32_t type)
 const char *
 method_label(const mprof_log *log, uint32_t method)
 {
-    return method ? known_method_name(log, method) : "[no managed frame]";
+    return method ? known_method_name(log, method) : "[no stack]";
 }
 
 const char *

@@ -57,6 +57,7 @@ typedef struct {
     site_list sites;
     VECTOR(type_group) types;
     uint64_t whole;
+    bool lacks_stacks; /* no site has a method, so each would only repeat its type */
 } report;
 
 /* For anything that starts with a site. Equal ones stay in the order of their names. */
@@ -70,6 +71,7 @@ static bool
 group_by_type(report *r)
 {
     type_group *group = NULL;
+    r->lacks_stacks = true;
     for (size_t i = 0; i < r->sites.count; i++) {
         site *s = &r->sites.items[i];
         if (!group || group->sum.type != s->type) {
@@ -80,6 +82,7 @@ group_by_type(report *r)
         group->site_count++;
         site_add(&group->sum, s);
         accumulate(&r->whole, s->amount);
+        r->lacks_stacks &= !s->method && !s->catcher;
     }
     vector_sort(&r->types, compare_amounts, NULL);
     for (size_t i = 0; i < r->types.count; i++)
@@ -150,6 +153,8 @@ add_type(const report *r, const type_group *group)
     set_figures(r, &group->sum);
     if (!group->sum.type)
         table_note(r->table, "%s", r->layout->unknown_type_note);
+    if (r->lacks_stacks)
+        return;
     size_t shown = MAX(group->shown, (size_t)r->layout->site_for_each_type);
     for (size_t i = 0; i < shown; i++)
         add_site(r, &group->sites[i]);
@@ -172,8 +177,11 @@ top_types(table *t, const call_tree *tree, const ranking *by, const request *ask
         choose_sites(&r, shown, request_limit(asked, r.layout->sites_on_screen));
         for (size_t i = 0; i < shown; i++)
             add_type(&r, &r.types.items[i]);
-        for (size_t i = shown; i < r.types.count; i++)
+        for (size_t i = shown; i < r.types.count && !r.lacks_stacks; i++)
             table_leave_out(t, r.types.items[i].site_count);
+        if (r.lacks_stacks)
+            table_note(t, "There are no stacks to show: record with maxframes=32, or widen any "
+                          "filters.");
     }
     vector_clear(r.budget, &r.sites);
     vector_clear(r.budget, &r.types);

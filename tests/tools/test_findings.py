@@ -95,6 +95,14 @@ class Tables(unittest.TestCase):
         self.assertEqual((site["allocated"], site["survivors"], site["survival"]), (200, None, None))
         self.assertIn("gcmove", table["notes"][-1])
 
+    def test_unrecorded_stacks_give_no_sites_but_the_option(self):
+        table = run("top", "--json", "--by", "alloc", log("huge-6.8")).json()
+        self.assertEqual({row["kind"] for row in table["rows"]}, {"type"})
+        self.assertIn("maxframes", table["notes"][-1])
+
+    def test_hidden_frames_have_the_same_name_as_in_the_formats(self):
+        self.assertEqual(rows("top", "--include", "Fib", log("calls-6.8"))[0]["name"], "[no stack]")
+
     def test_missing_data_names_what_to_record(self):
         self.assertIn("heapshot", run("leaks", log("calls-6.8"), status=1).err)
         self.assertIn("sample", run("top", "--by", "samples", log("calls-6.8"), status=1).err)
