@@ -178,9 +178,12 @@ usage_error(const arguments *args, const char *format, ...)
 int
 option_error(const arguments *args, const mprof_error *error)
 {
-    /* The library names an option by its key, and the user typed dashes before that. */
+    /* The library begins with an option's key, and names another as "the option KEY". The user
+     * types dashes before both. */
     g_autofree char *first_word = g_strndup(error->message, strcspn(error->message, " "));
-    return usage_error(args, "%s%s", has_option(args, first_word) ? "--" : "", error->message);
+    g_auto(GStrv) parts = g_strsplit(error->message, "the option ", 2);
+    g_autofree char *message = g_strjoinv("--", parts);
+    return usage_error(args, "%s%s", has_option(args, first_word) ? "--" : "", message);
 }
 
 const char **

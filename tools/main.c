@@ -43,6 +43,11 @@ refuse_command(const char *typed)
     suggestion meant = {.typed = typed + strspn(typed, "-")};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         suggestion_offer(&meant, commands[i]->name);
+    if (*typed == '-' && !meant.nearest)
+        return complain(STATUS_USAGE,
+                        "name a command before '%s', such as info, top or convert. "
+                        "See '" PROGRAM " --help'.",
+                        typed);
     g_autofree char *word = shell_word(typed);
     g_autofree char *hint = g_file_test(typed, G_FILE_TEST_IS_REGULAR)
                                 ? g_strdup_printf(" Did you mean: " PROGRAM " convert %s?", word)

@@ -45,7 +45,8 @@ suggestion_offer(suggestion *s, const char *known)
     size_t shared = MIN(typed_length, known_length);
     /* A word that was begun rightly wins over one that is a few slips away. */
     bool begun = shared >= 3 && g_ascii_strncasecmp(s->typed, known, shared) == 0;
-    bool near = begun || distance <= (typed_length > 4 ? 2U : 1U);
+    /* A single letter is one slip away from too much. */
+    bool near = begun || (typed_length > 1 && distance <= (typed_length > 4 ? 2U : 1U));
     distance = begun ? distance : LONGEST_WORD + distance;
     if (near && (!s->nearest || distance < s->distance)) {
         s->nearest = known;

@@ -38,7 +38,7 @@ read_threshold(analysis_id id, const char *const *options, request *r, mprof_err
         return refuse(options, "fail-over", "a percentage such as 10%", error);
     if (id == DIFF && !r->by)
         return mprof_fail(error, MPROF_ERROR_OPTION,
-                          "fail-over needs \"by\" to say what must not grow, such as alloc");
+                          "fail-over needs the option by to say what must not grow, such as alloc");
     return MPROF_OK;
 }
 
@@ -68,7 +68,7 @@ read_options(analysis_id id, const char *const *options, request *r, mprof_error
     if (r->callers && !*r->callers)
         return refuse(options, "callers", "a method's name", error);
     if (r->callers && r->tree)
-        return mprof_fail(error, MPROF_ERROR_OPTION, "give either callers or tree, not both");
+        return mprof_fail(error, MPROF_ERROR_OPTION, "callers cannot go with the option tree");
     return read_threshold(id, options, r, error);
 }
 

@@ -32,7 +32,7 @@ selection_parse(selection *s, const char *const *options, mprof_error *failure)
         !parse_bound(options, "to", &s->to, failure))
         return false;
     if (s->from >= s->to)
-        return fail(failure, MPROF_ERROR_OPTION, "from must be earlier than to");
+        return fail(failure, MPROF_ERROR_OPTION, "from must be earlier than the option to");
     s->max_depth = (uint32_t)MIN(max_depth, UINT32_MAX);
     s->options = options && *options ? g_strdupv((char **)options) : NULL;
     return true;

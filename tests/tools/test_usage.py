@@ -94,7 +94,8 @@ class Usage(InFolder):
                            (["convert", "-f", "xml", "x"], "'linker'"), (["top", "--thraed=1", "x"], "'--thread'"),
                            (["top", "--call", "x"], "'--callers'"), (["info", "-json", "x"], "'--json'")]:
             self.assertOneMessage(run(*args, status=2), "Did you mean", hint)
-        self.assertNotIn("Did you mean", run("zzzzzz", status=2).err)
+        for args in ["zzzzzz"], ["top", "-o", "x"]:
+            self.assertNotIn("Did you mean", run(*args, status=2).err)
 
     def test_wrong_usage_is_status_2_and_writes_nothing(self):
         self.place()
@@ -105,6 +106,10 @@ class Usage(InFolder):
                            ("convert --from 5 app.mlpd", "--from takes"), ("convert --jobs many app.mlpd", "jobs"),
                            ("convert --max-memory lots app.mlpd", "max-memory"), ("top --by x app.mlpd", "self"),
                            ("convert -f offview --time-unit days app.mlpd", "days"),
+                           ("--json info app.mlpd", "a command before '--json'"),
+                           ("top --from 2s --to 1s app.mlpd", "--from must be earlier than --to"),
+                           ("top --tree --callers Fib app.mlpd", "--callers cannot go with --tree"),
+                           ("diff --fail-over 1% app.mlpd app.mlpd", "--fail-over needs --by"),
                            ("leaks --fail-over 10% app.mlpd", "fail-over"), ("dump --order x app.mlpd", "order")]:
             with self.subTest(line):
                 self.assertOneMessage(run(*shlex.split(line), status=2), word, "--help")
