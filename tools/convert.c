@@ -39,12 +39,23 @@ open_sink(const input *in, planned_output *planned)
     return interrupted() ? STATUS_FAILED : complain(STATUS_FAILED, "%s", error.message);
 }
 
+/* Whoever names chart.svg does not expect the default format. */
+static void
+warn_of_unknown_extension(const planned_output *planned)
+{
+    if (planned->has_unknown_extension)
+        note("warning: no format has the extension of %s, so it is written as %s. "
+             "Choose another with -f.",
+             planned->path, planned->format->name);
+}
+
 static int
 attach(input *in, planned_output *planned)
 {
     int status = open_sink(in, planned);
     if (status != STATUS_DONE)
         return status;
+    warn_of_unknown_extension(planned);
     if (is_standard_stream(planned->path) && isatty(STDOUT_FILENO))
         in->hides_progress = true;
     g_autofree const char **options = select_options(in->args, planned->format->options);

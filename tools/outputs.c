@@ -72,16 +72,27 @@ path_beside(const char *log, const mprof_emitter *format)
     return g_string_free(path, FALSE);
 }
 
+static bool
+has_extension(const char *path)
+{
+    g_autoptr(GString) name = g_string_new(path);
+    strip_extension(name, ".gz");
+    const char *dot = strrchr(name->str, '.');
+    return dot && !strchr(dot, '/');
+}
+
 /* Either the format or the path may be NULL, or both. */
 static void
 add_output(GArray *outputs, const arguments *args, const mprof_emitter *format, const char *path)
 {
     if (!format && path)
         format = mprof_registry_find_for_file(args->registry, path);
-    if (!format)
-        format = mprof_registry_find(args->registry, DEFAULT_FORMAT);
     planned_output planned = {
-        format, path ? g_strdup(path) : path_beside(args->operands[0], format), !path, NULL};
+        .format = format ? format : mprof_registry_find(args->registry, DEFAULT_FORMAT),
+        .named_by_us = !path,
+        .has_unknown_extension = !format && path && has_extension(path),
+    };
+    planned.path = path ? g_strdup(path) : path_beside(args->operands[0], planned.format);
     g_array_append_val(outputs, planned);
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     const mprof_emitter *format;
     char *path;       /* "-" is standard output */
     bool named_by_us; /* so it must not replace a file */
+    bool has_unknown_extension;
     mprof_sink *sink; /* discarded with the array, unless it is taken out */
 } planned_output;
 

@@ -122,6 +122,12 @@ class Outputs(InFolder):
         for typed in ["0.02s", "20 ms", " 20MS ", ".02s", "20000us", "20000µs"]:
             self.assertEqual(converted("offview", "--to", typed, "--max-memory=1GiB"), expected)
 
+    def test_extension_of_no_format_gets_a_warning(self):
+        self.place()
+        self.assertIn("chart.svg, so it is written as clrprof", run("convert", "-o", "chart.svg", "app.mlpd").err)
+        for args in ["-o", "./plain"], ["-o", "plain.gz"], ["-o", "a.log"], ["-f", "clrprof", "-o", "a.txt"]:
+            self.assertNotIn("extension", run("convert", *args, "app.mlpd").err)
+
     def test_log_with_nothing_for_the_format_names_what_to_record(self):
         self.assertOneMessage(run("convert", "-o", "a.heapsnapshot", self.place(), status=1), "heapshot")
         self.assertFiles("app.mlpd")
