@@ -194,7 +194,7 @@ const mprof_emitter clrprof_emitter = {
     .options =
         (const mprof_option[]){
             {"no-calls", NULL, "Leave out the calls, which are most of a file"},
-            {"heapshot", "N", "The heap shots to write, such as 1,4 or last"},
+            {"heapshot", "N", "The heap shot to write, or last; for clrprof a list, such as 1,4"},
             {NULL, NULL, NULL},
         },
     .needs = MPROF_NEED_HEAP,

@@ -203,7 +203,7 @@ add_notes(const report *r)
     if (!r->order.count)
         return;
     if (summary->data_version < 15)
-        table_note(r->table, "Mono names the class of a static only from 5.12 on.");
+        table_note(r->table, "Mono names the class of a static only from about 5.12 on.");
     if (!summary->allocations)
         table_note(r->table, "To see where the objects were made, record with heapshot,alloc.");
     else if (lacks_survivors(r))
