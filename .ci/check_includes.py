@@ -34,6 +34,8 @@ ALLOWED = {
 }
 # A new registry starts with the list of built-in formats.
 ALLOWED["lib/emit/"].append("formats/builtin.h")
+# The command prints a table as the report embeds it. Both see only the public API.
+ALLOWED["tools/"].append("formats/table_json.h")
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 

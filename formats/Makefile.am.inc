@@ -16,3 +16,6 @@ core_sources += \
 	formats/timeline.c formats/timeline.h \
 	formats/trace.c \
 	formats/tree.c formats/tree.h
+
+# The command links this too.
+support_sources += formats/table_json.c formats/table_json.h

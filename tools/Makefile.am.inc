@@ -19,7 +19,6 @@ tools_mlpd2clrprof_SOURCES = \
 	tools/info_text.c \
 	tools/input.c tools/input.h \
 	tools/interrupt.c tools/interrupt.h \
-	tools/json.c tools/json.h \
 	tools/leaks.c \
 	tools/log_file.c tools/log_file.h \
 	tools/main.c \
@@ -31,7 +30,6 @@ tools_mlpd2clrprof_SOURCES = \
 	tools/replay.c tools/replay.h \
 	tools/shorten.c tools/shorten.h \
 	tools/suggest.c tools/suggest.h \
-	tools/table_json.c \
 	tools/table_print.h \
 	tools/table_text.c \
 	tools/terminal.c tools/terminal.h \

@@ -1,5 +1,6 @@
 #include "tools/analysis.h"
 
+#include "formats/table_json.h"
 #include "tools/input.h"
 #include "tools/interrupt.h"
 #include "tools/table_print.h"
@@ -40,7 +41,7 @@ answer(const input *first, const input *second, const char *const *options)
         return input_fail(first, &error);
 
     if (has_option(first->args, "json"))
-        print_table_json(table);
+        write_table_json(output(), table);
     else
         print_table_text(table);
     int status = input_conclude(first, "Analysed", "");

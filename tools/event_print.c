@@ -1,8 +1,8 @@
 #include "tools/event_print.h"
 
 #include "lib/support/escape.h"
+#include "lib/support/json.h"
 #include "tools/event_fields.h"
-#include "tools/json.h"
 #include "tools/terminal.h"
 
 #include <math.h>
@@ -164,7 +164,7 @@ print_head(printer *p, const mprof_event *event)
 void
 print_event(const mprof_event *event, const mprof_log *names, bool as_json)
 {
-    printer p = {.names = names, .as_json = as_json};
+    printer p = {.names = names, .as_json = as_json, .j.out = output()};
     const event_layout *layout = event_layout_of(event->kind);
     print_head(&p, event);
     print_fields(&p, layout->fields, event);

@@ -1,5 +1,5 @@
+#include "lib/support/json.h"
 #include "tools/help.h"
-#include "tools/json.h"
 
 static void
 print_format(const mprof_emitter *format)
@@ -40,7 +40,7 @@ static int
 run_formats(const arguments *args)
 {
     if (has_option(args, "json")) {
-        json j = {.lined_depth = 1};
+        json j = {.out = output(), .lined_depth = 1};
         json_open(&j, NULL, '[');
         for (size_t i = 0; mprof_registry_get(args->registry, i); i++)
             print_format_json(&j, mprof_registry_get(args->registry, i));

@@ -1,5 +1,5 @@
+#include "lib/support/json.h"
 #include "tools/info.h"
-#include "tools/json.h"
 
 static void
 print_recording(json *j, const mprof_summary *summary)
@@ -118,7 +118,7 @@ print_formats(json *j, const input *in)
 void
 print_info_json(const input *in)
 {
-    json j = {.lined_depth = 2};
+    json j = {.out = output(), .lined_depth = 2};
     json_open(&j, NULL, '{');
     print_recording(&j, input_summary(in));
     print_state(&j, input_summary(in));

@@ -1,10 +1,9 @@
-/* The two printers of an analysis's table. */
+/* Prints an analysis's table for people. */
 #ifndef TOOLS_TABLE_PRINT_H
 #define TOOLS_TABLE_PRINT_H
 
 #include <mprof/analysis.h>
 
 void print_table_text(const mprof_table *table);
-void print_table_json(const mprof_table *table);
 
 #endif

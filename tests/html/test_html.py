@@ -78,6 +78,10 @@ class Figures(unittest.TestCase):
         self.assertEqual(sum(page.costs(scope["nodes"][0], "time")[1] for scope in threads),
                          page.costs(page.everything["nodes"][0], "time")[1])
 
+    def test_analyses_are_those_that_the_command_prints(self):
+        log = harness.log("full-6.8")
+        self.assertEqual(Page(log).data["analyses"]["leaks"], harness.run("leaks", "--json", "--limit", 30, log).json())
+
     def test_filters_apply(self):
         page = Page(harness.log("service-6.8"), "--thread", "worker-0")
         self.assertEqual(page.methods("calls")["Shop.Server:Handle (int)"][0], 1000)

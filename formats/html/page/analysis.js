@@ -11,19 +11,18 @@ import { note, section } from "./widgets.js";
 /** @typedef {Record<string, string | number>} KnownCells By their columns' keys. */
 /** @typedef {{ kind: string, depth: number } & KnownCells} AnalysisRow */
 
+/** @typedef {{ key: string, title: string, type: Column["type"] }} Heading */
+
 /**
  * @typedef {object} Analysis
  * @property {string} title
- * @property {{ key: string, title: string, type: Column["type"], flags: number }[]} columns
+ * @property {(Heading & { change: boolean, detail: boolean })[]} columns
  * @property {AnalysisRow[]} rows In pre-order.
  * @property {string[]} notes
  * @property {number} rows_left_out
  */
 
-const COLUMN_CHANGE = 1;
-const COLUMN_DETAIL = 2;
 const ROWS_OPEN_AT_FIRST = 5;
-export const MILLIONTHS = 1e6;
 
 /**
  * Null if the log lacks what it takes.
@@ -40,10 +39,7 @@ export function analysisOf(key) {
  */
 function cellsOf(source, columns) {
   const name = String(source.name).replaceAll(" -> ", " → ").replaceAll(" <- ", " ← ");
-  const figures = columns.slice(1).map(({ key, type }) => {
-    if (!(key in source)) return null;
-    return type === "share" ? Number(source[key]) / MILLIONTHS : source[key];
-  });
+  const figures = columns.slice(1).map(({ key }) => source[key] ?? null);
   return figures.every((figure) => figure === null) ? [name] : [name, ...figures];
 }
 
@@ -90,11 +86,11 @@ function nestedRows(analysis, columns) {
 /** @param {Analysis} analysis */
 export function analysisSection(analysis) {
   const { title, notes, rows_left_out } = analysis;
-  const shown = analysis.columns.filter((column) => !(column.flags & COLUMN_DETAIL));
+  const shown = analysis.columns.filter((column) => !column.detail);
   const columns = shown.map((column, index) => ({
     ...column,
-    isChange: !!(column.flags & COLUMN_CHANGE),
-    isDetail: index > 2 && !(column.flags & COLUMN_CHANGE),
+    isChange: column.change,
+    isDetail: index > 2 && !column.change,
   }));
   const rows = nestedRows(analysis, shown);
   if (!rows.length) return section(title, el("p", { class: "card empty" }, notes.join(" ")));

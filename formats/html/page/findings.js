@@ -1,5 +1,5 @@
 // The main findings, in plain sentences: the first row of each analysis.
-import { analysisOf, MILLIONTHS } from "./analysis.js";
+import { analysisOf } from "./analysis.js";
 import { el } from "./dom.js";
 import { pauseTotals } from "./heap.js";
 import { choice, findMetric } from "./profile.js";
@@ -38,7 +38,7 @@ const strong = (/** @type {string} */ text) => el("b", {}, text);
 const howOften = (/** @type {number} */ count) => (count === 1 ? "once" : counted(count, "time"));
 /** @type {(part: unknown, whole: unknown) => string} */
 const mostly = (part, whole) => (part === whole ? "" : "above all ");
-const shareOf = (/** @type {AnalysisRow} */ row) => formatShare(Number(row.share) / MILLIONTHS);
+const shareOf = (/** @type {AnalysisRow} */ row) => formatShare(Number(row.share));
 
 /**
  * A name between two pieces of text, or nothing if the log does not know it.

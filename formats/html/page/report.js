@@ -107,6 +107,13 @@ import { byId } from "./dom.js";
 /** @type {Report} */
 export const report = JSON.parse(byId("report").textContent ?? "");
 
+// A cell that the log does not tell is absent from here on.
+for (const analysis of Object.values(report.analyses)) {
+  for (const row of typeof analysis === "string" ? [] : analysis.rows) {
+    for (const key in row) if (row[key] === null) delete row[key];
+  }
+}
+
 /** @param {number} index */
 export function nameAt(index) {
   return report.names[index][0];

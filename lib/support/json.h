@@ -1,12 +1,15 @@
-/* Writes JSON to standard output, and places the commas. A key is NULL inside a list. */
-#ifndef TOOLS_JSON_H
-#define TOOLS_JSON_H
+/* Writes JSON, and places the commas. A key is NULL inside a list. */
+#ifndef SUPPORT_JSON_H
+#define SUPPORT_JSON_H
+
+#include "lib/support/text.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Start with lined_depth alone. The members of that many outer levels get a line each. */
+/* Start with the first two. The members of that many outer levels get a line each. */
 typedef struct {
+    text *out;
     unsigned lined_depth;
     unsigned depth;
     bool has_members;

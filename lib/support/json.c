@@ -1,29 +1,28 @@
-#include "tools/json.h"
+#include "lib/support/json.h"
 
 #include "lib/support/escape.h"
-#include "tools/terminal.h"
 
 static void
-start_line(unsigned depth)
+start_line(const json *j, unsigned depth)
 {
-    text_char(output(), '\n');
+    text_char(j->out, '\n');
     while (depth--)
-        text_string(output(), "  ");
+        text_string(j->out, "  ");
 }
 
 void
 json_key(json *j, const char *key)
 {
     if (j->has_members)
-        text_char(output(), ',');
+        text_char(j->out, ',');
     if (j->depth && j->depth <= j->lined_depth)
-        start_line(j->depth);
+        start_line(j, j->depth);
     else if (j->has_members)
-        text_char(output(), ' ');
+        text_char(j->out, ' ');
     j->has_members = true;
     if (key) {
-        text_json_string(output(), key);
-        text_string(output(), ": ");
+        text_json_string(j->out, key);
+        text_string(j->out, ": ");
     }
 }
 
@@ -31,7 +30,7 @@ void
 json_open(json *j, const char *key, char bracket)
 {
     json_key(j, key);
-    text_char(output(), bracket);
+    text_char(j->out, bracket);
     j->depth++;
     j->has_members = false;
 }
@@ -40,37 +39,37 @@ void
 json_close(json *j, char bracket)
 {
     if (j->has_members && j->depth <= j->lined_depth)
-        start_line(j->depth - 1);
-    text_char(output(), bracket);
+        start_line(j, j->depth - 1);
+    text_char(j->out, bracket);
     j->has_members = --j->depth > 0;
     if (!j->depth)
-        text_char(output(), '\n');
+        text_char(j->out, '\n');
 }
 
 void
 json_text(json *j, const char *key, const char *value)
 {
     json_key(j, key);
-    text_json_string(output(), value);
+    text_json_string(j->out, value);
 }
 
 void
 json_count(json *j, const char *key, uint64_t value)
 {
     json_key(j, key);
-    text_decimal(output(), value);
+    text_decimal(j->out, value);
 }
 
 void
 json_signed(json *j, const char *key, int64_t value)
 {
     json_key(j, key);
-    text_signed(output(), value);
+    text_signed(j->out, value);
 }
 
 void
 json_bool(json *j, const char *key, bool value)
 {
     json_key(j, key);
-    text_string(output(), value ? "true" : "false");
+    text_string(j->out, value ? "true" : "false");
 }

@@ -1,6 +1,8 @@
-#include "tools/json.h"
-#include "tools/table_print.h"
-#include "tools/terminal.h"
+#include "formats/table_json.h"
+
+#include "lib/support/json.h"
+
+#include <glib.h>
 
 static const char *
 type_name(uint32_t type)
@@ -10,14 +12,14 @@ type_name(uint32_t type)
 }
 
 static void
-print_cell(json *j, const mprof_column *column, const mprof_cell *cell)
+write_cell(json *j, const mprof_column *column, const mprof_cell *cell)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     if (!cell->known || column->type == MPROF_COLUMN_TEXT) {
         json_text(j, column->key, cell->known ? cell->text : NULL);
     } else if (column->type == MPROF_COLUMN_SHARE) {
         json_key(j, column->key);
-        text_string(output(),
+        text_string(j->out,
                     g_ascii_formatd(digits, sizeof digits, "%.6f", (double)cell->number / 1e6));
     } else {
         json_signed(j, column->key, cell->number);
@@ -26,7 +28,7 @@ print_cell(json *j, const mprof_column *column, const mprof_cell *cell)
 
 /* A flat list with depths: parsers refuse nesting as deep as a call tree can be. */
 static void
-print_rows(json *j, const mprof_table *table)
+write_rows(json *j, const mprof_table *table)
 {
     json_open(j, "rows", '[');
     for (size_t r = 0; r < table->row_count; r++) {
@@ -35,16 +37,16 @@ print_rows(json *j, const mprof_table *table)
         json_text(j, "kind", row->kind);
         json_count(j, "depth", row->depth);
         for (size_t i = 0; i < table->column_count; i++)
-            print_cell(j, &table->columns[i], &row->cells[i]);
+            write_cell(j, &table->columns[i], &row->cells[i]);
         json_close(j, '}');
     }
     json_close(j, ']');
 }
 
 void
-print_table_json(const mprof_table *table)
+write_table_json(text *out, const mprof_table *table)
 {
-    json j = {.lined_depth = 2};
+    json j = {.out = out, .lined_depth = 2};
     json_open(&j, NULL, '{');
     json_text(&j, "title", table->title);
     json_open(&j, "columns", '[');
@@ -53,10 +55,12 @@ print_table_json(const mprof_table *table)
         json_text(&j, "key", table->columns[i].key);
         json_text(&j, "title", table->columns[i].title);
         json_text(&j, "type", type_name(table->columns[i].type));
+        json_bool(&j, "change", table->columns[i].flags & MPROF_COLUMN_CHANGE);
+        json_bool(&j, "detail", table->columns[i].flags & MPROF_COLUMN_DETAIL);
         json_close(&j, '}');
     }
     json_close(&j, ']');
-    print_rows(&j, table);
+    write_rows(&j, table);
     json_count(&j, "rows_left_out", table->rows_left_out);
     json_bool(&j, "over_threshold", table->over_threshold);
     json_open(&j, "notes", '[');
