@@ -131,7 +131,7 @@ class Running(InFolder):
         process = self.start_echo("--for", "leaks", "--options", "heapshot=ondemand,zip")
         process.send_signal(signal.SIGUSR1)
         self.assertIn(b"asked Mono", process.stderr.readline())
-        process.communicate()
+        process.terminate()  # Mono can hang if it shuts down while a shot is due
 
     def test_sigusr1_never_goes_to_a_port_that_mono_did_not_open(self):
         mono = fake_mono("6.8.0", 'echo "$@"; read -r _; sleep 0.3')
