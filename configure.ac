@@ -24,6 +24,8 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [TESTS_LACK="$TESTS_LACK cmocka"])
 AC_CHECK_PROGS([PYTHON], [python3])
 AS_IF([test -z "$PYTHON"], [TESTS_LACK="$TESTS_LACK python3"])
 AC_SUBST([TESTS_LACK])
+dnl Ends a test that hangs.
+AC_CHECK_PROG([WATCHDOG], [timeout], [timeout --foreground 600])
 
 AC_CONFIG_FILES([Makefile lib/mprof.pc])
 AC_OUTPUT

@@ -7,7 +7,8 @@ AM_TESTS_ENVIRONMENT = \
 	MAKE='$(MAKE)' CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)';
 
 TEST_EXTENSIONS = .py
-PY_LOG_COMPILER = $(PYTHON)
+LOG_COMPILER = $(WATCHDOG)
+PY_LOG_COMPILER = $(WATCHDOG) $(PYTHON)
 
 # Stops `make check` before it compiles a test. Named outright, check-am would lose automake's rule.
 automake_check = check-am
