@@ -116,11 +116,32 @@ keep_unmoved_objects(survivors *s, unsigned id)
     }
 }
 
-static int
-compare_destinations(const void *left, const void *right, void *unused)
+/* A radix sort, since a comparison for each step would cost more than writing the moves. */
+static void
+sort_by_destination(clrprof_writer *w)
 {
-    (void)unused;
-    return COMPARE(((const packed_move *)left)->to, ((const packed_move *)right)->to);
+    enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+    size_t count = w->moves.count;
+    uint64_t varying = 0;
+    for (size_t i = 1; i < count; i++)
+        varying |= w->moves.items[i].to ^ w->moves.items[0].to;
+    if (!varying || !vector_reserve(&w->defined.memory, &w->spare_moves, count))
+        return;
+    for (unsigned shift = (unsigned)__builtin_ctzll(varying); shift < 64 && varying >> shift;
+         shift += DIGIT_BITS) {
+        size_t places[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            places[(w->moves.items[i].to >> shift) % DIGITS + 1]++;
+        for (size_t digit = 1; digit < DIGITS; digit++)
+            places[digit] += places[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            w->spare_moves.items[places[(w->moves.items[i].to >> shift) % DIGITS]++] =
+                w->moves.items[i];
+        move_list sorted = w->spare_moves;
+        w->spare_moves = w->moves;
+        w->moves = sorted;
+        w->moves.count = count;
+    }
 }
 
 static int
@@ -134,7 +155,7 @@ compare_sequence(const void *left, const void *right, void *unused)
 static void
 sort_batch(clrprof_writer *w)
 {
-    vector_sort(&w->moves, compare_destinations, NULL);
+    sort_by_destination(w);
     for (size_t i = 1; i < w->moves.count; i++) {
         if (w->moves.items[i - 1].to + w->moves.items[i - 1].size > w->moves.items[i].to) {
             vector_sort(&w->moves, compare_sequence, NULL);

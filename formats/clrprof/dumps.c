@@ -66,14 +66,19 @@ write_roots(clrprof_writer *w, const mprof_shot *shot)
 static void
 write_objects(clrprof_writer *w, const mprof_shot *shot)
 {
+    enum { LOOK_AHEAD = 16 };
     for (uint32_t i = 0; i < shot->object_count; i++) {
         const mprof_shot_object *listed = &shot->objects[i];
+        uint32_t type = define_type(&w->defined, listed->type);
         text_char(&w->out, 'o');
         put_address(&w->out, address_of(w, shot, i));
-        put_number(&w->out, define_type(&w->defined, listed->type));
+        put_number(&w->out, type);
         put_number(&w->out, viewer_size(listed->size));
-        for (uint32_t r = listed->first_reference; r < listed[1].first_reference; r++)
+        for (uint32_t r = listed->first_reference; r < listed[1].first_reference; r++) {
+            if (shot->reference_count - r > LOOK_AHEAD)
+                __builtin_prefetch(&shot->objects[shot->references[r + LOOK_AHEAD].target]);
             put_address(&w->out, address_of(w, shot, shot->references[r].target));
+        }
         end_line(&w->out);
     }
 }

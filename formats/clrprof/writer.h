@@ -11,6 +11,8 @@ typedef struct {
     uint32_t size, sequence;
 } packed_move;
 
+typedef VECTOR(packed_move) move_list;
+
 /* What the viewer's Call Tree remembers of a thread. */
 typedef struct {
     uint32_t number;     /* 0 until its first line */
@@ -44,8 +46,8 @@ typedef struct {
     int64_t next_tick_at; /* in ns */
     uint64_t ticks;
 
-    VECTOR(packed_move) moves; /* a batch to be sorted */
-    intmap touched;            /* the granules that the batch leaves and enters */
+    move_list moves, spare_moves; /* a batch to be sorted */
+    intmap touched;               /* the granules that the batch leaves and enters */
 
     /* To be said at the end. */
     bool figures_are_bounds, clamped_size, left_out_of_call_tree, dump_lacks_roots;
@@ -60,15 +62,17 @@ end_line(text *out)
 static inline void
 put_number(text *out, uint64_t value)
 {
-    text_char(out, ' ');
-    text_decimal(out, value);
+    char *at = text_room(out, 1 + TEXT_NUMBER_SIZE);
+    *at = ' ';
+    text_advance(out, format_decimal(at + 1, value));
 }
 
 static inline void
 put_address(text *out, uint64_t value)
 {
-    text_char(out, ' ');
-    text_hex(out, value);
+    char *at = text_room(out, 1 + TEXT_NUMBER_SIZE);
+    *at = ' ';
+    text_advance(out, format_hex(at + 1, value));
 }
 
 /* Starts a tick at that time, or 1 ms after the last one if that is later. */

@@ -8,6 +8,7 @@ typedef enum {
     DECODE_ALL,
     DECODE_ALL_PLAINLY,  /* without the tuned loops, to test them against */
     DECODE_ALL_PORTABLY, /* the tuned loops as any processor runs them, for the same test */
+    DECODE_FEW_CALLS,    /* all totals, but only enough calls to show every method and each end */
     DECODE_WITHOUT_CALLS
 } decode_mode;
 

@@ -1,11 +1,11 @@
 /* The tuned loop for calls that any processor runs. It reads each number a word at a time. */
 #include "lib/decode/calls.h"
 
-enum { LONGEST_USUAL_CALL = 17 };
+enum { LONGEST_USUAL_CALL = 17, LEAST_ROOM = 512 };
 
 /* False if the next event is not for this loop. */
 TUNED_INLINE bool
-decode_one(call_loop *loop)
+decode_one(call_loop *loop, bool with_pext)
 {
     if (loop->end - loop->at < LONGEST_USUAL_CALL || loop->out == loop->full)
         return false;
@@ -18,31 +18,61 @@ decode_one(call_loop *loop)
     if (!method_stops)
         return false;
     next += 1 + __builtin_ctzll(method_stops) / 8;
-    loop->time += leb_of_word(time, time_stops, false, false);
-    loop->method += leb_of_word(method, method_stops, true, false);
-    if (loop->keeps) {
-        uint64_t is_leave = leave_bit != 0;
-        *loop->out++ = record_make((unsigned)is_leave, loop->time, loop->method);
-        loop->leaves += is_leave;
-        loop->leave_bytes += is_leave * (uint64_t)(next - loop->at);
-    }
+    loop->time += leb_of_word(time, time_stops, false, with_pext);
+    loop->method += leb_of_word(method, method_stops, true, with_pext);
+    uint64_t is_leave = leave_bit != 0;
+    *loop->out++ = record_make((unsigned)is_leave, loop->time, loop->method);
+    loop->leaves += is_leave;
+    loop->leave_bytes += is_leave * (uint64_t)(next - loop->at);
     loop->at = next;
     return true;
 }
 
 /* False if it stopped before that many. */
-static bool
-decode_some(call_loop *shared, size_t count)
+TUNED_INLINE bool
+decode_some(call_loop *shared, size_t count, bool with_pext)
 {
     call_loop loop = *shared; /* which the stores cannot alias */
-    while (count && decode_one(&loop))
+    while (count && decode_one(&loop, with_pext))
         count--;
     *shared = loop;
     return count == 0;
 }
 
+WITH_X86_EXTENSIONS static void
+decode_with_extensions(call_loop *loop)
+{
+    do
+        decode_calls_with_avx2(loop);
+    while (decode_some(loop, 8, true));
+}
+
+/* Keeps the calls of methods that are new to the buffer, and the series' two ends for their
+ * times. Far less then passes to the reader's own thread. */
+static record *
+thin_out(decoder *d, record *first, const record *end)
+{
+    if (end - first < 3)
+        return first + (end - first);
+    if (!d->has_seen_methods)
+        memset(d->seen_methods, 0, SEEN_METHOD_SLOTS * sizeof *d->seen_methods);
+    d->has_seen_methods = true;
+    _Static_assert(SEEN_METHOD_SLOTS == 1 << (64 - 54), "the hash fits");
+    uint64_t *seen = d->seen_methods;
+    record *kept = first + 1;
+    for (const record *r = first + 1; r < end - 1; r++) {
+        uint64_t method = r->operand, *slot = &seen[method * 0x9e3779b97f4a7c15U >> 54];
+        if (G_UNLIKELY(*slot != ~method)) {
+            *slot = ~method;
+            *kept++ = *r;
+        }
+    }
+    *kept = end[-1];
+    return kept + 1;
+}
+
 static void
-keep_records(decoder *d, const call_loop *loop)
+keep_records(decoder *d, const call_loop *loop, decode_mode mode)
 {
     chunk *c = d->chunk;
     record *first = c->records.items + c->records.count;
@@ -50,30 +80,32 @@ keep_records(decoder *d, const call_loop *loop)
     c->totals[MPROF_EVENT_LEAVE].bytes += loop->leave_bytes;
     c->totals[MPROF_EVENT_ENTER].events += (uint64_t)(loop->out - first) - loop->leaves;
     c->totals[MPROF_EVENT_ENTER].bytes += (uint64_t)(loop->at - d->cursor.at) - loop->leave_bytes;
-    c->records.count += (size_t)(loop->out - first);
     if (d->layout->pointer_mask != UINT64_MAX)
         for (record *r = first; r < loop->out; r++)
             r->operand &= d->layout->pointer_mask;
+    c->records.count +=
+        (size_t)((mode == DECODE_FEW_CALLS ? thin_out(d, first, loop->out) : loop->out) - first);
 }
 
 void
 decode_calls(decoder *d, decode_mode mode)
 {
     chunk *c = d->chunk;
+    if (!vector_reserve(c->budget, &c->records,
+                        c->records.count + MIN(LEAST_ROOM, cursor_left(&d->cursor) / 3)))
+        return;
     call_loop loop = {.at = d->cursor.at,
                       .end = d->cursor.end,
                       .out = c->records.items + c->records.count,
                       .full = c->records.items + c->records.capacity,
-                      .keeps = mode != DECODE_WITHOUT_CALLS,
                       .time = d->time,
                       .method = d->method};
-    bool has_vectors = uses_x86_extensions(mode);
-    do {
-        if (has_vectors)
-            decode_calls_with_avx2(&loop);
-    } while (decode_some(&loop, has_vectors ? 8 : SIZE_MAX));
-    if (loop.keeps)
-        keep_records(d, &loop);
+    if (uses_x86_extensions(mode))
+        decode_with_extensions(&loop);
+    else
+        decode_some(&loop, SIZE_MAX, false);
+    if (mode != DECODE_WITHOUT_CALLS)
+        keep_records(d, &loop, mode);
     d->cursor.at = loop.at;
     d->time = loop.time;
     d->method = loop.method;

@@ -12,8 +12,7 @@ typedef struct {
     const uint8_t *at, *end;
     record *out;
     const record *full;
-    bool keeps; /* else only the running values matter */
-    uint64_t time, method;
+    uint64_t time, method; /* of the time, only the 56 bits that a record keeps are right */
     uint64_t leaves, leave_bytes;
 } call_loop;
 

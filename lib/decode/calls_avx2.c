@@ -1,4 +1,5 @@
-/* Decodes eight calls at a time, each in a lane of a vector. */
+/* Decodes eight calls at a time, each in a lane of a vector. A plain decoder cannot start on a
+ * number until it knows the length of the one before; here one mask gives the ends of them all. */
 #include "lib/decode/calls.h"
 
 #if defined(__x86_64__)
@@ -6,153 +7,143 @@
 
 #define LANES_INLINE WITH_X86_EXTENSIONS TUNED_INLINE
 
-/* An event has three last bytes: its code's, its time's and its method's. */
+/* A call has three last bytes: its code's, its time's and its method's. */
 #define EVERY_THIRD_BIT 0x249249U
+
+/* So that the sum of eight steps, with a byte of kind below it, fits in a lane. */
+enum { LONGEST_TIME_STEP = (1 << 20) - 1 };
 
 typedef __m256i lanes;
 
-typedef struct {
-    lanes value, bits; /* of a LEB128 number in each lane */
-    lanes too_long;
-} numbers;
-
-typedef struct {
-    lanes time, method; /* the running values, in every lane */
-    lanes leaves, leave_bits;
-    lanes unusual;
-} running;
-
 LANES_INLINE lanes
-each(uint64_t value)
+each(uint32_t value)
 {
-    return _mm256_set1_epi64x((long long)value);
+    return _mm256_set1_epi32((int)value);
 }
 
 LANES_INLINE lanes
 word_at_next(const uint8_t *block, uint64_t *places)
 {
-    uint64_t word = load_u64(block + _tzcnt_u64(*places));
+    uint32_t word = load_u32(block + _tzcnt_u64(*places));
     *places = _blsr_u64(*places);
     return each(word);
 }
 
-/* The words at the four lowest places, which are then taken out. */
+/* The words at the eight places that the bits name. */
 LANES_INLINE lanes
-gather(const uint8_t *block, uint64_t *places)
+gather(const uint8_t *block, uint64_t places)
 {
-    lanes words = word_at_next(block, places);
-    words = _mm256_blend_epi32(words, word_at_next(block, places), 0x0c);
-    words = _mm256_blend_epi32(words, word_at_next(block, places), 0x30);
-    return _mm256_blend_epi32(words, word_at_next(block, places), 0xc0);
+    lanes words = word_at_next(block, &places);
+    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x02);
+    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x04);
+    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x08);
+    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x10);
+    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x20);
+    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x40);
+    return _mm256_blend_epi32(words, word_at_next(block, &places), 0x80);
 }
 
-LANES_INLINE numbers
-read_numbers(lanes words, lanes stops)
-{
-    lanes zero = _mm256_setzero_si256();
-    lanes own = _mm256_add_epi64(stops, each(UINT64_MAX)) ^ stops;
-    lanes pairs =
-        _mm256_maddubs_epi16(each(0x8001800180018001U), words & own & each(~LEB_STOP_BITS));
-    lanes halves = _mm256_madd_epi16(pairs, each(0x4000000140000001U));
-    return (numbers){_mm256_blend_epi32(halves, zero, 0xaa) |
-                         _mm256_slli_epi64(_mm256_srli_epi64(halves, 32), 28),
-                     _mm256_sad_epu8(own & each(0x0707070707070707U), zero),
-                     _mm256_cmpeq_epi64(stops, zero)};
-}
-
-/* Each lane's value with all before it. The sum of all is added to the total. */
+/* The 7-bit groups of the LEB128 number that starts each word, as a mask. */
 LANES_INLINE lanes
-accumulate(lanes steps, lanes *total)
+groups_of(lanes words)
 {
-    lanes pairs = _mm256_add_epi64(steps, _mm256_slli_si256(steps, 8));
-    lanes sums = _mm256_add_epi64(pairs, _mm256_blend_epi32(_mm256_permute4x64_epi64(pairs, 0x55),
-                                                            _mm256_setzero_si256(), 0x0f));
-    lanes values = _mm256_add_epi64(sums, *total);
-    *total = _mm256_add_epi64(*total, _mm256_permute4x64_epi64(sums, 0xff));
-    return values;
+    lanes stops = ~words & each(0x80808080);
+    return (_mm256_add_epi32(stops, each(UINT32_MAX)) ^ stops) & each(0x7f7f7f7f);
 }
 
-LANES_INLINE void
-decode_four(lanes heads, lanes method_words, running *r, record *out)
+LANES_INLINE lanes
+pack(lanes groups)
 {
-    lanes time_words = _mm256_srli_epi64(heads, 8);
-    numbers time =
-        read_numbers(time_words, _mm256_andnot_si256(time_words, each(LEB_STOP_BITS >> 8)));
-    numbers method =
-        read_numbers(method_words, _mm256_andnot_si256(method_words, each(LEB_STOP_BITS)));
-    lanes sign = _mm256_srli_epi64(_mm256_sllv_epi64(each(1), method.bits), 1);
-    lanes times = accumulate(time.value, &r->time);
-    lanes methods = accumulate(_mm256_sub_epi64(method.value ^ sign, sign), &r->method);
-
-    lanes code = heads & each(0xff);
-    lanes is_leave = _mm256_cmpeq_epi64(code, each(CODE_OF_LEAVE));
-    lanes is_call = is_leave | _mm256_cmpeq_epi64(code, each(CODE_OF_ENTER));
-    r->unusual |= ~is_call | time.too_long | method.too_long;
-    if (!out)
-        return;
-    r->leaves = _mm256_sub_epi64(r->leaves, is_leave);
-    r->leave_bits =
-        _mm256_add_epi64(r->leave_bits, _mm256_add_epi64(time.bits, method.bits) & is_leave);
-    lanes stamps = _mm256_sub_epi64(_mm256_slli_epi64(times, 8), is_leave);
-    _mm256_storeu2_m128i((void *)&out[2], (void *)&out[0], _mm256_unpacklo_epi64(stamps, methods));
-    _mm256_storeu2_m128i((void *)&out[3], (void *)&out[1], _mm256_unpackhi_epi64(stamps, methods));
+    return _mm256_madd_epi16(_mm256_maddubs_epi16(each(0x80018001), groups), each(0x40000001));
 }
 
-LANES_INLINE uint64_t
-first_of(lanes values)
+/* Each lane's value with all before it. */
+LANES_INLINE lanes
+accumulate(lanes steps)
 {
-    return (uint64_t)_mm256_extract_epi64(values, 0);
+    steps = _mm256_add_epi32(steps, _mm256_slli_si256(steps, 4));
+    steps = _mm256_add_epi32(steps, _mm256_slli_si256(steps, 8));
+    lanes ends = _mm256_shuffle_epi32(steps, 0xff);
+    return _mm256_add_epi32(steps, _mm256_permute2x128_si256(ends, ends, 0x08));
 }
 
-LANES_INLINE uint64_t
-sum_of(lanes values)
+/* Widens two records, and adds the running values. */
+LANES_INLINE lanes
+store_two(record *out, __m128i narrow, lanes running)
 {
-    lanes total = _mm256_setzero_si256();
-    accumulate(values, &total);
-    return first_of(total);
+    lanes wide = _mm256_add_epi64(_mm256_cvtepi32_epi64(narrow), running);
+    _mm256_storeu_si256((void *)out, wide);
+    return wide;
 }
 
-LANES_INLINE void
-decode_eights(call_loop *loop, bool keeps)
+/* Gives the new running values, which are a record of kind 0, twice. */
+LANES_INLINE lanes
+store_eight(record *out, lanes stamps, lanes methods, lanes running)
 {
-    const uint8_t *at = loop->at;
-    record *out = loop->out;
-    running done = {.time = each(loop->time), .method = each(loop->method)};
-    while (loop->end - at >= CALL_BLOCK && (!keeps || loop->full - out >= 8)) {
-        uint64_t low = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)at));
-        uint64_t high = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)(at + 32)));
-        uint64_t ends = ~(high << 32 | low), last = _pdep_u64(1U << 23, ends);
-        uint64_t codes = _pdep_u64(EVERY_THIRD_BIT, ends),
-                 times = _pdep_u64(EVERY_THIRD_BIT << 1, ends);
-        /* A code with its high bit set is no last byte, and would shift the count. */
-        if (!last || codes != (_pdep_u64(EVERY_THIRD_BIT >> 3 << 2, ends) << 1 | 1))
-            break;
-        running next = done;
-        decode_four(gather(at, &codes), gather(at + 1, &times), &next, keeps ? out : NULL);
-        decode_four(gather(at, &codes), gather(at + 1, &times), &next, keeps ? out + 4 : NULL);
-        if (!_mm256_testz_si256(next.unusual, next.unusual))
-            break;
-        done = next;
-        done.unusual = _mm256_setzero_si256();
-        at += _tzcnt_u64(last) + 1;
-        out += keeps ? 8 : 0;
-    }
-    uint64_t leaves = sum_of(done.leaves);
-    loop->leaves += leaves;
-    loop->leave_bytes += leaves + sum_of(done.leave_bits) / 7;
-    loop->time = first_of(done.time);
-    loop->method = first_of(done.method);
-    loop->at = at;
-    loop->out = out;
+    lanes low = _mm256_unpacklo_epi32(stamps, methods),
+          high = _mm256_unpackhi_epi32(stamps, methods);
+    store_two(out, _mm256_castsi256_si128(low), running);
+    store_two(out + 2, _mm256_castsi256_si128(high), running);
+    store_two(out + 4, _mm256_extracti128_si256(low, 1), running);
+    lanes last = store_two(out + 6, _mm256_extracti128_si256(high, 1), running);
+    return _mm256_permute2x128_si256(last, last, 0x11) & _mm256_setr_epi64x(-2, -1, -2, -1);
+}
+
+/* Where the calls' codes and times end, and the eighth call. False unless the block starts with
+ * eight events of three numbers, the first of one byte and the others of up to four. */
+LANES_INLINE bool
+find_ends(const uint8_t *block, uint64_t *codes, uint64_t *times, uint64_t *last)
+{
+    uint64_t low = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)block));
+    uint64_t high = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)(block + 32)));
+    uint64_t continued = high << 32 | low, twice = continued & continued >> 1;
+    *codes = _pdep_u64(EVERY_THIRD_BIT, ~continued);
+    *times = _pdep_u64(EVERY_THIRD_BIT << 1, ~continued);
+    *last = _pdep_u64(1U << 23, ~continued);
+    return *last && !(twice & twice >> 2 & (*last - 1)) && !(continued << 1 & *codes);
 }
 
 WITH_X86_EXTENSIONS void
 decode_calls_with_avx2(call_loop *loop)
 {
-    if (loop->keeps)
-        decode_eights(loop, true);
-    else
-        decode_eights(loop, false);
+    const uint8_t *at = loop->at, *end = loop->end;
+    record *out = loop->out;
+    const record *full = loop->full;
+    long long stamp = (long long)(loop->time << 8), method = (long long)loop->method;
+    lanes running = _mm256_setr_epi64x(stamp, method, stamp, method);
+    lanes leave_bytes = _mm256_setzero_si256();
+    uint64_t codes, times, last, leaves = 0;
+    while (end - at >= CALL_BLOCK && full - out >= 8 && find_ends(at, &codes, &times, &last)) {
+        lanes heads = gather(at, codes), method_words = gather(at + 1, times);
+        lanes time_words =
+            _mm256_srli_epi32(heads, 8) | each(0x7f000000); /* too long, if reached */
+        lanes time_groups = groups_of(time_words), method_groups = groups_of(method_words);
+        lanes time_steps = pack(time_words & time_groups), code = heads & each(0xff);
+        lanes is_leave = _mm256_cmpeq_epi32(code, each(CODE_OF_LEAVE));
+        lanes is_call = is_leave | _mm256_cmpeq_epi32(code, each(CODE_OF_ENTER));
+        lanes unusual = ~is_call | (time_steps & each(~(uint32_t)LONGEST_TIME_STEP));
+        if (!_mm256_testz_si256(unusual, unusual))
+            break;
+        lanes sign = _mm256_srli_epi32(_mm256_add_epi32(pack(method_groups), each(1)), 1);
+        lanes method_steps = _mm256_sub_epi32(pack(method_words & method_groups) ^ sign, sign);
+        lanes stamps = _mm256_sub_epi32(_mm256_slli_epi32(accumulate(time_steps), 8), is_leave);
+        running = store_eight(out, stamps, accumulate(method_steps), running);
+
+        lanes lengths =
+            _mm256_add_epi8(time_groups & each(0x01010101), method_groups & each(0x01010101));
+        leave_bytes = _mm256_add_epi64(leave_bytes,
+                                       _mm256_sad_epu8(lengths & is_leave, _mm256_setzero_si256()));
+        leaves += (uint64_t)__builtin_popcount((unsigned)_mm256_movemask_ps((__m256)is_leave));
+        at += _tzcnt_u64(last) + 1;
+        out += 8;
+    }
+    loop->leaves += leaves;
+    loop->leave_bytes +=
+        leaves + (uint64_t)(leave_bytes[0] + leave_bytes[1] + leave_bytes[2] + leave_bytes[3]);
+    loop->time = (uint64_t)running[0] >> 8;
+    loop->method = (uint64_t)running[1];
+    loop->at = at;
+    loop->out = out;
 }
 #else
 void

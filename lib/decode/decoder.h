@@ -6,6 +6,8 @@
 #include "lib/decode/chunk.h"
 #include "lib/decode/cursor.h"
 
+enum { SEEN_METHOD_SLOTS = 1024 };
+
 typedef struct {
     cursor cursor;
     const layout *layout;
@@ -14,6 +16,8 @@ typedef struct {
     uint64_t time, method; /* running values; the time is from our origin */
     uint64_t event_time;   /* the running time, unless the event has one of its own */
     backtrace *backtraces[BACKTRACE_BUCKETS]; /* seen in this buffer */
+    uint64_t *seen_methods; /* inverted and direct-mapped; cleared at their first use */
+    bool has_seen_methods;
 } decoder;
 
 /* Each decodes the fields of one type of event, and sets the kind. */

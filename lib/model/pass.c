@@ -132,7 +132,7 @@ static const record *
 check_calls(symbols *names, const record *at, const record *end)
 {
     for (; at < end && kind_is_call(record_kind(at)); at++)
-        symbols_note_method(names, at->operand, record_time(at));
+        symbols_method(names, at->operand, record_time(at));
     return at;
 }
 

@@ -189,6 +189,25 @@ enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
     return out;
 }
 
+static inline bool
+is_plain_leave(const record *r, const frame *f, int64_t now)
+{
+    return record_kind(r) == MPROF_EVENT_LEAVE && r->operand == f->address &&
+           record_time(r) >= now && !(f->flags & MPROF_METHOD_WAITS);
+}
+
+static inline mprof_event *
+close_call(mprof_event *out, call_cost *tally, uint32_t thread, int64_t now, const frame *f)
+{
+    if (tally && G_LIKELY(!f->flags)) {
+        tally[f->path].time += (uint64_t)(now - f->start);
+        tally[f->path].calls++;
+    } else if (G_LIKELY(!f->flags)) {
+        write_span(out++, MPROF_EVENT_LEAVE, thread, now, f);
+    }
+    return out;
+}
+
 /* The tuned loop. It takes enters that were seen before and leaves that match, and stops at
  * anything else. It works on local copies, since the stores could alias the real ones. */
 static inline __attribute__((always_inline)) const record *
@@ -209,21 +228,22 @@ follow_usual_calls(stacks *s, shadow_stack *stack, const record *at, const recor
             if (known->address != address || known->caller != top->path + 1 || top >= ceiling)
                 break;
             now = record_time(at);
-            *++top = (frame){address, now, known->path, known->method, known->flags};
-            if (!tally && G_LIKELY(!(top->flags & MPROF_METHOD_HIDDEN)))
-                write_span(out++, MPROF_EVENT_ENTER, thread, now, top);
+            frame opened = {address, now, known->path, known->method, known->flags};
+            if (!tally && G_LIKELY(!(opened.flags & MPROF_METHOD_HIDDEN)))
+                write_span(out++, MPROF_EVENT_ENTER, thread, now, &opened);
+            /* Most calls make none themselves, and need not go on the stack. */
+            if (at + 1 < end && is_plain_leave(at + 1, &opened, now) && top >= floor) {
+                now = record_time(++at);
+                out = close_call(out, tally, thread, now, &opened);
+            } else {
+                *++top = opened;
+            }
             continue;
         }
-        if (record_kind(at) != MPROF_EVENT_LEAVE || top->address != address || top <= floor ||
-            (top->flags & MPROF_METHOD_WAITS))
+        if (!is_plain_leave(at, top, now) || top <= floor)
             break;
         now = record_time(at);
-        if (tally && G_LIKELY(!top->flags)) {
-            tally[top->path].time += (uint64_t)(now - top->start);
-            tally[top->path].calls++;
-        } else if (G_LIKELY(!top->flags)) {
-            write_span(out++, MPROF_EVENT_LEAVE, thread, now, top);
-        }
+        out = close_call(out, tally, thread, now, top);
         top--;
     }
     stack->frames.count = (size_t)(top - stack->frames.items) + 1;

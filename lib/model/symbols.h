@@ -47,7 +47,6 @@ typedef struct {
 
     /* Direct-mapped, in front of the bindings. A type is here only while no address is reused. */
     recent_type recent_types[RECENT_SLOTS];
-    uint64_t recent_methods[RECENT_SLOTS]; /* inverted, so that 0 is an empty slot */
 
     ranges code;          /* with the time of its definition */
     bindings reused_code; /* by start */
@@ -99,17 +98,6 @@ symbols_type(symbols *s, uint64_t address, int64_t time)
     return G_LIKELY(recent->address == address && recent->type)
                ? recent->type
                : symbols_unusual_type(s, address, time);
-}
-
-/* Only makes sure that the method has a name or a placeholder. */
-static inline void
-symbols_note_method(symbols *s, uint64_t address, int64_t time)
-{
-    uint64_t *recent = &s->recent_methods[recent_slot(address)];
-    if (G_UNLIKELY(*recent != ~address)) {
-        *recent = ~address;
-        symbols_unusual_method(s, address, time);
-    }
 }
 
 static inline uint32_t

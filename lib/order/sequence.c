@@ -59,14 +59,14 @@ load_next_in_index(void *user, chunk *c)
 }
 
 void
-sequence_begin_first_pass(sequence *s, bool read_again)
+sequence_begin_first_pass(sequence *s, decode_mode mode, bool read_again)
 {
     s->layout.origin = framer_find_origin(&s->window);
     s->indexing = read_again;
     s->spooling = read_again && !sequence_rereads_freely(s) && spool_open(&s->spool, &s->failure);
     /* A pipe could block a worker for ever, and a callback is owed the caller's thread. */
     unsigned jobs = s->source.seekable ? s->jobs : 1;
-    s->feed = feed_new(load_next_in_file, s, &s->layout, DECODE_ALL, jobs, s->budget);
+    s->feed = feed_new(load_next_in_file, s, &s->layout, mode, jobs, s->budget);
 }
 
 void

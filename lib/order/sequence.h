@@ -37,7 +37,7 @@ void sequence_close(sequence *s);
 /* Whether later passes are possible without a spool. */
 bool sequence_rereads_freely(const sequence *s);
 
-void sequence_begin_first_pass(sequence *s, bool read_again);
+void sequence_begin_first_pass(sequence *s, decode_mode mode, bool read_again);
 void sequence_begin_later_pass(sequence *s, decode_mode mode);
 void sequence_end_pass(sequence *s);
 

@@ -8,7 +8,7 @@ static uint64_t
 number_of_any_length(GRand *random)
 {
     uint64_t bits = (uint64_t)g_rand_int(random) << 32 | g_rand_int(random);
-    return bits >> g_rand_int_range(random, g_rand_int_range(random, 0, 8) ? 36 : 0, 64);
+    return bits >> g_rand_int_range(random, g_rand_int_range(random, 0, 40) ? 36 : 0, 64);
 }
 
 static void
@@ -41,7 +41,7 @@ random_buffer(GRand *random, unsigned pointer_size)
     size_t header = log_flush(w);
     int share_of_objects = g_rand_boolean(random) ? 3 : 38;
     for (int i = g_rand_int_range(random, 1, 400); i--;) {
-        log_wait(w, (int64_t)(number_of_any_length(random) >> 10));
+        log_wait(w, (int64_t)(number_of_any_length(random) >> 7));
         int choice = g_rand_int_range(random, 0, 40);
         if (choice == 0)
             log_gc_resize(w, 1);
@@ -108,6 +108,21 @@ assert_same_records(const chunk *plain, chunk *tuned, bool with_calls)
 }
 
 static void
+assert_same_methods(const chunk *plain, chunk *thinned)
+{
+    for (const record *r = plain->records.items; r < plain->records.items + plain->records.count;
+         r++) {
+        bool found = !kind_is_call(record_kind(r));
+        for (size_t i = 0; i < thinned->records.count && !found; i++)
+            found = kind_is_call(record_kind(&thinned->records.items[i])) &&
+                    thinned->records.items[i].operand == r->operand;
+        assert_true(found);
+    }
+    assert_memory_equal(thinned->totals, plain->totals, sizeof plain->totals);
+    chunk_free(thinned);
+}
+
+static void
 tuned_loop_decodes_what_the_plain_one_does(void **state)
 {
     (void)state;
@@ -120,6 +135,7 @@ tuned_loop_decodes_what_the_plain_one_does(void **state)
         assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL), true);
         assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL_PORTABLY), true);
         assert_same_records(plain, decode(buffer, pointer_size, DECODE_WITHOUT_CALLS), false);
+        assert_same_methods(plain, decode(buffer, pointer_size, DECODE_FEW_CALLS));
         chunk_free(plain);
     }
 }

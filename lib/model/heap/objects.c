@@ -111,23 +111,22 @@ remove_page(object_table *t, object_page *page)
     free_page(t, page);
 }
 
+/* Objects are spread evenly enough for this to be a step or two from the address's entry. */
+static inline size_t
+guess_index(const object_page *page, uint64_t address)
+{
+    return (size_t)((address - page->start) * page->count >> PAGE_BITS);
+}
+
 /* The index of the first entry that is not below the address. */
 static inline size_t
 lower_bound(const object_page *page, uint64_t address)
 {
-    uint32_t offset = (uint32_t)(address - page->start);
-    const live_object *entries = page->entries;
-    size_t count = page->count;
-    if (!count || offset > entries[count - 1].offset)
-        return count;
-    if (offset <= entries[0].offset)
-        return 0;
-    /* Objects are spread evenly enough for this guess to be a step or two away. */
-    size_t at = (offset - entries[0].offset) * (uint32_t)(count - 1) /
-                (uint32_t)(entries[count - 1].offset - entries[0].offset);
-    while (entries[at].offset < offset)
+    uint64_t offset = address - page->start;
+    size_t at = guess_index(page, address);
+    while (at < page->count && page->entries[at].offset < offset)
         at++;
-    while (entries[at - 1].offset >= offset)
+    while (at && page->entries[at - 1].offset >= offset)
         at--;
     return at;
 }
@@ -153,7 +152,7 @@ retire(object_table *t, object_page *page, live_object *entry)
     page->live--;
 }
 
-static live_object *
+static inline live_object *
 find_in_page(const object_page *page, uint64_t address)
 {
     size_t index = page ? lower_bound(page, address) : 0;
@@ -167,6 +166,19 @@ live_object *
 objects_find(object_table *t, uint64_t address)
 {
     return find_in_page(find_page(t, address), address);
+}
+
+void
+objects_find_many(object_table *t, const uint64_t *addresses, size_t count, live_object **found)
+{
+    const object_page *pages[OBJECTS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        pages[i] = find_page(t, addresses[i]);
+        if (pages[i])
+            __builtin_prefetch(&pages[i]->entries[guess_index(pages[i], addresses[i])]);
+    }
+    for (size_t i = 0; i < count; i++)
+        found[i] = find_in_page(pages[i], addresses[i]);
 }
 
 bool
@@ -291,6 +303,14 @@ objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uin
     return entry;
 }
 
+/* Pages lie anywhere in memory, so the processor cannot foresee a walk over them. */
+static void
+prefetch_entries(const object_page *page)
+{
+    for (size_t i = 0; page && i < page->count; i += 2)
+        __builtin_prefetch(&page->entries[i]);
+}
+
 static live_object *
 settle_on_live(object_cursor *cursor)
 {
@@ -313,7 +333,8 @@ objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor)
 live_object *
 objects_step(object_cursor *cursor)
 {
-    cursor->index++;
+    if (cursor->index++ == 0)
+        prefetch_entries(cursor->page->higher);
     return settle_on_live(cursor);
 }
 
@@ -329,6 +350,7 @@ objects_sweep(object_table *t, uint64_t start, uint64_t end, object_judge keeps,
     for (object_page *page = first_page_from(t, start), *higher; page && page->start < end;
          page = higher) {
         uint16_t kept = 0;
+        prefetch_entries(page->higher);
         for (live_object *entry = page->entries; entry < page->entries + page->count; entry++) {
             if (entry->size && !keeps(user, address_of(page, entry), entry))
                 retire(t, page, entry);

@@ -46,6 +46,10 @@ void objects_clear(object_table *t);
 
 /* The pointers last until the table changes. */
 live_object *objects_find(object_table *t, uint64_t address);
+/* The same for up to OBJECTS_AT_ONCE scattered addresses, whose cache misses then overlap. */
+enum { OBJECTS_AT_ONCE = 32 };
+void objects_find_many(object_table *t, const uint64_t *addresses, size_t count,
+                       live_object **found);
 /* Gives an entry for objects_identify() to complete, or NULL if there is no memory. */
 live_object *objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space,
                          uint8_t flags);

@@ -68,12 +68,16 @@ static uint32_t
 resolve_references(mprof_heap *heap)
 {
     pause_recorder *p = &heap->pauses;
+    live_object *found[OBJECTS_AT_ONCE] = {0};
     uint32_t kept = 0;
     for (size_t i = 0; i < p->objects.count; i++) {
         size_t from = p->objects.items[i].first_reference, end = references_end(p, i);
         p->objects.items[i].first_reference = kept;
         for (; from < end; from++) {
-            const live_object *target = objects_find(&heap->objects, p->targets.items[from]);
+            if (from % OBJECTS_AT_ONCE == 0)
+                objects_find_many(&heap->objects, &p->targets.items[from],
+                                  MIN(OBJECTS_AT_ONCE, p->targets.count - from), found);
+            const live_object *target = found[from % OBJECTS_AT_ONCE];
             if (!target)
                 continue;
             mprof_shot_reference reference = {target->shot_index, p->offsets.items[from]};
