@@ -197,9 +197,12 @@ finish(mprof_job *job)
     bool from_calls = mprof_log_summary(job->log)->calls;
     if (!collect(job, d, from_calls))
         return fail_without_memory(job);
+    if (!d->entries.count && d->left_out)
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
+                          "no method can be listed, as the log does not tell their assemblies");
     if (!d->entries.count)
         return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
-                          "no method of a known assembly is left to list: record with "
+                          "no method of an assembly is left to list: record with "
                           "--profile=log:calls, or widen the filters");
     if (!from_calls)
         mprof_job_warn(job, "the log has no calls, so the linker descriptor lists the methods that "

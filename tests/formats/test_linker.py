@@ -42,6 +42,10 @@ class Linker(readers.TestCase):
         self.assertEqual([entry for entry in readers.linker(convert("linker", folder / "app.mlpd")) if "Twin" in entry],
                          [("one", "Twin", "Run"), ("two", "Twin", "Run")])
 
+    def test_unknown_assemblies_are_not_blamed_on_options(self):
+        message = convert("linker", "crashed-i386", status=1).err.splitlines()[-1]
+        self.assertIn("does not tell their assemblies", message)
+
     def test_without_calls_it_lists_what_the_log_names_and_says_so(self):
         result = convert("linker", "sample-6.8")
         self.assertLessEqual({"Hot", "Main", "Outer", "Sleeper", "Warm"},
