@@ -47,7 +47,9 @@ damage_first(const damage_record *record)
     const damage_entry *first = NULL;
     for (size_t kind = 0; kind < DAMAGE_KIND_COUNT; kind++) {
         const damage_entry *entry = &record->entries[kind];
-        if (entry->count && (!first || entry->offset < first->offset))
+        /* A name's first use can lie before the loss that took the name. */
+        bool may_be_effect = kind == DAMAGE_MISSING_NAMES;
+        if (entry->count && (!first || (entry->offset < first->offset && !may_be_effect)))
             first = entry;
     }
     return first;

@@ -122,6 +122,11 @@ class Outputs(InFolder):
         for typed in ["0.02s", "20 ms", " 20MS ", ".02s", "20000us", "20000µs"]:
             self.assertEqual(converted("offview", "--to", typed, "--max-memory=1GiB"), expected)
 
+    def test_strict_names_the_lost_bytes_and_not_the_names_that_went_with_them(self):
+        whole = harness.log_bytes("calls-6.8")
+        self.place(data=whole[:30000] + whole[30100:])
+        self.assertOneMessage(run("convert", "--strict", "app.mlpd", status=1), "bytes are missing")
+
     def test_extension_of_no_format_gets_a_warning(self):
         self.place()
         self.assertIn("chart.svg, so it is written as clrprof", run("convert", "-o", "chart.svg", "app.mlpd").err)
