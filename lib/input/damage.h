@@ -32,7 +32,7 @@ void damage_note(damage_record *record, damage_kind kind, uint64_t offset, uint6
 const char *damage_kind_name(damage_kind kind);
 /* One line on the entry, for g_free(). */
 char *damage_describe(const damage_entry *entry);
-/* The earliest entry, or NULL. */
+/* The earliest entry, or NULL. Lost bytes go before missing names. */
 const damage_entry *damage_first(const damage_record *record);
 
 #endif
