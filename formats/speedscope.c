@@ -227,7 +227,7 @@ const mprof_emitter speedscope_emitter = {
                                {"timeline", NULL, "Give the calls in time order, not merged"},
                                MIN_TIME_OPTION,
                                {0}},
-    .needs = MPROF_NEED_PROFILE | MPROF_NEED_NO_CALLS,
+    .needs = MPROF_NEED_PROFILE | MPROF_NEED_NO_ENTERS | MPROF_NEED_NO_LEAVES,
     .state_size = sizeof(speedscope),
     .lacks = weight_lacks,
     .configure = configure,

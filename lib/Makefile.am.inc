@@ -35,6 +35,7 @@ core_sources += \
 	lib/decode/objects.c \
 	lib/decode/other_files.c lib/decode/other_files.h \
 	lib/decode/runtime_events.c \
+	lib/decode/thinning.c \
 	lib/decode/tuned.h \
 	lib/order/feed.c lib/order/feed.h \
 	lib/order/index.c lib/order/index.h \

@@ -37,17 +37,38 @@ address_map_clear(address_map *map)
     g_free(map->packed_starts);
 }
 
+/* The last region of the space that starts at or before the address, or else its first. */
+static size_t
+nearest_region(const address_map *map, const packed_space *space, uint64_t address)
+{
+    size_t low = space->first_region;
+    for (size_t count = space->end_region - low; count > 1; count -= count / 2)
+        low += map->regions[low + count / 2].start <= address ? count / 2 : 0;
+    return low;
+}
+
 bool
 address_find_region(const address_map *map, packed_space *space, uint64_t address)
 {
-    size_t low = space->first_region, count = space->end_region - low;
-    if (!count)
+    if (space->first_region == space->end_region)
         return false;
-    for (; count > 1; count -= count / 2)
-        low += map->regions[low + count / 2].start <= address ? count / 2 : 0;
-    const mprof_region *region = &map->regions[low];
-    space->recent_start = region->start;
-    space->recent_size = region->size;
-    space->recent_packed = map->packed_starts[low];
-    return address - region->start < region->size;
+    size_t nearest = nearest_region(map, space, address);
+    space->recent_start = map->regions[nearest].start;
+    space->recent_size = map->regions[nearest].size;
+    space->recent_packed = map->packed_starts[nearest];
+    return address - space->recent_start < space->recent_size;
+}
+
+bool
+address_in_space_from(address_map *map, unsigned space_id, uint64_t *address)
+{
+    packed_space *space = &map->spaces[space_id];
+    if (*address - space->recent_start < space->recent_size)
+        return true;
+    size_t region = nearest_region(map, space, *address);
+    if (region < space->end_region && map->regions[region].start + map->regions[region].size <= *address)
+        region++;
+    if (region < space->end_region)
+        *address = MAX(*address, map->regions[region].start);
+    return region < space->end_region;
 }

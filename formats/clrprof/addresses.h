@@ -28,6 +28,9 @@ void address_map_clear(address_map *map);
 /* Makes the region that holds the address the recent one. False if there is none. */
 bool address_find_region(const address_map *map, packed_space *space, uint64_t address);
 
+/* Raises the address to the first one that a region of the space holds. False if none is left. */
+bool address_in_space_from(address_map *map, unsigned space_id, uint64_t *address);
+
 static inline uint64_t
 address_scaled(const address_map *map, uint64_t distance)
 {

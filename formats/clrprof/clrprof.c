@@ -147,7 +147,7 @@ warn_about_the_viewer(clrprof_writer *w, const mprof_summary *summary)
     if (summary->allocated_bytes > INT32_MAX)
         mprof_job_warn(w->job, "CLRProfiler's text reports wrap around at 2 GiB, which the "
                                "allocations pass; use its Summary and graphs, or --from and --to");
-    if (w->defined.stacks.count > MOST_STACKS)
+    if (w->defined.stack_depths.count > MOST_STACKS)
         mprof_job_warn(w->job, "there are more than the 4,194,303 stacks that CLRProfiler tells "
                                "apart; --no-calls, --max-depth or --exclude make fewer");
     if (w->ticks > MOST_EXACT_TICKS)
@@ -198,7 +198,7 @@ const mprof_emitter clrprof_emitter = {
             {"heapshot", "N", "The heap shot to write, or last; for clrprof a list, such as 1,4"},
             {NULL, NULL, NULL},
         },
-    .needs = MPROF_NEED_HEAP,
+    .needs = MPROF_NEED_HEAP | MPROF_NEED_NO_LEAVES,
     .state_size = sizeof(clrprof_writer),
     .lacks = lacks,
     .configure = configure,

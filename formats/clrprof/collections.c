@@ -102,18 +102,13 @@ static void
 keep_unmoved_objects(survivors *s, unsigned id)
 {
     clrprof_writer *w = s->writer;
-    const packed_space *space = &w->addresses.spaces[id];
-    for (size_t i = space->first_region; i < space->end_region; i++) {
-        const mprof_region *region = &w->addresses.regions[i];
-        mprof_object object;
-        for (uint64_t next = region->start; mprof_heap_seek(w->job->heap, next, &object) &&
-                                            object.address < region->start + region->size;
-             next = object.address + 1)
-            if (object.space == id && !(object.flags & MPROF_OBJECT_MOVED) &&
-                viewer_holds(w, object.size, object.flags))
-                keep_span(s, address_pack(&w->addresses, object.address, id),
-                          viewer_size(object.size));
-    }
+    address_map *map = &w->addresses;
+    mprof_object object;
+    for (uint64_t next = 0; address_in_space_from(map, id, &next) && mprof_heap_seek(w->job->heap, next, &object);
+         next = object.address + 1)
+        if (object.space == id && !(object.flags & MPROF_OBJECT_MOVED) &&
+            viewer_holds(w, object.size, object.flags))
+            keep_span(s, address_pack(map, object.address, id), viewer_size(object.size));
 }
 
 /* A radix sort, since a comparison for each step would cost more than writing the moves. */

@@ -9,7 +9,7 @@ void
 definitions_init(definitions *d, const mprof_log *log, text *out)
 {
     *d = (definitions){.log = log, .out = out, .memory.limit = SIZE_MAX / 2};
-    (void)vector_extend(&d->memory, &d->stacks, 1);
+    (void)vector_extend(&d->memory, &d->stack_depths, 1);
     text_string(out, "m 0 unknown 0x0 0\r\n");
 }
 
@@ -21,7 +21,7 @@ definitions_clear(definitions *d)
     vector_clear(b, &d->types);
     vector_clear(b, &d->functions);
     vector_clear(b, &d->paths);
-    vector_clear(b, &d->stacks);
+    vector_clear(b, &d->stack_depths);
     vector_clear(b, &d->undefined);
     intmap_clear(b, &d->call_stacks);
     intmap_clear(b, &d->shapes);
@@ -93,8 +93,8 @@ define_function(definitions *d, uint32_t id)
 static uint32_t
 begin_stack(definitions *d, uint32_t base, bool of_allocation)
 {
-    uint32_t shared = d->stacks.items[base].depth, id = (uint32_t)d->stacks.count;
-    if (!vector_push(&d->memory, &d->stacks, (defined_stack){base, shared + !of_allocation}))
+    uint32_t shared = d->stack_depths.items[base], id = (uint32_t)d->stack_depths.count;
+    if (!vector_push(&d->memory, &d->stack_depths, shared + !of_allocation))
         return 0;
     text_char(d->out, 'n');
     put_number(d->out, id);

@@ -18,16 +18,12 @@ typedef struct {
 defined_path ready_to_copy(uint32_t stack);
 
 typedef struct {
-    uint32_t parent, depth;
-} defined_stack;
-
-typedef struct {
     const mprof_log *log;
     text *out;
     budget memory; /* only to notice a failure: all here is smaller than the model */
     VECTOR(uint32_t) modules, types, functions; /* the viewer's id by ours, or 0 */
     VECTOR(defined_path) paths;
-    VECTOR(defined_stack) stacks; /* by the viewer's id */
+    VECTOR(uint32_t) stack_depths; /* by the viewer's id */
     VECTOR(uint32_t) undefined;
     uint32_t module_count, type_count, function_count;
     intmap call_stacks;       /* by parent and function: the threads share them */

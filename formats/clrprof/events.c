@@ -54,8 +54,7 @@ fits_call_tree(viewer_thread *thread, uint32_t depth)
     return true;
 }
 
-/* The tuned loop: it stops at whatever needs another line first. Enters and leaves are written
- * alike, since no branch can foresee which comes next; a leave's line then has no length. */
+/* The tuned loop: it stops at whatever needs another line first. */
 static const mprof_event *
 copy_call_lines(clrprof_writer *w, const viewer_thread *thread, const mprof_event *event,
                 const mprof_event *end)
@@ -67,12 +66,13 @@ copy_call_lines(clrprof_writer *w, const viewer_thread *thread, const mprof_even
     uint32_t id = event->thread;
     char *at = text_room(&w->out, CALLS_AT_ONCE * (sizeof local.prefix + sizeof *paths));
     for (end = event + MIN(end - event, CALLS_AT_ONCE); event < end; event++) {
-        if (event->kind > MPROF_EVENT_LEAVE || event->thread != id || event->time >= next_tick_at ||
-            event->path >= path_count || !paths[event->path].length)
+        if (event->kind == MPROF_EVENT_LEAVE)
+            continue;
+        if (event->kind != MPROF_EVENT_ENTER || event->thread != id ||
+            event->time >= next_tick_at || event->path >= path_count || !paths[event->path].length)
             break;
         const defined_path *path = &paths[event->path];
-        size_t length =
-            (size_t)(local.prefix_length + path->length) * (event->kind == MPROF_EVENT_ENTER);
+        size_t length = (size_t)local.prefix_length + path->length;
         memcpy(at, local.prefix, sizeof local.prefix);
         memcpy(at + local.prefix_length, path, sizeof *path);
         at += length;
@@ -81,7 +81,7 @@ copy_call_lines(clrprof_writer *w, const viewer_thread *thread, const mprof_even
     return event;
 }
 
-/* Takes at least one enter or leave, and returns the next event. */
+/* Takes at least one enter, and returns the next event. */
 static const mprof_event *
 write_calls(clrprof_writer *w, const mprof_event *first, const mprof_event *end)
 {
@@ -89,21 +89,17 @@ write_calls(clrprof_writer *w, const mprof_event *first, const mprof_event *end)
     catch_up(w, first->time);
     define_path(&w->defined, first->path);
     const mprof_event *next = copy_call_lines(w, thread, first, end);
-    if (next == first) /* there was no memory for its path */
-        return first + 1;
-    uint32_t stack = w->defined.paths.items[next[-1].path].stack;
-    thread->call_stack =
-        next[-1].kind == MPROF_EVENT_ENTER ? stack : w->defined.stacks.items[stack].parent;
-    return next;
+    thread->has_calls = true;
+    return MAX(next, first + 1); /* it stays put if there was no memory for the path */
 }
 
 /* A "!" line also moves the Call Tree to its frames. Where that would break the tree, the
  * allocation gets an "a" line, which every other view counts the same. */
 static bool
-suits_call_tree(clrprof_writer *w, viewer_thread *thread, uint32_t stack)
+suits_call_tree(clrprof_writer *w, viewer_thread *thread, const mprof_event *event, uint32_t stack)
 {
-    if (thread->call_stack ? stack == thread->call_stack
-                           : fits_call_tree(thread, w->defined.stacks.items[stack].depth))
+    if (thread->has_calls ? !(event->flags & MPROF_EVENT_HAS_BACKTRACE)
+                          : fits_call_tree(thread, w->defined.stack_depths.items[stack]))
         return true;
     w->left_out_of_call_tree = true;
     return false;
@@ -134,7 +130,7 @@ write_allocation(clrprof_writer *w, const mprof_event *event)
     uint64_t address =
         address_pack(&w->addresses, event->allocation.address, event->allocation.space);
     char *at = text_room(&w->out, LONGEST_LINE);
-    if (suits_call_tree(w, thread, known->call_stack)) {
+    if (suits_call_tree(w, thread, event, known->call_stack)) {
         memcpy(at, thread->prefix, sizeof thread->prefix);
         *at = '!';
         at += thread->prefix_length;
@@ -228,7 +224,8 @@ write_events(clrprof_writer *w, const mprof_batch *batch)
     const mprof_event *end = batch->events + batch->count;
     for (const mprof_event *event = batch->events; event < end;) {
         if (event->kind <= MPROF_EVENT_LEAVE) {
-            event = w->writes_calls ? write_calls(w, event, end) : event + 1;
+            event = w->writes_calls && event->kind == MPROF_EVENT_ENTER ? write_calls(w, event, end)
+                                                                        : event + 1;
         } else if (event->kind == MPROF_EVENT_ALLOCATION) {
             catch_up(w, event->time);
             write_allocation(w, event++);

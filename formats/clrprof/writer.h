@@ -15,8 +15,8 @@ typedef VECTOR(packed_move) move_list;
 
 /* What the viewer's Call Tree remembers of a thread. */
 typedef struct {
-    uint32_t number;     /* 0 until its first line */
-    uint32_t call_stack; /* of its last "c" line, while that call or a caller of it is open */
+    uint32_t number; /* 0 until its first line */
+    bool has_calls;  /* written */
     uint32_t frame_room;
     uint8_t prefix_length;
     char prefix[16]; /* "c 7 " */

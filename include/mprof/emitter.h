@@ -25,8 +25,10 @@ enum {
     MPROF_NEED_LIVE = 16,         /* the live metrics; with heap shots, object types too */
     MPROF_NEED_OBJECT_TYPES = 32, /* the types of exceptions and locks */
     MPROF_NEED_LEAKS = 64,        /* the "leaks" analysis */
-    /* The opposite of a need: events() ignores enters and leaves, and may be spared some. */
-    MPROF_NEED_NO_CALLS = 128
+    /* The opposites of needs, which make a run faster: events() ignores these, and may be spared
+     * any of them. */
+    MPROF_NEED_NO_LEAVES = 128, /* leaves, waits and busy spells */
+    MPROF_NEED_NO_ENTERS = 256
 };
 
 typedef struct mprof_option {

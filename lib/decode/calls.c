@@ -47,30 +47,6 @@ decode_with_extensions(call_loop *loop)
     while (decode_some(loop, 8, true));
 }
 
-/* Keeps the calls of methods that are new to the buffer, and the series' two ends for their
- * times. Far less then passes to the reader's own thread. */
-static record *
-thin_out(decoder *d, record *first, const record *end)
-{
-    if (end - first < 3)
-        return first + (end - first);
-    if (!d->has_seen_methods)
-        memset(d->seen_methods, 0, SEEN_METHOD_SLOTS * sizeof *d->seen_methods);
-    d->has_seen_methods = true;
-    _Static_assert(SEEN_METHOD_SLOTS == 1 << (64 - 54), "the hash fits");
-    uint64_t *seen = d->seen_methods;
-    record *kept = first + 1;
-    for (const record *r = first + 1; r < end - 1; r++) {
-        uint64_t method = r->operand, *slot = &seen[method * 0x9e3779b97f4a7c15U >> 54];
-        if (G_UNLIKELY(*slot != ~method)) {
-            *slot = ~method;
-            *kept++ = *r;
-        }
-    }
-    *kept = end[-1];
-    return kept + 1;
-}
-
 static void
 keep_records(decoder *d, const call_loop *loop, decode_mode mode)
 {
@@ -83,8 +59,7 @@ keep_records(decoder *d, const call_loop *loop, decode_mode mode)
     if (d->layout->pointer_mask != UINT64_MAX)
         for (record *r = first; r < loop->out; r++)
             r->operand &= d->layout->pointer_mask;
-    c->records.count +=
-        (size_t)((mode == DECODE_FEW_CALLS ? thin_out(d, first, loop->out) : loop->out) - first);
+    c->records.count += (size_t)(thin_out_calls(d, first, loop->out, mode) - first);
 }
 
 void
@@ -100,7 +75,9 @@ decode_calls(decoder *d, decode_mode mode)
                       .full = c->records.items + c->records.capacity,
                       .time = d->time,
                       .method = d->method};
-    if (uses_x86_extensions(mode))
+    if (uses_x86_extensions(mode) && mode == DECODE_WITHOUT_CALLS)
+        skip_calls_with_avx2(&loop);
+    else if (uses_x86_extensions(mode))
         decode_with_extensions(&loop);
     else
         decode_some(&loop, SIZE_MAX, false);

@@ -19,4 +19,10 @@ typedef struct {
 /* Goes on for as long as eight usual calls in a row lie in a block. */
 void decode_calls_with_avx2(call_loop *loop);
 
+/* Keeps up the time alone, and makes no records. */
+void skip_calls_with_avx2(call_loop *loop);
+
+/* Drops what the mode does not need of a series of enters and leaves, and gives its new end. */
+record *thin_out_calls(decoder *d, record *first, record *end, decode_mode mode);
+
 #endif

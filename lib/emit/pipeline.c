@@ -10,7 +10,7 @@
 enum {
     NEEDS_OF_PROFILE_HEAP = MPROF_NEED_LIVE | MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS,
     NEEDS_OF_HEAP = MPROF_NEED_HEAP | NEEDS_OF_PROFILE_HEAP,
-    KNOWN_NEEDS = MPROF_NEED_NO_CALLS * 2 - 1,
+    KNOWN_NEEDS = MPROF_NEED_NO_ENTERS * 2 - 1,
     NEEDS_COMPLETE_LOG =
         MPROF_NEED_TIME_ORDER | MPROF_NEED_HEAP | MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS
 };
@@ -156,13 +156,13 @@ deliver(mprof_pipeline *p, mprof_event *events, size_t count)
     }
 }
 
-/* Whether a job takes events, and has none of those needs. */
+/* Whether a job takes events, and lacks one of those needs. With 0, whether any takes them. */
 static bool
 has_job_for_events(const mprof_pipeline *p, uint32_t unless)
 {
     for (size_t i = 0; i < p->jobs->len; i++) {
         const output_job *j = p->jobs->pdata[i];
-        if (j->emitter.events && !(j->public.needs & unless))
+        if (j->emitter.events && (!unless || (j->public.needs & unless) != unless))
             return true;
     }
     return false;
@@ -179,7 +179,7 @@ static void
 tally_calls_if_unheard(mprof_pipeline *p)
 {
     if (p->profile && !p->filter.log &&
-        !(p->jobs_listen && has_job_for_events(p, MPROF_NEED_NO_CALLS)))
+        !(p->jobs_listen && has_job_for_events(p, MPROF_NEED_NO_ENTERS | MPROF_NEED_NO_LEAVES)))
         p->reader->pass.stacks.tally = profile_call_tally(p->profile);
 }
 
@@ -288,7 +288,8 @@ run_pass_in_time_order(mprof_pipeline *p)
     mprof_event *events;
     size_t count;
     start_profile(p);
-    reader_begin_later_pass(p->reader, CALLS_WITH_STACKS);
+    bool needs_leaves = p->profile || p->filter.log || has_job_for_events(p, MPROF_NEED_NO_LEAVES);
+    reader_begin_later_pass(p->reader, needs_leaves ? CALLS_WITH_STACKS : CALLS_WITH_FEW_LEAVES);
     tally_calls_if_unheard(p);
     while (reader_next_events(p->reader, &events, &count))
         deliver(p, events, count);

@@ -7,10 +7,12 @@ pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_trea
            bool all_frames)
 {
     *p = (pass){.log = log, .sequence = records, .survey = totals, .calls = calls};
+    p->names_frames = totals || calls != CALLS_LEFT_OUT;
     threads_rewind(&log->threads);
     counters_rewind(&log->counters);
-    if (calls == CALLS_WITH_STACKS)
+    if (calls >= CALLS_WITH_STACKS)
         stacks_init(&p->stacks, log, all_frames);
+    p->stacks.omits_leaves = calls == CALLS_WITH_FEW_LEAVES;
 }
 
 void
@@ -34,18 +36,20 @@ name_frames(symbols *names, backtrace *frames, int64_t time)
 }
 
 static inline void
-resolve_frames(symbols *names, const mprof_event *event)
+resolve_frames(pass *p, const mprof_event *event)
 {
-    if ((event->flags & MPROF_EVENT_HAS_BACKTRACE) && !backtrace_of(event)->named)
-        name_frames(names, backtrace_of(event), event->time);
+    if (p->names_frames && (event->flags & MPROF_EVENT_HAS_BACKTRACE) &&
+        !backtrace_of(event)->named)
+        name_frames(&p->log->symbols, backtrace_of(event), event->time);
 }
 
 static void
-resolve(mprof_log *log, mprof_event *event)
+resolve(pass *p, mprof_event *event)
 {
+    mprof_log *log = p->log;
     symbols *names = &log->symbols;
     const bindings *methods = &names->bound[ADDRESS_OF_METHOD];
-    resolve_frames(names, event);
+    resolve_frames(p, event);
     switch (event->kind) {
     case MPROF_EVENT_JIT:
         event->jit.method = bindings_find(methods, event->jit.address, event->time);
@@ -106,7 +110,7 @@ take_event(pass *p, step *s, mprof_event *event)
     s->series->over |= ends_thread;
     if (p->survey)
         survey_event(p->survey, event);
-    resolve(p->log, event);
+    resolve(p, event);
     if (s->stack)
         stacks_place_event(&p->stacks, s->stack, event, &s->out);
     else
@@ -171,7 +175,7 @@ take_objects(pass *p, step *s, const record *at, const record *end)
         *event = *event_of(p, at);
         event->thread = thread;
         event->time = record_time(at);
-        resolve_frames(names, event);
+        resolve_frames(p, event);
         if (kind == MPROF_EVENT_ALLOCATION)
             event->allocation.type =
                 symbols_type(names, event->allocation.type_address, event->time);
@@ -206,7 +210,7 @@ take_series(pass *p, step *s)
 static bool
 find_stack(pass *p, step *s)
 {
-    return p->calls != CALLS_WITH_STACKS || (s->stack = stacks_of(&p->stacks, s->series->current));
+    return p->calls < CALLS_WITH_STACKS || (s->stack = stacks_of(&p->stacks, s->series->current));
 }
 
 static bool

@@ -12,7 +12,8 @@ enum { BATCH_SIZE = 256 };
 typedef enum {
     CALLS_LEFT_OUT,
     CALLS_AS_LOGGED,
-    CALLS_WITH_STACKS /* and paths for every event */
+    CALLS_WITH_STACKS,    /* and paths for every event */
+    CALLS_WITH_FEW_LEAVES /* the same, but most leaves, waits and busy spells are missing */
 } call_treatment;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     sequence *sequence;
     survey *survey; /* in the first pass; else NULL */
     call_treatment calls;
+    bool names_frames; /* a later pass without calls cannot */
     stacks stacks;
 
     run run;

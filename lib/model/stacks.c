@@ -3,7 +3,7 @@
 #include "lib/decode/backtrace.h"
 #include "lib/input/limits.h"
 
-enum { SEARCHABLE_DEPTH = 128, KNOWN_CALL_BITS = 13 };
+enum { SEARCHABLE_DEPTH = 128, KNOWN_CALL_BITS = 14 };
 
 void
 stacks_init(stacks *s, mprof_log *log, bool all_frames)
@@ -91,14 +91,21 @@ count_open(stacks *s, shadow_stack *stack, uint32_t method, int change)
     intmap_put(&s->log->budget, &stack->open_methods, method, count + (uint32_t)change);
 }
 
-static mprof_event *
-pop(stacks *s, shadow_stack *stack, unsigned flags, mprof_event *out)
+static const frame *
+drop_frame(stacks *s, shadow_stack *stack)
 {
     const frame *closed = &stack->frames.items[--stack->frames.count];
     if (stack->frames.count < stack->indexed_frames) {
         stack->indexed_frames--;
         count_open(s, stack, closed->method, -1);
     }
+    return closed;
+}
+
+static mprof_event *
+pop(stacks *s, shadow_stack *stack, unsigned flags, mprof_event *out)
+{
+    const frame *closed = drop_frame(s, stack);
     if (closed->flags & MPROF_METHOD_WAITS)
         write_call(out++, MPROF_EVENT_WAIT, 0, stack, closed);
     if (!(closed->flags & MPROF_METHOD_HIDDEN))
@@ -252,22 +259,71 @@ follow_usual_calls(stacks *s, shadow_stack *stack, const record *at, const recor
     return at;
 }
 
+/* The tuned loop where leaves are not wanted, and most have been folded into the enters. */
+static const record *
+follow_usual_enters(stacks *s, shadow_stack *stack, const record *at, const record *end,
+                    mprof_event **events)
+{
+    frame *top = top_of(stack);
+    const frame *floor = stack->frames.items + MAX(1, stack->indexed_frames) - 1;
+    const frame *ceiling = stack->frames.items + MIN(stack->frames.capacity - 1, LIMIT_STACK_DEPTH);
+    known_call *table = s->known_calls;
+    mprof_event *out = *events;
+    int64_t now = stack->now;
+    uint32_t thread = stack->thread;
+    for (; at < end && record_time(at) >= now; at++) {
+        if (record_kind(at) != MPROF_EVENT_ENTER) {
+            if (!is_plain_leave(at, top, now) || top <= floor)
+                break;
+            top--;
+            continue;
+        }
+        if (top - floor < (ptrdiff_t)record_returns(at))
+            break;
+        frame *caller = top - record_returns(at);
+        const known_call *known = slot_of_call(table, caller->path, at->operand);
+        if (known->address != at->operand || known->caller != caller->path + 1 || caller >= ceiling)
+            break;
+        now = record_time(at);
+        frame opened = {at->operand, now, known->path, known->method, known->flags};
+        top = caller + 1;
+        *top = opened;
+        write_span(out, MPROF_EVENT_ENTER, thread, now, &opened);
+        out += !(opened.flags & MPROF_METHOD_HIDDEN);
+    }
+    stack->frames.count = (size_t)(top - stack->frames.items) + 1;
+    stack->now = now;
+    *events = out;
+    return at;
+}
+
+static const record *
+follow_tuned(stacks *s, shadow_stack *stack, const record *at, const record *end, mprof_event **out,
+             const mprof_event *limit)
+{
+    const record *fitting = at + MIN(end - at, MAX(limit - *out, 0));
+    if (s->log->symbols.bound[ADDRESS_OF_METHOD].reused)
+        return at;
+    if (s->omits_leaves)
+        return follow_usual_enters(s, stack, at, fitting, out);
+    if (!s->tally)
+        return follow_usual_calls(s, stack, at, fitting, out, NULL);
+    if (vector_extend(&s->log->budget, s->tally, s->log->paths.nodes.count) && s->tally->items)
+        return follow_usual_calls(s, stack, at, end, out, s->tally->items);
+    return at;
+}
+
 const record *
 stacks_follow_calls(stacks *s, shadow_stack *stack, const record *at, const record *end,
                     mprof_event **out, const mprof_event *limit)
 {
-    bool addresses_are_constant = !s->log->symbols.bound[ADDRESS_OF_METHOD].reused;
     for (;;) {
-        if (addresses_are_constant && !s->tally)
-            at = follow_usual_calls(s, stack, at, at + MIN(end - at, MAX(limit - *out, 0)), out,
-                                    NULL);
-        else if (addresses_are_constant &&
-                 vector_extend(&s->log->budget, s->tally, s->log->paths.nodes.count) &&
-                 s->tally->items)
-            at = follow_usual_calls(s, stack, at, end, out, s->tally->items);
+        at = follow_tuned(s, stack, at, end, out, limit);
         if (at == end || *out >= limit || !kind_is_call(record_kind(at)))
             return at;
         stack->now = MAX(stack->now, record_time(at));
+        for (size_t i = record_returns(at); i && stack->frames.count > 1; i--)
+            drop_frame(s, stack);
         if (record_kind(at) == MPROF_EVENT_ENTER)
             *out = enter(s, stack, at++->operand, *out);
         else

@@ -53,6 +53,7 @@ typedef struct {
     known_call *known_calls; /* direct-mapped */
     /* If set, most calls are added up in here by path, and make no events. */
     call_tally *tally;
+    bool omits_leaves; /* most calls make only an enter */
     uint32_t flags_that_apply;
     VECTOR(shadow_stack) by_thread;
 } stacks;

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+enum { STRIDE = 64 };
+
 /* The offset breaks ties, which keeps each thread's own order and makes the result repeatable. */
 typedef struct {
     int64_t time;
@@ -94,8 +96,12 @@ merge_next(merge *m, run *r)
     int64_t last_time = top->next.offset < rival.offset ? rival.time : rival.time - 1;
 
     const record *at = top->at + 1, *end = top->chunk->records.items + top->chunk->records.count;
-    while (at < end && record_time(at) <= last_time)
-        at++;
+    /* A thread's calls are in time order, and the kinds that are not come only late. */
+    while (at < end && record_time(at) <= last_time) {
+        bool leaps = end - at > STRIDE && kind_is_call(record_kind(at + STRIDE)) &&
+                     record_time(at + STRIDE) <= last_time;
+        at += leaps ? STRIDE : 1;
+    }
     *r = (run){top->chunk, top->at, at};
     if (at == end) {
         *top = m->heap.items[--m->heap.count];

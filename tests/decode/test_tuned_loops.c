@@ -11,6 +11,17 @@ number_of_any_length(GRand *random)
     return bits >> g_rand_int_range(random, g_rand_int_range(random, 0, 40) ? 36 : 0, 64);
 }
 
+static GBytes *
+only_buffer(log_writer *w)
+{
+    size_t header = 0;
+    GBytes *file = log_finish(w);
+    const char *bytes = g_bytes_get_data(file, NULL);
+    while (memcmp(bytes + header, LOG_BUFFER_MAGIC, 4) != 0)
+        header++;
+    return g_bytes_new_from_bytes(file, header, g_bytes_get_size(file) - header);
+}
+
 static void
 write_object(log_writer *w, GRand *random)
 {
@@ -38,7 +49,6 @@ static GBytes *
 random_buffer(GRand *random, unsigned pointer_size)
 {
     g_autoptr(log_writer) w = log_writer_new(17, pointer_size);
-    size_t header = log_flush(w);
     int share_of_objects = g_rand_boolean(random) ? 3 : 38;
     for (int i = g_rand_int_range(random, 1, 400); i--;) {
         log_wait(w, (int64_t)(number_of_any_length(random) >> 7));
@@ -53,11 +63,7 @@ random_buffer(GRand *random, unsigned pointer_size)
     }
     if (g_rand_boolean(random))
         log_raw(w, "\x23\x81", 2);
-    GBytes *file = log_finish(w);
-    const char *bytes = g_bytes_get_data(file, NULL);
-    while (memcmp(bytes + header, LOG_BUFFER_MAGIC, 4) != 0)
-        header++;
-    return g_bytes_new_from_bytes(file, header, g_bytes_get_size(file) - header);
+    return only_buffer(w);
 }
 
 static chunk *
@@ -98,7 +104,7 @@ assert_same_records(const chunk *plain, chunk *tuned, bool with_calls)
     assert_int_equal(tuned->records.count, compared);
     for (size_t i = 0; i < plain->records.count; i++) {
         const record *r = &plain->records.items[i];
-        if (!kind_is_call(record_kind(r)))
+        if (with_calls && !kind_is_call(record_kind(r)))
             assert_same_event(plain->events.items[r->operand], tuned->events.items[r->operand]);
     }
     assert_ptr_equal(tuned->fault, plain->fault);
@@ -120,6 +126,52 @@ assert_same_methods(const chunk *plain, chunk *thinned)
     }
     assert_memory_equal(thinned->totals, plain->totals, sizeof plain->totals);
     chunk_free(thinned);
+}
+
+/* Plays records on a stack, and gives each enter's depth and method. */
+static GString *
+replay(const chunk *c)
+{
+    GString *story = g_string_new(NULL);
+    uint64_t open[512];
+    size_t depth = 0;
+    for (const record *r = c->records.items; r < c->records.items + c->records.count; r++) {
+        if (record_kind(r) == MPROF_EVENT_ENTER) {
+            depth -= record_returns(r);
+            open[depth++] = r->operand;
+            g_string_append_printf(story, "%zu:%x ", depth, (unsigned)r->operand);
+        } else if (kind_is_call(record_kind(r)) && depth && open[depth - 1] == r->operand) {
+            depth--;
+        }
+    }
+    return story;
+}
+
+static void
+folding_leaves_keeps_the_depth_of_every_enter(void **state)
+{
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    uint64_t open[400];
+    for (size_t depth = 0, i = 0; i < 8000; i++) {
+        int choice = g_rand_int_range(random, 0, 100);
+        uint64_t method = 0x1000 + 8 * (uint64_t)g_rand_int_range(random, 0, 9);
+        if (choice == 0)
+            log_call_event(w, LOG_LEAVE, 0x5000);
+        else if (depth && (choice < 45 || depth == G_N_ELEMENTS(open)))
+            log_call_event(w, LOG_LEAVE, open[--depth]);
+        else
+            log_call_event(w, LOG_ENTER, open[depth++] = method);
+    }
+    g_autoptr(GBytes) buffer = only_buffer(w);
+    chunk *plain = decode(buffer, 8, DECODE_ALL_PLAINLY), *folded = decode(buffer, 8, DECODE_FEW_LEAVES);
+    g_autoptr(GString) expected = replay(plain);
+    g_autoptr(GString) actual = replay(folded);
+    assert_string_equal(actual->str, expected->str);
+    assert_true(folded->records.count < plain->records.count * 3 / 4);
+    chunk_free(plain);
+    chunk_free(folded);
 }
 
 static void
@@ -144,6 +196,7 @@ int
 main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(folding_leaves_keeps_the_depth_of_every_enter),
         cmocka_unit_test(tuned_loop_decodes_what_the_plain_one_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
