@@ -66,7 +66,8 @@ address_in_space_from(address_map *map, unsigned space_id, uint64_t *address)
     if (*address - space->recent_start < space->recent_size)
         return true;
     size_t region = nearest_region(map, space, *address);
-    if (region < space->end_region && map->regions[region].start + map->regions[region].size <= *address)
+    if (region < space->end_region &&
+        map->regions[region].start + map->regions[region].size <= *address)
         region++;
     if (region < space->end_region)
         *address = MAX(*address, map->regions[region].start);

@@ -104,7 +104,8 @@ keep_unmoved_objects(survivors *s, unsigned id)
     clrprof_writer *w = s->writer;
     address_map *map = &w->addresses;
     mprof_object object;
-    for (uint64_t next = 0; address_in_space_from(map, id, &next) && mprof_heap_seek(w->job->heap, next, &object);
+    for (uint64_t next = 0;
+         address_in_space_from(map, id, &next) && mprof_heap_seek(w->job->heap, next, &object);
          next = object.address + 1)
         if (object.space == id && !(object.flags & MPROF_OBJECT_MOVED) &&
             viewer_holds(w, object.size, object.flags))

@@ -165,7 +165,8 @@ folding_leaves_keeps_the_depth_of_every_enter(void **state)
             log_call_event(w, LOG_ENTER, open[depth++] = method);
     }
     g_autoptr(GBytes) buffer = only_buffer(w);
-    chunk *plain = decode(buffer, 8, DECODE_ALL_PLAINLY), *folded = decode(buffer, 8, DECODE_FEW_LEAVES);
+    chunk *plain = decode(buffer, 8, DECODE_ALL_PLAINLY),
+          *folded = decode(buffer, 8, DECODE_FEW_LEAVES);
     g_autoptr(GString) expected = replay(plain);
     g_autoptr(GString) actual = replay(folded);
     assert_string_equal(actual->str, expected->str);
