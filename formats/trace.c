@@ -100,16 +100,16 @@ write_lock_wait(trace *t, const mprof_event *event)
     end_with_method(t, event->path);
 }
 
-/* A concurrent major collection starts in one pause and ends in another: both count as major.
- * The program runs on while the collector waits for its lock, so a pause starts after that. */
+/* A concurrent major collection starts in one pause and ends in another: both count as major. */
 static void
 follow_collector(trace *t, const mprof_event *event)
 {
     gc_pause *pause = &t->pause;
     uint64_t time = timeline_time(&t->timeline, event->time);
     uint32_t phase = event->gc.phase;
-    bool stops = phase == MPROF_GC_PRE_STOP_WORLD || phase == MPROF_GC_POST_STOP_WORLD;
-    if (phase == MPROF_GC_PRE_STOP_WORLD_LOCKED || (stops && !pause->open)) {
+    bool stops = phase == MPROF_GC_PRE_STOP_WORLD || phase == MPROF_GC_PRE_STOP_WORLD_LOCKED ||
+                 phase == MPROF_GC_POST_STOP_WORLD;
+    if (stops && !pause->open) {
         *pause = (gc_pause){.open = true, .start = time};
     } else if (phase == MPROF_GC_START || phase == MPROF_GC_END) {
         pause->collects[event->gc.generation != 0] = true;

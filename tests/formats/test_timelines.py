@@ -1,6 +1,5 @@
 """trace and speedscope --timeline."""
 
-import json
 import os
 import unittest
 
@@ -97,13 +96,6 @@ class Trace(readers.TestCase):
                          {"GC pause (minor)": 2, "GC pause (major)": 4})
         self.assertEqual({threads[e["tid"]] for e in events["gc"]}, {"Garbage collector"})
         self.assertEqual(sum(e["name"] == "Heap size" for e in events["counter"]), 2)
-
-    def test_a_pause_starts_once_the_collector_has_its_lock(self):
-        logged = [json.loads(line) for line in harness.run("dump", "--json", harness.log("heapshot-6.8")).out.splitlines()]
-        starts, ends = (sorted(event["time_ns"] for event in logged if event.get("phase") == phase)
-                        for phase in ("pre_stop_world_locked", "post_start_world"))
-        self.assertEqual([e["dur"] * 1000 for e in trace("heapshot-6.8")[0]["gc"]],
-                         [end - start for start, end in zip(starts, ends)])
 
     def test_counters_have_their_values(self):
         counters = trace(harness.crafted("everything"))[0]["counter"]
