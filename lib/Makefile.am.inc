@@ -44,6 +44,8 @@ core_sources += \
 	lib/model/assemblies.c lib/model/assemblies.h \
 	lib/model/bindings.c lib/model/bindings.h \
 	lib/model/counters.c lib/model/counters.h \
+	lib/model/event_paths.c \
+	lib/model/frames.h \
 	lib/model/log.c lib/model/log.h \
 	lib/model/method_names.c lib/model/method_names.h \
 	lib/model/pass.c lib/model/pass.h \
@@ -55,6 +57,7 @@ core_sources += \
 	lib/model/survey.c lib/model/survey.h \
 	lib/model/symbols.c lib/model/symbols.h \
 	lib/model/threads.c lib/model/threads.h \
+	lib/model/usual_calls.c \
 	lib/model/heap/foresight.c lib/model/heap/foresight.h \
 	lib/model/heap/heap.c lib/model/heap/heap.h \
 	lib/model/heap/objects.c lib/model/heap/objects.h \

@@ -34,7 +34,7 @@ test_ldadd = tests/libtestsupport.la libcore.la $(CMOCKA_LIBS)
 
 include tests/support/Makefile.am.inc
 include tests/model/Makefile.am.inc
-include tests/decode/Makefile.am.inc
+include tests/tuned/Makefile.am.inc
 include tests/heap/Makefile.am.inc
 include tests/clrprof/Makefile.am.inc
 include tests/fuzz/Makefile.am.inc

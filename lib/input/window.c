@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BLOCK = 1 << 16 };
+enum { BLOCK = 1 << 17 };
 
 static bool
 make_room(window *w)

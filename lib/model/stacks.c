@@ -1,9 +1,7 @@
-#include "lib/model/stacks.h"
-
-#include "lib/decode/backtrace.h"
 #include "lib/input/limits.h"
+#include "lib/model/frames.h"
 
-enum { SEARCHABLE_DEPTH = 128, KNOWN_CALL_BITS = 14 };
+enum { SEARCHABLE_DEPTH = 128 };
 
 void
 stacks_init(stacks *s, mprof_log *log, bool all_frames)
@@ -34,12 +32,6 @@ stacks_clear(stacks *s)
     g_clear_pointer(&s->known_calls, g_free);
 }
 
-static uint32_t
-root_of(const stacks *s, uint32_t thread)
-{
-    return s->log->threads.lives.items[thread].info.root;
-}
-
 shadow_stack *
 stacks_of(stacks *s, uint32_t thread)
 {
@@ -55,33 +47,6 @@ stacks_of(stacks *s, uint32_t thread)
         !vector_push(b, &stack->frames, (frame){.path = root_of(s, thread)}))
         return NULL;
     return stack;
-}
-
-static inline frame *
-top_of(const shadow_stack *stack)
-{
-    return &stack->frames.items[stack->frames.count - 1];
-}
-
-static inline void
-write_span(mprof_event *event, unsigned kind, uint32_t thread, int64_t now, const frame *f)
-{
-    event->kind = (uint16_t)kind;
-    event->flags = 0;
-    event->thread = thread;
-    event->time = now;
-    event->path = f->path;
-    event->count = 0;
-    event->call.duration = now - f->start;
-    event->call.method = f->method;
-}
-
-static void
-write_call(mprof_event *event, unsigned kind, unsigned flags, const shadow_stack *stack,
-           const frame *f)
-{
-    write_span(event, kind, stack->thread, stack->now, f);
-    event->flags = (uint16_t)flags;
 }
 
 static void
@@ -169,13 +134,6 @@ make_room_for_frame(stacks *s, shadow_stack *stack)
     return vector_reserve(&s->log->budget, &stack->frames, stack->frames.count + 1);
 }
 
-static inline known_call *
-slot_of_call(known_call *table, uint32_t caller_path, uint64_t address)
-{
-    uint64_t mixed = address * 0x9e3779b97f4a7c15U >> (64 - KNOWN_CALL_BITS);
-    return &table[(mixed + caller_path) & ((1U << KNOWN_CALL_BITS) - 1)];
-}
-
 static mprof_event *
 enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
 {
@@ -191,126 +149,9 @@ enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
     }
     stack->frames.items[stack->frames.count++] = opened;
     if (!(flags & MPROF_METHOD_UNNAMED)) /* whose name may yet come */
-        *slot_of_call(s->known_calls, caller, address) =
+        *slot_of_call(s->known_calls, s->omits_leaves, caller, address) =
             (known_call){address, caller + 1, opened.path, method, opened.flags};
     return out;
-}
-
-static inline bool
-is_plain_leave(const record *r, const frame *f, int64_t now)
-{
-    return record_kind(r) == MPROF_EVENT_LEAVE && r->operand == f->address &&
-           record_time(r) >= now && !(f->flags & MPROF_METHOD_WAITS);
-}
-
-static inline mprof_event *
-close_call(mprof_event *out, call_cost *tally, uint32_t thread, int64_t now, const frame *f)
-{
-    if (tally && G_LIKELY(!f->flags)) {
-        tally[f->path].time += (uint64_t)(now - f->start);
-        tally[f->path].calls++;
-    } else if (G_LIKELY(!f->flags)) {
-        write_span(out++, MPROF_EVENT_LEAVE, thread, now, f);
-    }
-    return out;
-}
-
-/* The tuned loop. It takes enters that were seen before and leaves that match, and stops at
- * anything else. It works on local copies, since the stores could alias the real ones. */
-static inline __attribute__((always_inline)) const record *
-follow_usual_calls(stacks *s, shadow_stack *stack, const record *at, const record *end,
-                   mprof_event **events, call_cost *tally)
-{
-    frame *top = top_of(stack);
-    const frame *floor = stack->frames.items + MAX(2, stack->indexed_frames) - 1;
-    const frame *ceiling = stack->frames.items + MIN(stack->frames.capacity - 1, LIMIT_STACK_DEPTH);
-    known_call *table = s->known_calls;
-    mprof_event *out = *events;
-    int64_t now = stack->now;
-    uint32_t thread = stack->thread;
-    for (; at < end && record_time(at) >= now; at++) {
-        uint64_t address = at->operand;
-        if (record_kind(at) == MPROF_EVENT_ENTER) {
-            const known_call *known = slot_of_call(table, top->path, address);
-            if (known->address != address || known->caller != top->path + 1 || top >= ceiling)
-                break;
-            now = record_time(at);
-            frame opened = {address, now, known->path, known->method, known->flags};
-            if (!tally && G_LIKELY(!(opened.flags & MPROF_METHOD_HIDDEN)))
-                write_span(out++, MPROF_EVENT_ENTER, thread, now, &opened);
-            /* Most calls make none themselves, and need not go on the stack. */
-            if (at + 1 < end && is_plain_leave(at + 1, &opened, now) && top >= floor) {
-                now = record_time(++at);
-                out = close_call(out, tally, thread, now, &opened);
-            } else {
-                *++top = opened;
-            }
-            continue;
-        }
-        if (!is_plain_leave(at, top, now) || top <= floor)
-            break;
-        now = record_time(at);
-        out = close_call(out, tally, thread, now, top);
-        top--;
-    }
-    stack->frames.count = (size_t)(top - stack->frames.items) + 1;
-    stack->now = now;
-    *events = out;
-    return at;
-}
-
-/* The tuned loop where leaves are not wanted, and most have been folded into the enters. */
-static const record *
-follow_usual_enters(stacks *s, shadow_stack *stack, const record *at, const record *end,
-                    mprof_event **events)
-{
-    frame *top = top_of(stack);
-    const frame *floor = stack->frames.items + MAX(1, stack->indexed_frames) - 1;
-    const frame *ceiling = stack->frames.items + MIN(stack->frames.capacity - 1, LIMIT_STACK_DEPTH);
-    known_call *table = s->known_calls;
-    mprof_event *out = *events;
-    int64_t now = stack->now;
-    uint32_t thread = stack->thread;
-    for (; at < end && record_time(at) >= now; at++) {
-        if (record_kind(at) != MPROF_EVENT_ENTER) {
-            if (!is_plain_leave(at, top, now) || top <= floor)
-                break;
-            top--;
-            continue;
-        }
-        if (top - floor < (ptrdiff_t)record_returns(at))
-            break;
-        frame *caller = top - record_returns(at);
-        const known_call *known = slot_of_call(table, caller->path, at->operand);
-        if (known->address != at->operand || known->caller != caller->path + 1 || caller >= ceiling)
-            break;
-        now = record_time(at);
-        frame opened = {at->operand, now, known->path, known->method, known->flags};
-        top = caller + 1;
-        *top = opened;
-        write_span(out, MPROF_EVENT_ENTER, thread, now, &opened);
-        out += !(opened.flags & MPROF_METHOD_HIDDEN);
-    }
-    stack->frames.count = (size_t)(top - stack->frames.items) + 1;
-    stack->now = now;
-    *events = out;
-    return at;
-}
-
-static const record *
-follow_tuned(stacks *s, shadow_stack *stack, const record *at, const record *end, mprof_event **out,
-             const mprof_event *limit)
-{
-    const record *fitting = at + MIN(end - at, MAX(limit - *out, 0));
-    if (s->log->symbols.bound[ADDRESS_OF_METHOD].reused)
-        return at;
-    if (s->omits_leaves)
-        return follow_usual_enters(s, stack, at, fitting, out);
-    if (!s->tally)
-        return follow_usual_calls(s, stack, at, fitting, out, NULL);
-    if (vector_extend(&s->log->budget, s->tally, s->log->paths.nodes.count) && s->tally->items)
-        return follow_usual_calls(s, stack, at, end, out, s->tally->items);
-    return at;
 }
 
 const record *
@@ -328,104 +169,5 @@ stacks_follow_calls(stacks *s, shadow_stack *stack, const record *at, const reco
             *out = enter(s, stack, at++->operand, *out);
         else
             at += leave(s, stack, at, out);
-    }
-}
-
-static uint32_t
-path_of_frames(stacks *s, const mprof_event *event)
-{
-    uint32_t path = root_of(s, event->thread);
-    uint32_t hidden = s->flags_that_apply & MPROF_METHOD_HIDDEN;
-    const mprof_method *methods = s->log->symbols.methods.items;
-    for (size_t i = 0; i < event->count; i++)
-        if (!(methods[event->frames[i]].flags & hidden))
-            path = paths_child(&s->log->paths, path, event->frames[i]);
-    return path;
-}
-
-uint32_t
-stacks_path_of(stacks *s, const shadow_stack *stack, const mprof_event *event)
-{
-    if (!(event->flags & MPROF_EVENT_HAS_BACKTRACE))
-        return event->kind == MPROF_EVENT_SAMPLE ? root_of(s, event->thread) : top_of(stack)->path;
-    backtrace *shared = backtrace_of(event);
-    if (shared->thread != event->thread) {
-        shared->thread = event->thread;
-        shared->path = path_of_frames(s, event);
-    }
-    return shared->path;
-}
-
-/* What a sample's stack lacks at its inner end, or 0. The log's native symbols are not used: they
- * are only the nearest exported ones, and often wrong. */
-static uint32_t
-innermost_of_sample(stacks *s, const mprof_event *event)
-{
-    symbols *names = &s->log->symbols;
-    mprof_method last = names->methods.items[event->count ? event->frames[event->count - 1] : 0];
-    if (last.flags & MPROF_METHOD_WAITS)
-        return symbols_marker(names, MARKER_WAITING);
-    if (!event->sample.instruction)
-        return 0;
-    uint32_t running = symbols_method_at(names, event->sample.instruction, event->time);
-    if (running)
-        return event->count || (names->methods.items[running].flags & s->flags_that_apply)
-                   ? 0
-                   : running;
-    bool code_is_unknown = event->count && !last.code_size && !(last.flags & MPROF_METHOD_WRAPPER);
-    return code_is_unknown ? 0 : symbols_marker(names, MARKER_NATIVE);
-}
-
-static void
-follow_monitor(shadow_stack *stack, mprof_event *event, mprof_event **out)
-{
-    if (event->monitor.action == MPROF_MONITOR_CONTENTION) {
-        stack->contention.pending = true;
-        stack->contention.since = stack->now;
-        stack->contention.path = event->path;
-    } else if (stack->contention.pending) {
-        stack->contention.pending = false;
-        event->monitor.waited = stack->now - stack->contention.since;
-        event->path = stack->contention.path;
-        /* Precompiled code logs no call of the method that blocks. */
-        frame waiting = *top_of(stack);
-        waiting.start = MAX(waiting.start, stack->contention.since);
-        if (stack->frames.count > 1 && !(waiting.flags & MPROF_METHOD_WAITS))
-            write_call((*out)++, MPROF_EVENT_WAIT, 0, stack, &waiting);
-    }
-}
-
-static uint32_t
-with_frame(stacks *s, uint32_t path, uint32_t method)
-{
-    return method ? paths_child(&s->log->paths, path, method) : path;
-}
-
-void
-stacks_place_event(stacks *s, shadow_stack *stack, const mprof_event *event, mprof_event **out)
-{
-    mprof_event *placed = (*out)++;
-    *placed = *event;
-    placed->path = stacks_path_of(s, stack, event);
-    switch (event->kind) {
-    case MPROF_EVENT_SAMPLE:
-        placed->path = with_frame(s, placed->path, innermost_of_sample(s, event));
-        break;
-    case MPROF_EVENT_MONITOR:
-        follow_monitor(stack, placed, out);
-        break;
-    case MPROF_EVENT_GAP:
-        stack->contention.pending = false;
-        stack->frames.items[0].path = with_frame(
-            s, root_of(s, event->thread), symbols_marker(&s->log->symbols, MARKER_CALLERS_LOST));
-        break;
-    case MPROF_EVENT_THREAD_START:
-        /* A thread that starts after a gap has lost nothing to it. */
-        if (stack->frames.count == 1 &&
-            event->metadata.id == mprof_log_thread(s->log, event->thread)->system_id)
-            placed->path = stack->frames.items[0].path = root_of(s, event->thread);
-        break;
-    default:
-        break;
     }
 }
