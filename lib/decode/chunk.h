@@ -50,9 +50,9 @@ kind_is_call(unsigned kind)
     return kind <= MPROF_EVENT_EXCEPTION_LEAVE;
 }
 
-/* Where a buffer is. This much is remembered of each, to read it again. */
+/* Where a buffer is. */
 typedef struct {
-    uint64_t offset;      /* in the log */
+    uint64_t offset;      /* in the log; known only in the first pass */
     uint64_t stored_at;   /* in the file or spool that it can be read from */
     uint32_t size;        /* with its header */
     uint32_t gaps_before; /* how many stretches of the log were lost ahead of it */

@@ -29,15 +29,19 @@ buffer_size(const uint8_t *header)
     return BUFFER_HEADER_SIZE + (size_t)load_u32(header + MAGIC_SIZE);
 }
 
-/* Whether the magic's first three bytes start in a block. Every byte of a log passes here, so it is
- * written for the compiler to turn into vector code. */
+/* A magic that starts in the block has its middle or its last two bytes at an even place. Every
+ * byte of a log passes here, so this is written for the compiler to turn into vector code. */
 static bool
 block_may_have_magic(const uint8_t *block)
 {
-    uint8_t found = 0;
-    for (size_t i = 0; i < SEARCH_BLOCK; i++)
-        found |= (uint8_t)((block[i] == BUFFER_MAGIC[0]) & (block[i + 1] == BUFFER_MAGIC[1]) &
-                           (block[i + 2] == BUFFER_MAGIC[2]));
+    uint16_t found = 0, middle, end;
+    memcpy(&middle, &BUFFER_MAGIC[1], sizeof middle);
+    memcpy(&end, &BUFFER_MAGIC[2], sizeof end);
+    for (size_t i = 2; i <= SEARCH_BLOCK; i += 2) {
+        uint16_t pair;
+        memcpy(&pair, block + i, sizeof pair);
+        found |= (uint16_t)(-(pair == middle) | -(pair == end));
+    }
     return found;
 }
 

@@ -50,7 +50,9 @@ index_add(buffer_index *index, const chunk *c, budget *b)
     int64_t due = MAX(*latest, record_time(&c->records.items[0]));
     int64_t own_latest = latest_time(c);
     *latest = MAX(due, own_latest);
-    (void)vector_push(b, &index->entries, (index_entry){c->place, due, concerns_nursery(c)});
+    (void)vector_push(b, &index->entries,
+                      (index_entry){c->place.stored_at, c->place.size, c->place.gaps_before, due,
+                                    concerns_nursery(c)});
 }
 
 static int

@@ -6,7 +6,8 @@
 #include "lib/support/intmap.h"
 
 typedef struct {
-    chunk_place place;
+    uint64_t stored_at;
+    uint32_t size, gaps_before; /* as in a chunk_place */
     /* Its first event's time, but never before the end of its thread's previous buffer. */
     int64_t due;
     bool concerns_nursery; /* it has more than calls and the old objects of a heap shot */

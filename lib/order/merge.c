@@ -61,7 +61,7 @@ next_to_load(const merge *m)
     if (m->loaded == m->index->entries.count)
         return (position){INT64_MAX, UINT64_MAX};
     const index_entry *entry = &m->index->entries.items[m->loaded];
-    return (position){entry->due, entry->place.offset};
+    return (position){entry->due, entry->stored_at};
 }
 
 static bool
@@ -75,7 +75,7 @@ load_due_chunks(merge *m)
         const record *first = c->records.items;
         if (c->records.count &&
             vector_push(m->budget, &m->heap,
-                        (open_chunk){{record_time(first), c->place.offset}, c, first}))
+                        (open_chunk){{record_time(first), c->place.stored_at}, c, first}))
             sift_up(m->heap.items, m->heap.count - 1);
         else
             feed_recycle(m->feed, c);

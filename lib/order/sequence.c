@@ -48,7 +48,8 @@ load_next_in_index(void *user, chunk *c)
     s->reloaded = index_skip(&s->index, s->reloaded, s->mode);
     if (s->reloaded == s->index.entries.count)
         return false;
-    c->place = s->index.entries.items[s->reloaded++].place;
+    const index_entry *entry = &s->index.entries.items[s->reloaded++];
+    c->place = (chunk_place){0, entry->stored_at, entry->size, entry->gaps_before};
     uint8_t *bytes = chunk_prepare(c, c->place.size);
     if (!bytes || !source_read_at(s->spooling ? &s->spool : &s->source, bytes, c->place.size,
                                   c->place.stored_at, &s->failure))

@@ -28,7 +28,7 @@ def compare_sizes(label: str, small: Path, large: Path) -> None:
 
 
 def check_huge_log() -> None:
-    rounds = 2_800_000
+    rounds = 3_000_000
     log = loop_log(rounds)
     tree = subprocess.run([rig.TOOL, "convert", "-f", "offview", "-o", "-", log], env=rig.ENVIRONMENT,
                           capture_output=True, text=True, check=True).stdout

@@ -239,13 +239,16 @@ resize_page(object_table *t, object_page *page, size_t capacity)
 
 /* An entry at the index, or just before it, that keeps the order. */
 static live_object *
-make_entry(object_table *t, object_page *page, size_t index)
+make_entry(object_table *t, object_page *page, size_t index, uint32_t size)
 {
     if (index < page->count && !page->entries[index].size)
         return &page->entries[index];
     if (index && !page->entries[index - 1].size)
         return &page->entries[index - 1];
-    if (page->count == page->capacity && !resize_page(t, page, page->count + page->count / 2U + 2))
+    /* A block of the major heap has objects of one size, and so a known number of them. */
+    size_t roomy = page->count + page->count / 2U + 2, full = (1U << PAGE_BITS) / size + 1;
+    if (page->count == page->capacity &&
+        !resize_page(t, page, full > page->count ? MIN(roomy, full) : roomy))
         return NULL;
     if (index < page->count)
         memmove(page->entries + index + 1, page->entries + index,
@@ -274,7 +277,7 @@ make_room_for(object_table *t, object_page *page, uint64_t address, live_object 
     size_t index = lower_bound(page, address);
     retire_overlap_below(t, page, index, address);
     retire_overlap_above(t, page, index, address + extent_of(&shape));
-    live_object *entry = make_entry(t, page, index);
+    live_object *entry = make_entry(t, page, index, shape.size);
     if (!entry && !page->live)
         remove_page(t, page);
     return entry;
