@@ -27,7 +27,10 @@ map_new_paths(filter *f)
     for (uint32_t path = (uint32_t)f->shown_paths.count; path < trie->nodes.count; path++) {
         mprof_path node = trie->nodes.items[path];
         uint32_t shown = node.depth ? f->shown_paths.items[node.parent] : path;
-        if (node.depth && shows_method(f, node.method) &&
+        /* With all its callers hidden, "[native]" would pass for a sample of an idle thread. */
+        bool is_orphan = node.method == f->log->symbols.markers[MARKER_NATIVE] && node.depth > 1 &&
+                         !trie->nodes.items[shown].depth;
+        if (node.depth && shows_method(f, node.method) && !is_orphan &&
             trie->nodes.items[shown].depth < f->selection->max_depth)
             shown = paths_child(trie, shown, node.method);
         if (!vector_push(&f->log->budget, &f->shown_paths, shown))

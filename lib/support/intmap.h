@@ -1,9 +1,8 @@
 /* A map from 64-bit keys to non-zero 32-bit values.
  *
- * It is here because GHashTable is several times slower on the paths that run
- * for every event (docs/performance.md), cannot fail, and has no seed against
- * keys that are made to collide. The seed is random, so nothing that is written
- * may depend on the order of the slots. */
+ * It is here because GHashTable is slower (docs/performance.md), needs an allocation for
+ * each 64-bit key, cannot fail, and has no seed against keys that are made to collide. The seed is
+ * random, so nothing that is written may depend on the order of the slots. */
 #ifndef SUPPORT_INTMAP_H
 #define SUPPORT_INTMAP_H
 

@@ -53,12 +53,30 @@ class Options(unittest.TestCase):
                 self.assertEqual([d["reachable_objects"] for d in shown["heap_dumps"]], shot_sizes("service-6.8")[1:2])
 
 
+class Window(unittest.TestCase):
+    def test_viewer_ends_with_the_heap_of_the_windows_end(self):
+        shots = harness.run("info", "--json", harness.log("compact-6.12")).json()["heapshots"]
+        between = f"{(shots[0]['time_ns'] + shots[1]['time_ns']) // 2}ns"
+        shown = harness.clrlog_summary(convert("compact-6.12", "--to", between).data)
+        self.assertEqual([dump["objects"] for dump in shown["heap_dumps"]], shot_sizes("compact-6.12")[:1])
+        self.assertGreaterEqual(shown["final_heap_objects"], 8000)  # the Items, before any is dropped
+
+    def test_gcheap_of_a_window_without_a_heap_shot_is_refused(self):
+        output = harness.scratch() / "app.gcheap"
+        result = harness.run("convert", "--to", "1ms", "-o", output, harness.log("heapshot-6.8"), status=1)
+        self.assertIn("window", result.err)
+
+
 class Warnings(unittest.TestCase):
     def test_what_the_log_cannot_tell_is_said_once(self):
         for name, words in {"alloc-6.8": "upper bounds", "boehm-6.12": "Boehm", "toggle-6.8": "no roots",
                             "heapshot-6.8": "no allocations", "huge-6.8": "clamped"}.items():
             with self.subTest(name):
                 self.assertEqual(convert(name).err.count(words), 1)
+
+    def test_missing_moves_and_roots_are_named(self):
+        self.assertIn("gcmove", convert(harness.record("heap", "nodefaults,gcalloc,heapshot")).err)
+        self.assertIn("gcroot", convert("churn-6.8").err)
 
     def test_exact_figures_get_no_such_warning(self):
         for name in "compact-6.12", "zip-6.8":

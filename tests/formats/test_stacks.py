@@ -92,6 +92,12 @@ class Folded(readers.TestCase):
         self.assertEqual({stack[-1] for stack in weights if "sleeper" in stack[0]}, {"[waiting]"})
         self.assertEqual(under(weights, "sleeper"), 153)
 
+    def test_native_samples_of_hidden_methods_do_not_pass_for_an_idle_threads(self):
+        def idle(weights):
+            return sum(weight for stack, weight in weights.items() if stack[1:] == ("[native]",))
+        filtered = stacks("sample-6.8", "--include", "Demo.Busy:Hot")
+        self.assertEqual((sum(filtered.values()), idle(filtered)), (481, idle(stacks("sample-6.8"))))
+
     def test_a_missing_metric_names_what_to_record(self):
         for metric, option in (("samples", "sample"), ("live-bytes", "alloc,heapshot"),
                                ("lock-time", "monitor")):

@@ -149,7 +149,7 @@ static void
 collect(collector *c, bool major, bool has_shot)
 {
     log_writer *w = c->writer;
-    remove_garbage(c, major);
+    remove_garbage(c, major || has_shot);
     g_autoptr(GArray) moves = move_objects(c, major);
     g_array_sort(c->objects, compare_addresses);
     size_t count = moves->len / 2, early = count / 2;
@@ -194,8 +194,8 @@ collector_run(guint32 seed)
         change_references(c);
         for (unsigned i = 0; i < ALLOCATIONS_BETWEEN_PAUSES; i++)
             allocate(c);
-        bool major = pause == PAUSES || below(c, 3) == 0;
-        collect(c, major, pause == PAUSES || (major && below(c, 2)));
+        bool major = below(c, 3) == 0; /* Mono 4.8 takes heap shots after minor collections too */
+        collect(c, major, pause == PAUSES || below(c, 4) == 0);
     }
     return c;
 }
