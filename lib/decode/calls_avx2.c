@@ -109,8 +109,8 @@ decode_calls_with_avx2(call_loop *loop)
     const uint8_t *at = loop->at, *end = loop->end;
     record *out = loop->out;
     const record *full = loop->full;
-    long long stamp = (long long)(loop->time << 8), method = (long long)loop->method;
-    lanes running = _mm256_setr_epi64x(stamp, method, stamp, method);
+    record start = record_make(MPROF_EVENT_ENTER, loop->time, loop->method);
+    lanes running = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)&start));
     lanes leave_bytes = _mm256_setzero_si256();
     uint64_t codes, times, last, leaves = 0;
     while (end - at >= CALL_BLOCK && full - out >= 8 && find_ends(at, &codes, &times, &last)) {
