@@ -25,7 +25,7 @@ only_buffer(log_writer *w)
 static void
 write_object(log_writer *w, GRand *random)
 {
-    uint64_t type = 8 << g_rand_int_range(random, 0, 3) * 20;
+    uint64_t type = (uint64_t)8 << g_rand_int_range(random, 0, 3) * 20;
     uint64_t address = number_of_any_length(random) << 3 | 8, frames[6];
     uint32_t size = (uint32_t)number_of_any_length(random) | 8;
     log_reference references[G_N_ELEMENTS(frames)];
