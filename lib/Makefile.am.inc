@@ -6,6 +6,7 @@ support_sources = \
 	lib/support/options.c lib/support/options.h \
 	lib/support/ranges.c lib/support/ranges.h \
 	lib/support/text.c lib/support/text.h \
+	lib/support/trie.c lib/support/trie.h \
 	lib/support/units.c lib/support/units.h \
 	lib/support/vector.c lib/support/vector.h
 
@@ -43,6 +44,7 @@ core_sources += \
 	lib/order/sequence.c lib/order/sequence.h \
 	lib/model/assemblies.c lib/model/assemblies.h \
 	lib/model/bindings.c lib/model/bindings.h \
+	lib/model/code_map.c lib/model/code_map.h \
 	lib/model/counters.c lib/model/counters.h \
 	lib/model/event_paths.c \
 	lib/model/frames.h \

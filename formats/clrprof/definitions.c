@@ -23,7 +23,7 @@ definitions_clear(definitions *d)
     vector_clear(b, &d->paths);
     vector_clear(b, &d->stack_depths);
     vector_clear(b, &d->undefined);
-    intmap_clear(b, &d->call_stacks);
+    trie_clear(b, &d->call_stacks);
     intmap_clear(b, &d->shapes);
     intmap_clear(b, &d->allocation_stacks);
 }
@@ -109,7 +109,7 @@ define_call_stack(definitions *d, uint32_t parent, uint32_t method)
     if (mprof_log_method(d->log, method)->flags & MPROF_METHOD_MARKER)
         return parent;
     uint32_t function = define_function(d, method);
-    uint32_t id = intmap_get(&d->call_stacks, intmap_pair(parent, function));
+    uint32_t id = trie_child(&d->call_stacks, parent, function);
     if (id)
         return id;
     id = begin_stack(d, parent, false);
@@ -117,7 +117,7 @@ define_call_stack(definitions *d, uint32_t parent, uint32_t method)
         put_number(d->out, parent);
     put_number(d->out, function);
     end_line(d->out);
-    intmap_put(&d->memory, &d->call_stacks, intmap_pair(parent, function), id);
+    trie_add(&d->memory, &d->call_stacks, parent, function, id);
     return id;
 }
 

@@ -104,11 +104,11 @@ buffer_decode(chunk *c, const layout *format, decode_mode mode)
 {
     const uint8_t *header = c->bytes.items;
     uint64_t buffer_time = load_u64(header + 8) - format->origin;
-    uint64_t seen_methods[SEEN_METHOD_SLOTS];
+    uint64_t seen[1 << SEEN_BITS];
     decoder d = {.cursor = {header + BUFFER_HEADER_SIZE, header + c->bytes.count, NULL},
                  .layout = format,
                  .chunk = c,
-                 .seen_methods = seen_methods,
+                 .seen = seen,
                  .time = buffer_time,
                  .pointer_base = load_u64(header + 16),
                  .object_base = load_u64(header + 24),

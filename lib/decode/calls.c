@@ -59,7 +59,9 @@ keep_records(decoder *d, const call_loop *loop, decode_mode mode)
     if (d->layout->pointer_mask != UINT64_MAX)
         for (record *r = first; r < loop->out; r++)
             r->operand &= d->layout->pointer_mask;
-    c->records.count += (size_t)(thin_out_calls(d, first, loop->out, mode) - first);
+    const record *end =
+        mode == DECODE_FEW_CALLS ? keep_distinct_methods(d, first, loop->out) : loop->out;
+    c->records.count += (size_t)(end - first);
 }
 
 void

@@ -8,11 +8,12 @@
 #define LANES_INLINE WITH_X86_EXTENSIONS TUNED_INLINE
 
 /* A call has three last bytes: its code's, its time's and its method's. */
-#define EVERY_THIRD_BIT 0x249249U
+#define EVERY_THIRD_BIT 0x4924924924924924U
 
 /* So that the sum of eight steps, with a byte of kind below it, fits in a lane. */
-enum { LONGEST_TIME_STEP = (1 << 20) - 1 };
+enum { TIME_STEP_BITS = 20 };
 
+/* Calls 0, 2, 4 and 6 are in the low half, and the others beside them in the high half. */
 typedef __m256i lanes;
 
 LANES_INLINE lanes
@@ -21,136 +22,186 @@ each(uint32_t value)
     return _mm256_set1_epi32((int)value);
 }
 
-LANES_INLINE lanes
-word_at_next(const uint8_t *block, uint64_t *places)
+LANES_INLINE uint64_t
+high_bits(lanes low, lanes high)
 {
-    uint32_t word = load_u32(block + _tzcnt_u64(*places));
-    *places = _blsr_u64(*places);
-    return each(word);
+    return (uint64_t)(uint32_t)_mm256_movemask_epi8(high) << 32 |
+           (uint32_t)_mm256_movemask_epi8(low);
 }
 
-/* The words at the eight places that the bits name. */
 LANES_INLINE lanes
-gather(const uint8_t *block, uint64_t places)
+word_at(const uint8_t *at)
 {
-    lanes words = word_at_next(block, &places);
-    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x02);
-    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x04);
-    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x08);
-    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x10);
-    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x20);
-    words = _mm256_blend_epi32(words, word_at_next(block, &places), 0x40);
-    return _mm256_blend_epi32(words, word_at_next(block, &places), 0x80);
+    return _mm256_set1_epi64x((long long)load_u64(at));
 }
 
-/* The 7-bit groups of the LEB128 number that starts each word, as a mask. */
 LANES_INLINE lanes
-groups_of(lanes words)
+word_after_next_end(const uint8_t *block, uint64_t *ends)
 {
-    lanes stops = ~words & each(0x80808080);
-    return (_mm256_add_epi32(stops, each(UINT32_MAX)) ^ stops) & each(0x7f7f7f7f);
+    lanes word = word_at(block + 1 + _tzcnt_u64(*ends));
+    *ends = _blsr_u64(*ends);
+    return word;
 }
 
+/* The first four bytes of each of a block's first eight calls, and their next four. */
+LANES_INLINE void
+gather(const uint8_t *block, uint64_t ends, lanes *heads, lanes *tails)
+{
+    lanes early = _mm256_blend_epi32(word_at(block), word_after_next_end(block, &ends), 0x30);
+    early = _mm256_blend_epi32(early, word_after_next_end(block, &ends), 0x0c);
+    early = _mm256_blend_epi32(early, word_after_next_end(block, &ends), 0xc0);
+    lanes late = word_after_next_end(block, &ends);
+    late = _mm256_blend_epi32(late, word_after_next_end(block, &ends), 0x30);
+    late = _mm256_blend_epi32(late, word_after_next_end(block, &ends), 0x0c);
+    late = _mm256_blend_epi32(late, word_after_next_end(block, &ends), 0xc0);
+    *heads = (lanes)_mm256_shuffle_ps((__m256)early, (__m256)late, 0x88);
+    *tails = (lanes)_mm256_shuffle_ps((__m256)early, (__m256)late, 0xdd);
+}
+
+LANES_INLINE lanes
+stops_of(lanes words)
+{
+    return ~words & each(0x80808080);
+}
+
+/* All ones in the bytes of the LEB128 number that starts each word. */
+LANES_INLINE lanes
+bytes_of_number(lanes stops)
+{
+    return _mm256_add_epi32(stops, each(UINT32_MAX)) ^ stops;
+}
+
+LANES_INLINE lanes
+count_bits(lanes byte_masks)
+{
+    return _mm256_madd_epi16(_mm256_maddubs_epi16(each(0x08080808), byte_masks), each(UINT32_MAX));
+}
+
+/* Closes the gaps between 7-bit groups. It takes each byte as signed. */
 LANES_INLINE lanes
 pack(lanes groups)
 {
     return _mm256_madd_epi16(_mm256_maddubs_epi16(each(0x80018001), groups), each(0x40000001));
 }
 
-/* Each lane's value with all before it. */
+/* Each call's value with all before it. */
 LANES_INLINE lanes
 accumulate(lanes steps)
 {
-    steps = _mm256_add_epi32(steps, _mm256_slli_si256(steps, 4));
-    steps = _mm256_add_epi32(steps, _mm256_slli_si256(steps, 8));
-    lanes ends = _mm256_shuffle_epi32(steps, 0xff);
-    return _mm256_add_epi32(steps, _mm256_permute2x128_si256(ends, ends, 0x08));
+    lanes others = _mm256_permute2x128_si256(steps, steps, 0x01);
+    lanes pairs = _mm256_add_epi32(steps, others);
+    pairs = _mm256_add_epi32(pairs, _mm256_slli_si256(pairs, 4));
+    pairs = _mm256_add_epi32(pairs, _mm256_slli_si256(pairs, 8));
+    return _mm256_blend_epi32(_mm256_sub_epi32(pairs, others), pairs, 0xf0);
 }
 
-/* Widens two records, and adds the running values. */
+LANES_INLINE uint64_t
+sum_of_lanes(lanes parts)
+{
+    return (uint32_t)_mm256_extract_epi32(accumulate(parts), 7);
+}
+
+/* Widens four records, adds the running values, and gives the last two. */
 LANES_INLINE lanes
-store_two(record *out, __m128i narrow, lanes running)
+store_four(record *out, lanes narrow, lanes running)
 {
-    lanes wide = _mm256_add_epi64(_mm256_cvtepi32_epi64(narrow), running);
-    _mm256_storeu_si256((void *)out, wide);
-    return wide;
+    lanes signs = _mm256_srai_epi32(narrow, 31);
+    lanes last = _mm256_add_epi64(_mm256_unpackhi_epi32(narrow, signs), running);
+    _mm256_storeu_si256((void *)out, _mm256_add_epi64(_mm256_unpacklo_epi32(narrow, signs), running));
+    _mm256_storeu_si256((void *)(out + 2), last);
+    return last;
 }
 
-/* Gives the new running values, which are a record of kind 0, twice. */
-LANES_INLINE lanes
-store_eight(record *out, lanes stamps, lanes methods, lanes running)
+/* Groups of eight calls on their way through three short loops. In one long loop the processor
+ * would have no room to start on a group while the one before is still waiting for results. */
+enum { MOST_GROUPS = 32 };
+
+typedef struct {
+    lanes heads, tails;
+    lanes time_steps, method_steps, is_leave;
+    const uint8_t *end;
+} call_group;
+
+/* Takes calls whose times and methods have up to four bytes. Gives the number of groups. */
+LANES_INLINE size_t
+find_groups(const uint8_t *at, const uint8_t *end, call_group *groups, size_t most)
 {
-    lanes low = _mm256_unpacklo_epi32(stamps, methods),
-          high = _mm256_unpackhi_epi32(stamps, methods);
-    store_two(out, _mm256_castsi256_si128(low), running);
-    store_two(out + 2, _mm256_castsi256_si128(high), running);
-    store_two(out + 4, _mm256_extracti128_si256(low, 1), running);
-    lanes last = store_two(out + 6, _mm256_extracti128_si256(high, 1), running);
-    return _mm256_permute2x128_si256(last, last, 0x11) & _mm256_setr_epi64x(-2, -1, -2, -1);
+    size_t count = 0;
+    for (; count < most && end - at >= CALL_BLOCK; count++) {
+        uint64_t continued = high_bits(_mm256_loadu_si256((const void *)at),
+                                       _mm256_loadu_si256((const void *)(at + 32)));
+        uint64_t last = _pdep_u64(1U << 23, ~continued), twice = continued & continued >> 1;
+        if (!last || (twice & twice >> 2 & (last - 1)))
+            break;
+        call_group *group = &groups[count];
+        gather(at, _pdep_u64(EVERY_THIRD_BIT, ~continued), &group->heads, &group->tails);
+        if (!_mm256_testz_si256(_mm256_sub_epi32(group->heads, each(CODE_OF_LEAVE)),
+                                each(0xff ^ (CODE_OF_ENTER - CODE_OF_LEAVE))))
+            break;
+        group->end = at += _tzcnt_u64(last) + 1;
+    }
+    return count;
 }
 
-/* Where the calls' codes and times end, and the eighth call. False unless the block starts with
- * eight events of three numbers, the first of one byte and the others of up to four. */
-LANES_INLINE bool
-find_ends(const uint8_t *block, uint64_t *codes, uint64_t *times, uint64_t *last)
+/* Gives the number of groups before the first with a long time. */
+LANES_INLINE size_t
+read_steps(call_loop *loop, call_group *groups, size_t count)
 {
-    uint64_t low = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)block));
-    uint64_t high = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)(block + 32)));
-    uint64_t continued = high << 32 | low, twice = continued & continued >> 1;
-    *codes = _pdep_u64(EVERY_THIRD_BIT, ~continued);
-    *times = _pdep_u64(EVERY_THIRD_BIT << 1, ~continued);
-    *last = _pdep_u64(1U << 23, ~continued);
-    return *last && !(twice & twice >> 2 & (*last - 1)) && !(continued << 1 & *codes);
+    lanes leaves = _mm256_setzero_si256(), leave_bits = leaves;
+    call_group *group = groups;
+    for (; group < groups + count; group++) {
+        lanes times = _mm256_srli_epi32(group->heads, 8), too_long = each(0x7f000000);
+        lanes time_bytes = bytes_of_number(stops_of(times)), time_bits = count_bits(time_bytes);
+        group->time_steps = pack((times | too_long) & time_bytes & each(0x7f7f7f7f));
+        if (!_mm256_testz_si256(group->time_steps, each(UINT32_MAX << TIME_STEP_BITS)))
+            break;
+        lanes methods = _mm256_srlv_epi32(times, time_bits) |
+                        _mm256_sllv_epi32(group->tails, _mm256_sub_epi32(each(24), time_bits));
+        lanes method_bytes = bytes_of_number(stops_of(methods));
+        lanes signs = _mm256_add_epi32(methods, methods) & stops_of(methods);
+        group->method_steps = pack(((methods & each(0x7f7f7f7f)) | signs) & method_bytes);
+        group->is_leave = _mm256_srai_epi32(_mm256_slli_epi32(group->heads, 27), 31);
+        leaves = _mm256_sub_epi32(leaves, group->is_leave);
+        leave_bits = _mm256_add_epi32(
+            leave_bits, _mm256_add_epi32(time_bits, count_bits(method_bytes)) & group->is_leave);
+    }
+    loop->leaves += sum_of_lanes(leaves);
+    loop->leave_bytes += sum_of_lanes(_mm256_add_epi32(leaves, _mm256_srli_epi32(leave_bits, 3)));
+    return (size_t)(group - groups);
+}
+
+LANES_INLINE void
+store_records(call_loop *loop, const call_group *groups, size_t count)
+{
+    long long stamp = (long long)(loop->time << 8), method = (long long)loop->method;
+    lanes running = _mm256_setr_epi64x(stamp, method, stamp, method);
+    record *out = loop->out;
+    for (const call_group *group = groups; group < groups + count; group++, out += 8) {
+        lanes times = _mm256_slli_epi32(accumulate(group->time_steps), 8);
+        lanes stamps = _mm256_sub_epi32(times, group->is_leave);
+        lanes methods = accumulate(group->method_steps);
+        store_four(out, _mm256_unpacklo_epi32(stamps, methods), running);
+        lanes last = store_four(out + 4, _mm256_unpackhi_epi32(stamps, methods), running);
+        running = _mm256_permute2x128_si256(last, last, 0x11) & _mm256_setr_epi64x(-2, -1, -2, -1);
+    }
+    loop->time = (uint64_t)running[0] >> 8;
+    loop->method = (uint64_t)running[1];
+    loop->out = out;
 }
 
 WITH_X86_EXTENSIONS void
 decode_calls_with_avx2(call_loop *loop)
 {
-    const uint8_t *at = loop->at, *end = loop->end;
-    record *out = loop->out;
-    const record *full = loop->full;
-    record start = record_make(MPROF_EVENT_ENTER, loop->time, loop->method);
-    lanes running = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)&start));
-    lanes leave_bytes = _mm256_setzero_si256();
-    uint64_t codes, times, last, leaves = 0;
-    while (end - at >= CALL_BLOCK && full - out >= 8 && find_ends(at, &codes, &times, &last)) {
-        lanes heads = gather(at, codes), method_words = gather(at + 1, times);
-        lanes time_words =
-            _mm256_srli_epi32(heads, 8) | each(0x7f000000); /* too long, if reached */
-        lanes time_groups = groups_of(time_words), method_groups = groups_of(method_words);
-        lanes time_steps = pack(time_words & time_groups), code = heads & each(0xff);
-        lanes is_leave = _mm256_cmpeq_epi32(code, each(CODE_OF_LEAVE));
-        lanes is_call = is_leave | _mm256_cmpeq_epi32(code, each(CODE_OF_ENTER));
-        lanes unusual = ~is_call | (time_steps & each(~(uint32_t)LONGEST_TIME_STEP));
-        if (!_mm256_testz_si256(unusual, unusual))
-            break;
-        lanes sign = _mm256_srli_epi32(_mm256_add_epi32(pack(method_groups), each(1)), 1);
-        lanes method_steps = _mm256_sub_epi32(pack(method_words & method_groups) ^ sign, sign);
-        lanes stamps = _mm256_sub_epi32(_mm256_slli_epi32(accumulate(time_steps), 8), is_leave);
-        running = store_eight(out, stamps, accumulate(method_steps), running);
-
-        lanes lengths =
-            _mm256_add_epi8(time_groups & each(0x01010101), method_groups & each(0x01010101));
-        leave_bytes = _mm256_add_epi64(leave_bytes,
-                                       _mm256_sad_epu8(lengths & is_leave, _mm256_setzero_si256()));
-        leaves += (uint64_t)__builtin_popcount((unsigned)_mm256_movemask_ps((__m256)is_leave));
-        at += _tzcnt_u64(last) + 1;
-        out += 8;
-    }
-    loop->leaves += leaves;
-    loop->leave_bytes +=
-        leaves + (uint64_t)(leave_bytes[0] + leave_bytes[1] + leave_bytes[2] + leave_bytes[3]);
-    loop->time = (uint64_t)running[0] >> 8;
-    loop->method = (uint64_t)running[1];
-    loop->at = at;
-    loop->out = out;
-}
-
-LANES_INLINE uint64_t
-high_bits(lanes low, lanes high)
-{
-    return (uint64_t)(uint32_t)_mm256_movemask_epi8(high) << 32 |
-           (uint32_t)_mm256_movemask_epi8(low);
+    call_group groups[MOST_GROUPS];
+    size_t count;
+    do {
+        size_t room = (size_t)(loop->full - loop->out) / 8;
+        count = find_groups(loop->at, loop->end, groups, MIN(room, MOST_GROUPS));
+        if (!count || !(count = read_steps(loop, groups, count)))
+            return;
+        store_records(loop, groups, count);
+        loop->at = groups[count - 1].end;
+    } while (count == MOST_GROUPS);
 }
 
 /* The sums, in four parts, of the bytes that a mask picks. */
@@ -189,7 +240,7 @@ skip_calls_with_avx2(call_loop *loop)
         lanes low = _mm256_loadu_si256((const void *)at),
               high = _mm256_loadu_si256((const void *)(at + 32));
         uint64_t continued = high_bits(low, high),
-                 ends = _pdep_u64(0x4924924924924924U, ~continued);
+                 ends = _pdep_u64(EVERY_THIRD_BIT, ~continued);
         uint64_t starts = ends << 1 | 1, twice = continued & continued >> 1,
                  four_times = twice & twice >> 2;
         uint64_t firsts = starts << 1, seconds = (firsts & continued) << 1,

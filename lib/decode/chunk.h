@@ -8,14 +8,14 @@
 #include <mprof/event.h>
 #include <mprof/log.h>
 
-enum { BUFFER_HEADER_SIZE = 48, LOGGED_KIND_COUNT = MPROF_EVENT_GAP, MOST_RETURNS = 3 };
+enum { BUFFER_HEADER_SIZE = 48, LOGGED_KIND_COUNT = MPROF_EVENT_GAP };
 
-_Static_assert(MPROF_EVENT_GAP < 64, "a kind fits in a record");
+_Static_assert(MPROF_EVENT_GAP < 256, "a kind fits in a record");
 
 /* An event's place in the order. Calls are most of a log, and fit in here whole: that keeps a
  * chunk small enough to pass between cores. Times keep 56 bits, which is 417 days either way. */
 typedef struct {
-    uint64_t stamp;   /* the time, above 2 bits of returns and 6 of kind */
+    uint64_t stamp;   /* the time, above a byte of kind */
     uint64_t operand; /* a call's method, or else an index of the chunk's events */
 } record;
 
@@ -28,15 +28,9 @@ record_make(unsigned kind, uint64_t time, uint64_t operand)
 static inline unsigned
 record_kind(const record *r)
 {
-    return r->stamp & 0x3f;
+    return r->stamp & 0xff;
 }
 
-/* How many leaves just before this enter were dropped, since they matched their enters. */
-static inline size_t
-record_returns(const record *r)
-{
-    return r->stamp >> 6 & MOST_RETURNS;
-}
 
 static inline int64_t
 record_time(const record *r)

@@ -6,7 +6,7 @@
 #include "lib/decode/chunk.h"
 #include "lib/decode/cursor.h"
 
-enum { SEEN_METHOD_SLOTS = 1024 };
+enum { SEEN_BITS = 11 };
 
 typedef struct {
     cursor cursor;
@@ -16,8 +16,8 @@ typedef struct {
     uint64_t time, method; /* running values; the time is from our origin */
     uint64_t event_time;   /* the running time, unless the event has one of its own */
     backtrace *backtraces[BACKTRACE_BUCKETS]; /* seen in this buffer */
-    uint64_t *seen_methods; /* inverted and direct-mapped; cleared at their first use */
-    bool has_seen_methods;
+    uint64_t *seen; /* the addresses of this buffer's methods, direct-mapped */
+    bool seen_is_ready;
 } decoder;
 
 /* Each decodes the fields of one type of event, and sets the kind. */

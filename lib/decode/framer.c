@@ -1,7 +1,6 @@
 #include "lib/decode/framer.h"
 
-#include "lib/decode/buffer.h"
-#include "lib/decode/cursor.h"
+#include "lib/decode/tuned.h"
 #include "lib/input/limits.h"
 #include "lib/support/units.h"
 
@@ -31,7 +30,7 @@ buffer_size(const uint8_t *header)
 
 /* A magic that starts in the block has its middle or its last two bytes at an even place. Every
  * byte of a log passes here, so this is written for the compiler to turn into vector code. */
-static bool
+TUNED_INLINE bool
 block_may_have_magic(const uint8_t *block)
 {
     uint16_t found = 0, middle, end;
@@ -45,9 +44,8 @@ block_may_have_magic(const uint8_t *block)
     return found;
 }
 
-/* The first header that starts after the front and before the limit, or else the limit. */
-static size_t
-find_later_header(const uint8_t *front, size_t limit, size_t available)
+TUNED_INLINE size_t
+search_for_header(const uint8_t *front, size_t limit, size_t available)
 {
     for (size_t block = 1; block < limit; block += SEARCH_BLOCK) {
         if (block + SEARCH_BLOCK + MAGIC_SIZE <= available && !block_may_have_magic(front + block))
@@ -57,6 +55,20 @@ find_later_header(const uint8_t *front, size_t limit, size_t available)
                 return at;
     }
     return limit;
+}
+
+WITH_X86_EXTENSIONS static size_t
+search_with_avx2(const uint8_t *front, size_t limit, size_t available)
+{
+    return search_for_header(front, limit, available);
+}
+
+/* The first header that starts after the front and before the limit, or else the limit. */
+static size_t
+find_later_header(const uint8_t *front, size_t limit, size_t available)
+{
+    return uses_x86_extensions(DECODE_ALL) ? search_with_avx2(front, limit, available)
+                                           : search_for_header(front, limit, available);
 }
 
 /* Bytes lost from a buffer can make its length land on a later header by chance. Whole buffers

@@ -20,34 +20,40 @@ insert_by_time(binding_history *history)
     history->items[at] = added;
 }
 
+static void
+define_again(budget *b, bindings *table, bound_address *bound, binding added)
+{
+    if (!bound->history) {
+        size_t place = table->histories.count;
+        if (!vector_extend(b, &table->histories, place + 1) ||
+            !vector_push(b, &table->histories.items[place], bound->first))
+            return;
+        bound->history = (uint32_t)place + 1;
+    }
+    binding_history *history = &table->histories.items[bound->history - 1];
+    if (vector_push(b, history, added))
+        insert_by_time(history);
+    if (bound->only_id != added.id) {
+        bound->only_id = 0;
+        table->reused = true;
+    }
+}
+
 void
 bindings_define(budget *b, bindings *table, uint64_t address, int64_t time, uint32_t id)
 {
-    uint32_t place = intmap_get(&table->addresses, address);
-    if (!id)
+    if (!id || !vector_reserve(b, &table->addresses, table->addresses.count + 1))
         return;
-    if (!place) {
-        place = (uint32_t)table->histories.count + 1;
-        if (!vector_extend(b, &table->histories, place) ||
-            !intmap_put(b, &table->addresses, address, place))
-            return;
-        intmap_put(b, &table->constant, address, id);
-    } else if (intmap_get(&table->constant, address) != id) {
-        intmap_put(b, &table->constant, address, 0);
-        table->reused = true;
-    }
-    binding_history *history = &table->histories.items[place - 1];
-    if (vector_push(b, history, (binding){time, id}))
-        insert_by_time(history);
+    uint32_t number = intmap_number(b, &table->numbers, address);
+    if (number > table->addresses.count)
+        table->addresses.items[table->addresses.count++] = (bound_address){{time, id}, 0, id};
+    else if (number)
+        define_again(b, table, &table->addresses.items[number - 1], (binding){time, id});
 }
 
 uint32_t
-bindings_search_history(const bindings *table, uint64_t address, int64_t time)
+bindings_search_history(const binding_history *history, int64_t time)
 {
-    uint32_t place = intmap_get(&table->addresses, address);
-    if (!place)
-        return 0;
-    const binding_history *history = &table->histories.items[place - 1];
     size_t low = 0, high = history->count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
@@ -56,7 +62,7 @@ bindings_search_history(const bindings *table, uint64_t address, int64_t time)
         else
             high = middle;
     }
-    return history->count ? history->items[low].id : 0;
+    return history->items[low].id;
 }
 
 void
@@ -65,6 +71,6 @@ bindings_clear(budget *b, bindings *table)
     for (size_t i = 0; i < table->histories.count; i++)
         vector_clear(b, &table->histories.items[i]);
     vector_clear(b, &table->histories);
-    intmap_clear(b, &table->addresses);
-    intmap_clear(b, &table->constant);
+    vector_clear(b, &table->addresses);
+    intmap_clear(b, &table->numbers);
 }

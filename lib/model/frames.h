@@ -43,12 +43,11 @@ write_call(mprof_event *event, unsigned kind, unsigned flags, const shadow_stack
     event->flags = (uint16_t)flags;
 }
 
-/* Without leaves, the wait for a slot is most of an enter's cost, and a smaller table wins. */
+/* The key is the stack's, with the call on it. It needs no earlier slot, so the loads overlap. */
 static inline known_call *
-slot_of_call(known_call *table, bool omits_leaves, uint32_t caller_path, uint64_t address)
+slot_of_call(known_call *table, uint64_t key)
 {
-    uint64_t mixed = address * 0x9e3779b97f4a7c15U >> (64 - KNOWN_CALL_BITS);
-    return &table[(mixed + caller_path) % (1U << (KNOWN_CALL_BITS - (omits_leaves ? 2 : 0)))];
+    return &table[key * 0x9e3779b97f4a7c15U >> (64 - KNOWN_CALL_BITS)];
 }
 
 #endif

@@ -23,7 +23,7 @@ void
 paths_clear(paths *p)
 {
     vector_clear(p->budget, &p->nodes);
-    intmap_clear(p->budget, &p->children);
+    trie_clear(p->budget, &p->children);
 }
 
 uint32_t
@@ -35,11 +35,11 @@ paths_add_root(paths *p, uint32_t thread)
 uint32_t
 paths_child(paths *p, uint32_t parent, uint32_t method)
 {
-    uint32_t child = intmap_get(&p->children, intmap_pair(parent, method));
+    uint32_t child = trie_child(&p->children, parent, method);
     if (!child) {
         const mprof_path *above = &p->nodes.items[parent];
         child = add(p, (mprof_path){parent, method, above->depth + 1, above->thread});
-        intmap_put(p->budget, &p->children, intmap_pair(parent, method), child);
+        trie_add(p->budget, &p->children, parent, method, child);
     }
     return child;
 }

@@ -4,8 +4,7 @@
 #define MODEL_PATHS_H
 
 #include "lib/input/failure.h"
-#include "lib/support/intmap.h"
-#include "lib/support/vector.h"
+#include "lib/support/trie.h"
 
 #include <mprof/log.h>
 
@@ -13,7 +12,7 @@ typedef struct {
     budget *budget;
     mprof_error *failure;
     VECTOR(mprof_path) nodes;
-    intmap children; /* by parent and method */
+    trie children; /* by method */
 } paths;
 
 void paths_init(paths *p, budget *b, mprof_error *failure);

@@ -46,8 +46,7 @@ reader_begin_first_pass(mprof_reader *r, call_treatment calls, bool read_again)
 void
 reader_begin_later_pass(mprof_reader *r, call_treatment calls)
 {
-    decode_mode mode = calls == CALLS_WITH_FEW_LEAVES ? DECODE_FEW_LEAVES : DECODE_ALL;
-    sequence_begin_later_pass(&r->sequence, calls == CALLS_LEFT_OUT ? DECODE_WITHOUT_CALLS : mode);
+    sequence_begin_later_pass(&r->sequence, calls == CALLS_LEFT_OUT ? DECODE_WITHOUT_CALLS : DECODE_ALL);
     begin_pass(r, NULL, calls);
 }
 

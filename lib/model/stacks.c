@@ -42,6 +42,7 @@ stacks_of(stacks *s, uint32_t thread)
     if (!stack->thread) {
         stack->thread = thread;
         stack->now = INT64_MIN;
+        stack->key = thread * 0xd6e8feb86659fd93U;
     }
     if (!stack->frames.count &&
         !vector_push(b, &stack->frames, (frame){.path = root_of(s, thread)}))
@@ -60,6 +61,7 @@ static const frame *
 drop_frame(stacks *s, shadow_stack *stack)
 {
     const frame *closed = &stack->frames.items[--stack->frames.count];
+    stack->key -= closed->address;
     if (stack->frames.count < stack->indexed_frames) {
         stack->indexed_frames--;
         count_open(s, stack, closed->method, -1);
@@ -148,9 +150,10 @@ enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
         write_call(out++, MPROF_EVENT_ENTER, 0, stack, &opened);
     }
     stack->frames.items[stack->frames.count++] = opened;
-    if (!(flags & MPROF_METHOD_UNNAMED)) /* whose name may yet come */
-        *slot_of_call(s->known_calls, s->omits_leaves, caller, address) =
-            (known_call){address, caller + 1, opened.path, method, opened.flags};
+    stack->key += address;
+    /* A wait makes an event of its own, and a name may yet come. */
+    if (!(flags & (MPROF_METHOD_WAITS | MPROF_METHOD_UNNAMED)))
+        *slot_of_call(s->known_calls, stack->key) = (known_call){address, caller, opened.path, method, opened.flags};
     return out;
 }
 
@@ -163,8 +166,6 @@ stacks_follow_calls(stacks *s, shadow_stack *stack, const record *at, const reco
         if (at == end || *out >= limit || !kind_is_call(record_kind(at)))
             return at;
         stack->now = MAX(stack->now, record_time(at));
-        for (size_t i = record_returns(at); i && stack->frames.count > 1; i--)
-            drop_frame(s, stack);
         if (record_kind(at) == MPROF_EVENT_ENTER)
             *out = enter(s, stack, at++->operand, *out);
         else

@@ -21,6 +21,7 @@ typedef struct {
     VECTOR(frame) frames;
     uint32_t thread;
     int64_t now; /* never goes back, so that no duration is negative */
+    uint64_t key; /* for the known calls: the sum of the frames' addresses, and the thread's salt */
 
     /* How often each method is in the first frames. It is built only for a deep stack with
      * unmatched leaves, each of which would otherwise search all of it. */
@@ -37,7 +38,7 @@ typedef struct {
 /* What entering a method from a path came to before. */
 typedef struct {
     uint64_t address;
-    uint32_t caller; /* one more than its path, so that 0 is an empty slot */
+    uint32_t caller; /* its path; or 0, which no stack has, in an empty slot */
     uint32_t path, method, flags;
 } known_call;
 

@@ -27,15 +27,24 @@ strings_part(string_table *table, const char *start, const char *end)
 }
 
 static uint64_t
+mix(uint64_t hash, uint32_t word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}
+
+static uint64_t
 hash_name(uint64_t hash, const char *name)
 {
-    for (size_t at = 0, length = strlen(name); at < length; at += sizeof(uint32_t)) {
-        uint32_t word = 0;
-        memcpy(&word, name + at, MIN(length - at, sizeof word));
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
+    size_t left = strlen(name);
+    uint32_t word;
+    for (; left >= sizeof word; left -= sizeof word, name += sizeof word) {
+        memcpy(&word, name, sizeof word);
+        hash = mix(hash, word);
     }
-    return hash;
+    for (word = 0; *name; name++)
+        word = word << 8 | (uint8_t)*name;
+    return mix(hash, word);
 }
 
 /* Or else NULL, and the key to add it under: the first free one from its hash on. */

@@ -43,27 +43,12 @@ symbols_clear(symbols *s)
     vector_clear(s->budget, &s->placeholders);
     intmap_clear(s->budget, &s->class_numbers);
     intmap_clear(s->budget, &s->sampled);
-    bindings_clear(s->budget, &s->reused_code);
-    ranges_clear(s->budget, &s->code);
+    code_map_clear(s->budget, &s->code);
     assemblies_clear(&s->assemblies);
     strings_clear(&s->method_names);
     strings_clear(&s->type_names);
 }
 
-/* The code of a method that was freed can become another's. */
-static void
-define_code(symbols *s, const mprof_event *event, uint32_t id)
-{
-    range code = {event->jit.code_address, event->jit.code_size, (uint64_t)event->time, id};
-    const range *old = ranges_find(&s->code, code.start);
-    if (old && old->start == code.start) {
-        bindings_define(s->budget, &s->reused_code, code.start, (int64_t)old->detail, old->value);
-        bindings_define(s->budget, &s->reused_code, code.start, event->time, id);
-        code.size = MAX(code.size, old->size);
-    }
-    s->methods.items[id].code_size = event->jit.code_size;
-    ranges_put(s->budget, &s->code, code);
-}
 
 static void
 define_method(symbols *s, const mprof_event *event)
@@ -73,8 +58,10 @@ define_method(symbols *s, const mprof_event *event)
     if (id == s->methods.count && !add_method(s, method_from_name(name, &s->method_names)))
         return;
     bindings_define(s->budget, &s->bound[ADDRESS_OF_METHOD], event->jit.address, event->time, id);
-    if (event->jit.code_size)
-        define_code(s, event, id);
+    if (!event->jit.code_size)
+        return;
+    s->methods.items[id].code_size = event->jit.code_size;
+    code_map_define(s->budget, &s->code, event->jit.code_address, event->jit.code_size, event->time, id);
 }
 
 static void
@@ -193,20 +180,11 @@ symbols_unusual_method(symbols *s, uint64_t address, int64_t time)
         s, (placeholder){.sort = ADDRESS_OF_METHOD, .address = address, .time = time});
 }
 
-static uint32_t
-method_at(const symbols *s, uint64_t instruction, int64_t time)
-{
-    const range *code = ranges_find(&s->code, instruction);
-    if (!code)
-        return 0;
-    uint32_t of_its_time = bindings_find(&s->reused_code, code->start, time);
-    return of_its_time ? of_its_time : code->value;
-}
 
 uint32_t
 symbols_method_at(symbols *s, uint64_t instruction, int64_t time)
 {
-    uint32_t id = method_at(s, instruction, time);
+    uint32_t id = code_map_find(s->budget, &s->code, instruction, time);
     if (!s->settled) {
         uint32_t before = intmap_get(&s->sampled, instruction);
         s->methods_misread |= before && before != id + 1;
@@ -255,9 +233,9 @@ symbols_settle(symbols *s)
         settle_placeholder(s, s->placeholders.items[i]);
     for (size_t i = 0; i < s->sampled.capacity; i++) {
         intmap_slot slot = s->sampled.slots[i];
-        s->methods_misread |= slot.value && slot.value != method_at(s, slot.key, 0) + 1;
+        s->methods_misread |= slot.value && slot.value != code_map_find(s->budget, &s->code, slot.key, 0) + 1;
     }
-    s->methods_misread |= s->sampled.count && s->reused_code.reused;
+    s->methods_misread |= s->sampled.count && s->code.by_start.reused;
     s->methods_misread |= s->bound[ADDRESS_OF_METHOD].reused;
     s->types_misread = types_are_reused(s);
     s->settled = true;

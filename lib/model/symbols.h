@@ -3,7 +3,7 @@
 #define MODEL_SYMBOLS_H
 
 #include "lib/model/assemblies.h"
-#include "lib/support/ranges.h"
+#include "lib/model/code_map.h"
 
 enum { MARKER_NATIVE, MARKER_WAITING, MARKER_CALLERS_LOST, MARKER_COUNT };
 
@@ -48,8 +48,7 @@ typedef struct {
     /* Direct-mapped, in front of the bindings. A type is here only while no address is reused. */
     recent_type recent_types[RECENT_SLOTS];
 
-    ranges code;          /* with the time of its definition */
-    bindings reused_code; /* by start */
+    code_map code;
     intmap sampled;       /* instructions, to one more than the method that the first pass found */
 
     /* After symbols_settle(): */
@@ -81,7 +80,7 @@ uint32_t symbols_unusual_method(symbols *s, uint64_t address, int64_t time);
 static inline uint32_t
 symbols_method(symbols *s, uint64_t address, int64_t time)
 {
-    uint32_t id = intmap_get(&s->bound[ADDRESS_OF_METHOD].constant, address);
+    uint32_t id = bindings_find(&s->bound[ADDRESS_OF_METHOD], address, time);
     return G_LIKELY(id) ? id : symbols_unusual_method(s, address, time);
 }
 

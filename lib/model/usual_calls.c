@@ -1,105 +1,119 @@
-/* The tuned loops of the shadow stacks. */
+/* The tuned loop of the shadow stacks. It takes enters that were seen before and leaves that
+ * match, and stops at anything else. It works on local copies, which its stores cannot alias. */
 #include "lib/input/limits.h"
 #include "lib/model/frames.h"
 
-static inline bool
-is_plain_leave(const record *r, const frame *f, int64_t now)
+#define LOOP_INLINE static inline __attribute__((always_inline))
+
+typedef enum { FOR_TALLY, FOR_ENTERS, FOR_ALL_EVENTS } purpose;
+
+typedef struct {
+    purpose wanted;
+    frame *top;
+    const frame *floor, *ceiling;
+    uint64_t key;
+    int64_t now;
+    uint32_t thread;
+    mprof_event *out;
+    call_cost *tally;
+} stack_loop;
+
+LOOP_INLINE bool
+is_leave_of(const stack_loop *loop, const record *r, uint64_t address)
 {
-    return record_kind(r) == MPROF_EVENT_LEAVE && r->operand == f->address &&
-           record_time(r) >= now && !(f->flags & MPROF_METHOD_WAITS);
+    return record_kind(r) == MPROF_EVENT_LEAVE && r->operand == address &&
+           record_time(r) >= loop->now;
 }
 
-static inline mprof_event *
-close_call(mprof_event *out, call_cost *tally, uint32_t thread, int64_t now, const frame *f)
+LOOP_INLINE void
+close_call(stack_loop *loop, const record *leave, const frame *f)
 {
-    if (tally && G_LIKELY(!f->flags)) {
-        tally[f->path].time += (uint64_t)(now - f->start);
-        tally[f->path].calls++;
-    } else if (G_LIKELY(!f->flags)) {
-        write_span(out++, MPROF_EVENT_LEAVE, thread, now, f);
+    loop->now = record_time(leave);
+    if (loop->wanted == FOR_TALLY) {
+        loop->tally[f->path].time += (uint64_t)(loop->now - f->start);
+        loop->tally[f->path].calls++;
+    } else if (loop->wanted == FOR_ALL_EVENTS) {
+        write_span(loop->out++, MPROF_EVENT_LEAVE, loop->thread, loop->now, f);
     }
-    return out;
 }
 
-/* The tuned loop. It takes enters that were seen before and leaves that match, and stops at
- * anything else. It works on local copies, since the stores could alias the real ones. */
-static inline __attribute__((always_inline)) const record *
-follow_usual_calls(stacks *s, shadow_stack *stack, const record *at, const record *end,
-                   mprof_event **events, call_cost *tally)
+LOOP_INLINE void
+push(stack_loop *loop, frame opened)
 {
-    frame *top = top_of(stack);
-    const frame *floor = stack->frames.items + MAX(2, stack->indexed_frames) - 1;
-    const frame *ceiling = stack->frames.items + MIN(stack->frames.capacity - 1, LIMIT_STACK_DEPTH);
-    known_call *table = s->known_calls;
-    mprof_event *out = *events;
-    int64_t now = stack->now;
-    uint32_t thread = stack->thread;
-    for (; at < end && record_time(at) >= now; at++) {
-        uint64_t address = at->operand;
-        if (record_kind(at) == MPROF_EVENT_ENTER) {
-            const known_call *known = slot_of_call(table, false, top->path, address);
-            if (known->address != address || known->caller != top->path + 1 || top >= ceiling)
+    *++loop->top = opened;
+    loop->key += opened.address;
+}
+
+LOOP_INLINE bool
+take_leave(stack_loop *loop, const record *r)
+{
+    if (!is_leave_of(loop, r, loop->top->address) || loop->top <= loop->floor)
+        return false;
+    if (G_LIKELY(!loop->top->flags))
+        close_call(loop, r, loop->top);
+    else if (loop->top->flags == MPROF_METHOD_HIDDEN)
+        loop->now = record_time(r);
+    else
+        return false;
+    loop->top--;
+    loop->key -= r->operand;
+    return true;
+}
+
+LOOP_INLINE const record *
+take_records(known_call *table, stack_loop *loop, const record *at, const record *end)
+{
+    for (; at < end; at++) {
+        if (record_kind(at) != MPROF_EVENT_ENTER) {
+            if (!take_leave(loop, at))
                 break;
-            now = record_time(at);
-            frame opened = {address, now, known->path, known->method, known->flags};
-            if (!tally && G_LIKELY(!(opened.flags & MPROF_METHOD_HIDDEN)))
-                write_span(out++, MPROF_EVENT_ENTER, thread, now, &opened);
-            /* Most calls make none themselves, and need not go on the stack. */
-            if (at + 1 < end && is_plain_leave(at + 1, &opened, now) && top >= floor) {
-                now = record_time(++at);
-                out = close_call(out, tally, thread, now, &opened);
-            } else {
-                *++top = opened;
-            }
             continue;
         }
-        if (!is_plain_leave(at, top, now) || top <= floor)
+        __builtin_prefetch(at + 48, 0, 0);
+        const known_call *known = slot_of_call(table, loop->key + at->operand);
+        if (known->address != at->operand || loop->top >= loop->ceiling ||
+            known->caller != loop->top->path || record_time(at) < loop->now)
             break;
-        now = record_time(at);
-        out = close_call(out, tally, thread, now, top);
-        top--;
+        loop->now = record_time(at);
+        frame opened = {at->operand, loop->now, known->path, known->method, known->flags};
+        if (G_UNLIKELY(opened.flags)) {
+            push(loop, opened);
+            continue;
+        }
+        if (loop->wanted != FOR_TALLY)
+            write_span(loop->out++, MPROF_EVENT_ENTER, loop->thread, loop->now, &opened);
+        /* Most calls make none themselves, and need not go on the stack. */
+        if (at + 1 < end && is_leave_of(loop, at + 1, opened.address))
+            close_call(loop, ++at, &opened);
+        else
+            push(loop, opened);
     }
-    stack->frames.count = (size_t)(top - stack->frames.items) + 1;
-    stack->now = now;
-    *events = out;
     return at;
 }
 
-/* The tuned loop where leaves are not wanted, and most have been folded into the enters. */
-static const record *
-follow_usual_enters(stacks *s, shadow_stack *stack, const record *at, const record *end,
-                    mprof_event **events)
+LOOP_INLINE const record *
+follow_for(purpose wanted, stacks *s, shadow_stack *stack, const record *at, const record *end,
+           mprof_event **out)
 {
-    frame *top = top_of(stack);
-    const frame *floor = stack->frames.items + MAX(1, stack->indexed_frames) - 1;
-    const frame *ceiling = stack->frames.items + MIN(stack->frames.capacity - 1, LIMIT_STACK_DEPTH);
-    known_call *table = s->known_calls;
-    mprof_event *out = *events;
-    int64_t now = stack->now;
-    uint32_t thread = stack->thread;
-    for (; at < end && record_time(at) >= now; at++) {
-        if (record_kind(at) != MPROF_EVENT_ENTER) {
-            if (!is_plain_leave(at, top, now) || top <= floor)
-                break;
-            top--;
-            continue;
-        }
-        if (top - floor < (ptrdiff_t)record_returns(at))
-            break;
-        frame *caller = top - record_returns(at);
-        const known_call *known = slot_of_call(table, true, caller->path, at->operand);
-        if (known->address != at->operand || known->caller != caller->path + 1 || caller >= ceiling)
-            break;
-        now = record_time(at);
-        frame opened = {at->operand, now, known->path, known->method, known->flags};
-        top = caller + 1;
-        *top = opened;
-        write_span(out, MPROF_EVENT_ENTER, thread, now, &opened);
-        out += !(opened.flags & MPROF_METHOD_HIDDEN);
-    }
-    stack->frames.count = (size_t)(top - stack->frames.items) + 1;
-    stack->now = now;
-    *events = out;
+    /* The leave of an outermost call ends a busy spell. */
+    size_t fewest_frames = MAX(wanted == FOR_ENTERS ? 1 : 2, stack->indexed_frames);
+    if (stack->frames.count < fewest_frames)
+        return at;
+    stack_loop loop = {
+        .wanted = wanted,
+        .top = top_of(stack),
+        .floor = stack->frames.items + fewest_frames - 1,
+        .ceiling = stack->frames.items + MIN(stack->frames.capacity - 1, LIMIT_STACK_DEPTH),
+        .key = stack->key,
+        .now = stack->now,
+        .thread = stack->thread,
+        .out = *out,
+        .tally = wanted == FOR_TALLY ? s->tally->items : NULL};
+    at = take_records(s->known_calls, &loop, at, end);
+    stack->frames.count = (size_t)(loop.top - stack->frames.items) + 1;
+    stack->now = loop.now;
+    stack->key = loop.key;
+    *out = loop.out;
     return at;
 }
 
@@ -111,10 +125,10 @@ follow_tuned(stacks *s, shadow_stack *stack, const record *at, const record *end
     if (s->log->symbols.bound[ADDRESS_OF_METHOD].reused)
         return at;
     if (s->omits_leaves)
-        return follow_usual_enters(s, stack, at, fitting, out);
+        return follow_for(FOR_ENTERS, s, stack, at, fitting, out);
     if (!s->tally)
-        return follow_usual_calls(s, stack, at, fitting, out, NULL);
+        return follow_for(FOR_ALL_EVENTS, s, stack, at, fitting, out);
     if (vector_extend(&s->log->budget, s->tally, s->log->paths.nodes.count) && s->tally->items)
-        return follow_usual_calls(s, stack, at, end, out, s->tally->items);
+        return follow_for(FOR_TALLY, s, stack, at, end, out);
     return at;
 }
