@@ -36,17 +36,20 @@ backtrace_bucket(uint64_t hint, uint64_t count)
 static inline bool
 same_bytes(const uint8_t *left, const uint8_t *right, size_t size)
 {
-    uint64_t difference = 0;
-    size_t at = 0;
-    for (; at + 8 <= size; at += 8)
-        difference |= load_u64(left + at) ^ load_u64(right + at);
-    uint64_t rest = ((uint64_t)1 << 8 * (size - at)) - 1;
-    return !(difference | ((load_u64(left + at) ^ load_u64(right + at)) & rest));
+    typedef uint64_t pair __attribute__((vector_size(16), aligned(1), may_alias));
+    static const uint8_t ones_then_zeros[2 * sizeof(pair)] = {
+        255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
+    pair difference = {0};
+    for (; size > sizeof(pair); size -= sizeof(pair), left += sizeof(pair), right += sizeof(pair))
+        difference |= *(const pair *)left ^ *(const pair *)right;
+    difference |= (*(const pair *)left ^ *(const pair *)right) &
+                  *(const pair *)(ones_then_zeros + sizeof(pair) - size);
+    return !(difference[0] | difference[1]);
 }
 
 /* The one in a bucket that has this first frame, and whose other frames come next; or NULL. */
-static inline const backtrace *
-backtrace_find(const backtrace *known, uint64_t count, uint64_t first, const uint8_t *at,
+static inline backtrace *
+backtrace_find(backtrace *known, uint64_t count, uint64_t first, const uint8_t *at,
                const uint8_t *end)
 {
     enum { MOST_TRIES = 4 };

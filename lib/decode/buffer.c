@@ -40,7 +40,24 @@ decode_fields(decoder *d, unsigned code, mprof_event *event)
         fail_unknown_event(d);
 }
 
-/* The chunk has room for one more record and event. */
+static logged_object
+object_of_event(const mprof_event *event)
+{
+    if (event->kind == MPROF_EVENT_ALLOCATION)
+        return (logged_object){
+            .address = event->allocation.address,
+            .type_address = event->allocation.type_address,
+            .frames = event->flags & MPROF_EVENT_HAS_BACKTRACE ? backtrace_of(event) : NULL,
+            .size = event->allocation.size};
+    return (logged_object){.address = event->heap_object.address,
+                           .type_address = event->heap_object.type_address,
+                           .references = event->references,
+                           .size = event->heap_object.size,
+                           .reference_count = event->count,
+                           .generation = (uint8_t)MAX(event->heap_object.generation, 0)};
+}
+
+/* The chunk has room for one more record, object and event. */
 static void
 decode_event(decoder *d, decode_mode mode)
 {
@@ -55,10 +72,13 @@ decode_event(decoder *d, decode_mode mode)
         kind = call_kind(code);
         operand = read_method(d);
     } else {
-        operand = c->events.count++;
-        c->events.items[operand] = (mprof_event){0};
-        decode_fields(d, code, &c->events.items[operand]);
-        kind = c->events.items[operand].kind;
+        mprof_event *event = &c->events.items[c->events.count];
+        *event = (mprof_event){0};
+        decode_fields(d, code, event);
+        kind = event->kind;
+        operand = kind_is_object(kind) ? c->objects.count++ : c->events.count++;
+        if (kind_is_object(kind))
+            c->objects.items[operand] = object_of_event(event);
     }
     if (d->cursor.fault) {
         c->fault_position = (size_t)(start - c->bytes.items);
@@ -74,7 +94,8 @@ static bool
 make_room(chunk *c)
 {
     return vector_reserve(c->budget, &c->records, c->records.count + 1) &&
-           vector_reserve(c->budget, &c->events, c->events.count + 1);
+           vector_reserve(c->budget, &c->objects, c->objects.count + 1) &&
+ vector_reserve(c->budget, &c->events, c->events.count + 1);
 }
 
 static void
@@ -112,7 +133,8 @@ buffer_decode(chunk *c, const layout *format, decode_mode mode)
                  .time = buffer_time,
                  .pointer_base = load_u64(header + 16),
                  .object_base = load_u64(header + 24),
-                 .method = load_u64(header + 40)};
+                 .pointer_mask = format->pointer_mask,
+.method = load_u64(header + 40)};
     c->thread_id = load_u64(header + 32) & format->pointer_mask;
     while (cursor_left(&d.cursor) && make_room(c)) {
         decode_event(&d, mode);

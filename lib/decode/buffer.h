@@ -8,7 +8,9 @@ typedef enum {
     DECODE_ALL,
     DECODE_ALL_PLAINLY,  /* without the tuned loops, to test them against */
     DECODE_ALL_PORTABLY, /* the tuned loops as any processor runs them, for the same test */
-    DECODE_FEW_CALLS,    /* all totals, but only enough calls to show every method and each end */
+    /* All totals, but only enough calls and objects to show every method, every type and the times
+     * of each series' ends. The other objects are in bundles. */
+    DECODE_DIGEST,
     DECODE_WITHOUT_CALLS /* and so the methods of other events, frames too, mean nothing */
 } decode_mode;
 

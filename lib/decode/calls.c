@@ -13,13 +13,13 @@ decode_one(call_loop *loop, bool with_pext)
     uint64_t time = load_u64(loop->at + 1), time_stops = ~time & LEB_STOP_BITS;
     if ((leave_bit & ~(uint64_t)(CODE_OF_ENTER - CODE_OF_LEAVE)) || !time_stops)
         return false;
-    const uint8_t *next = loop->at + 2 + __builtin_ctzll(time_stops) / 8;
+    const uint8_t *next = loop->at + 1 + leb_length(time_stops);
     uint64_t method = load_u64(next), method_stops = ~method & LEB_STOP_BITS;
     if (!method_stops)
         return false;
-    next += 1 + __builtin_ctzll(method_stops) / 8;
-    loop->time += leb_of_word(time, time_stops, false, with_pext);
-    loop->method += leb_of_word(method, method_stops, true, with_pext);
+    next += leb_length(method_stops);
+    loop->time += leb_of_word(time, leb_length(time_stops), false, with_pext);
+    loop->method += leb_of_word(method, leb_length(method_stops), true, with_pext);
     uint64_t is_leave = leave_bit != 0;
     *loop->out++ = record_make((unsigned)is_leave, loop->time, loop->method);
     loop->leaves += is_leave;
@@ -60,7 +60,7 @@ keep_records(decoder *d, const call_loop *loop, decode_mode mode)
         for (record *r = first; r < loop->out; r++)
             r->operand &= d->layout->pointer_mask;
     const record *end =
-        mode == DECODE_FEW_CALLS ? keep_distinct_methods(d, first, loop->out) : loop->out;
+        mode == DECODE_DIGEST ? keep_distinct_methods(d, first, loop->out) : loop->out;
     c->records.count += (size_t)(end - first);
 }
 

@@ -3,8 +3,6 @@
 #include "lib/decode/calls.h"
 
 #if defined(__x86_64__)
-#include <immintrin.h>
-
 #define LANES_INLINE WITH_X86_EXTENSIONS TUNED_INLINE
 
 /* A call has three last bytes: its code's, its time's and its method's. */

@@ -28,6 +28,7 @@ chunk_free(chunk *c)
         return;
     vector_clear(c->budget, &c->bytes);
     vector_clear(c->budget, &c->records);
+    vector_clear(c->budget, &c->objects);
     vector_clear(c->budget, &c->events);
     free_blocks(c->budget, c->blocks);
     budget_free(c->budget, c);
@@ -36,7 +37,7 @@ chunk_free(chunk *c)
 uint8_t *
 chunk_prepare(chunk *c, size_t size)
 {
-    c->records.count = c->events.count = 0;
+    c->records.count = c->objects.count = c->events.count = 0;
     c->fault = c->broken_limit = NULL;
     memset(c->totals, 0, sizeof c->totals);
     if (c->blocks) {

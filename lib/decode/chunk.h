@@ -16,7 +16,7 @@ _Static_assert(MPROF_EVENT_GAP < 256, "a kind fits in a record");
  * chunk small enough to pass between cores. Times keep 56 bits, which is 417 days either way. */
 typedef struct {
     uint64_t stamp;   /* the time, above a byte of kind */
-    uint64_t operand; /* a call's method, or else an index of the chunk's events */
+    uint64_t operand; /* a call's method, or else an index of the chunk's objects or events */
 } record;
 
 static inline record
@@ -44,6 +44,28 @@ kind_is_call(unsigned kind)
     return kind <= MPROF_EVENT_EXCEPTION_LEAVE;
 }
 
+static inline bool
+kind_is_object(unsigned kind)
+{
+    return kind == MPROF_EVENT_ALLOCATION || kind == MPROF_EVENT_HEAP_OBJECT;
+}
+
+/* An allocation, or an object of a heap shot, in fewer bytes than an event. */
+typedef struct {
+    uint64_t address, type_address;
+    union {
+        struct backtrace *frames; /* of an allocation; or NULL */
+        const mprof_logged_reference *references;
+        };
+    uint32_t size, reference_count;
+    uint16_t members; /* 0 unless it is a bundle */
+    uint8_t generation;
+} logged_object;
+
+/* A bundle stands for several objects in a row, and has the sums of their sizes and references.
+ * They are small, of one generation, and start in one granule of the heap. */
+enum { LARGEST_SMALL_OBJECT = 8000, HEAP_GRANULE_BITS = 14 };
+
 /* Where a buffer is. */
 typedef struct {
     uint64_t offset;      /* in the log; known only in the first pass */
@@ -65,6 +87,7 @@ typedef struct {
 
     uint64_t thread_id;
     VECTOR(record) records;
+    VECTOR(logged_object) objects;
     /* Without ids or times. An event's frames are a backtrace's. */
     VECTOR(mprof_event) events;
     chunk_block *blocks; /* hold the events' lists */

@@ -12,11 +12,11 @@ typedef struct {
     cursor cursor;
     const layout *layout;
     chunk *chunk;
-    uint64_t pointer_base, object_base;
+    uint64_t pointer_base, object_base, pointer_mask;
     uint64_t time, method; /* running values; the time is from our origin */
     uint64_t event_time;   /* the running time, unless the event has one of its own */
     backtrace *backtraces[BACKTRACE_BUCKETS]; /* seen in this buffer */
-    uint64_t *seen; /* the addresses of this buffer's methods, direct-mapped */
+    uint64_t *seen; /* the addresses of this buffer's methods and inverted types, direct-mapped */
     bool seen_is_ready;
 } decoder;
 

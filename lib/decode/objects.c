@@ -1,5 +1,5 @@
 /* The tuned loop for allocations and the objects of heap shots. It works on local copies, and
- * gives them back only after a whole event. */
+ * keeps them only after a whole event. A function that gives false has met something unusual. */
 #include "lib/decode/tuned.h"
 
 enum {
@@ -10,142 +10,213 @@ enum {
     LONGEST_REFERENCE = 16
 };
 
+/* Each is a constant in each copy of the loop. */
 typedef struct {
-    const uint8_t *at, *end;
-    uint64_t pointer_base, object_base, mask;
-    uint64_t time, method;
+    unsigned kind;
+    decode_mode mode;
     bool with_pext;
-    bool unusual; /* so leave this event to the plain decoder */
-} object_loop;
+} variant;
 
-TUNED_INLINE uint64_t
-next_number(object_loop *loop, bool is_signed)
+typedef struct {
+    const uint8_t *at;
+    uint64_t time, method;
+} place;
+
+TUNED_INLINE bool
+next_number(place *p, variant v, bool is_signed, uint64_t *number)
 {
-    uint64_t word = load_u64(loop->at), stops = ~word & LEB_STOP_BITS;
-    if (G_UNLIKELY(!stops)) {
-        loop->unusual = true;
-        return 0;
-    }
-    loop->at += (uint64_t)__builtin_ctzll(stops) / 8 + 1;
-    return leb_of_word(word, stops, is_signed, loop->with_pext);
+    uint64_t word = load_u64(p->at), stops = ~word & LEB_STOP_BITS;
+    if (G_UNLIKELY(!stops))
+        return false;
+    p->at += leb_length(stops);
+    *number = leb_of_word(word, leb_length(stops), is_signed, v.with_pext);
+    return true;
+}
+
+TUNED_INLINE bool
+next_small_number(place *p, variant v, uint64_t *number)
+{
+    if (G_UNLIKELY(*p->at >= 0x80))
+        return next_number(p, v, false, number);
+    *number = *p->at++;
+    return true;
 }
 
 TUNED_INLINE uint64_t
-next_small_number(object_loop *loop)
+address_of_object(const decoder *d, uint64_t number)
 {
-    return G_LIKELY(*loop->at < 0x80) ? *loop->at++ : next_number(loop, false);
+    return (d->object_base + number) << 3 & d->pointer_mask;
 }
 
-TUNED_INLINE uint64_t
-next_pointer(object_loop *loop)
+/* Both kinds start with their code, a time, two addresses and a size. One mask gives the ends of
+ * the three long numbers, so that none waits for the length of the one before. */
+TUNED_INLINE bool
+next_head(const decoder *d, place *p, variant v, logged_object *object)
 {
-    return (loop->pointer_base + next_number(loop, true)) & loop->mask;
-}
-
-TUNED_INLINE uint64_t
-next_object(object_loop *loop)
-{
-    return (loop->object_base + next_number(loop, true)) << 3 & loop->mask;
+    const uint8_t *at = p->at + 1;
+    uint64_t stops = stops_in_16_bytes(at, v.with_pext), later_stops = stops & (stops - 1);
+    uint64_t second = (uint64_t)__builtin_ctzll(stops) + 1;
+    uint64_t third = (uint64_t)__builtin_ctzll(later_stops) + 1;
+    uint64_t end = (uint64_t)__builtin_ctzll(later_stops & (later_stops - 1)) + 1, size;
+    if (G_UNLIKELY(end > 10) && (end > 16 || second > 8 || third - second > 8 || end - third > 8))
+        return false;
+    p->time += leb_of_word(load_u64(at), second, false, v.with_pext);
+    uint64_t early = leb_of_word(load_u64(at + second), third - second, true, v.with_pext);
+    uint64_t late = leb_of_word(load_u64(at + third), end - third, true, v.with_pext);
+    bool is_allocation = v.kind == MPROF_EVENT_ALLOCATION;
+    object->type_address = (d->pointer_base + (is_allocation ? early : late)) & d->pointer_mask;
+    object->address = address_of_object(d, is_allocation ? late : early);
+    p->at = at + end;
+    if (!next_small_number(p, v, &size))
+        return false;
+    object->size = (uint32_t)size;
+    return true;
 }
 
 /* Only a backtrace that the buffer has had before is for this loop. */
-TUNED_INLINE void
-next_allocation(const decoder *d, object_loop *loop, bool has_backtrace, mprof_event *event)
+TUNED_INLINE bool
+next_backtrace(const decoder *d, place *p, variant v, logged_object *object)
 {
-    uint64_t type_address = next_pointer(loop), address = next_object(loop);
-    uint32_t size = (uint32_t)next_small_number(loop);
-    *event = (mprof_event){.kind = MPROF_EVENT_ALLOCATION};
-    event->allocation.address = address;
-    event->allocation.type_address = type_address;
-    event->allocation.size = size;
-    loop->unusual |= size == 0;
-    if (!has_backtrace)
-        return;
-    uint64_t count = next_small_number(loop);
-    loop->method += next_number(loop, true);
-    const backtrace *known = backtrace_find(d->backtraces[backtrace_bucket(type_address, count)],
-                                            count, loop->method, loop->at, loop->end);
-    if (!known) {
-        loop->unusual = true;
-        return;
-    }
-    backtrace_attach(event, known);
-    loop->at += known->size;
-    loop->method = known->last;
+    uint64_t count, step;
+    if (!next_small_number(p, v, &count))
+        return false;
+    if (!next_number(p, v, true, &step))
+        return false;
+    object->frames = backtrace_find(d->backtraces[backtrace_bucket(object->type_address, count)],
+                                    count, p->method + step, p->at, d->cursor.end);
+    if (!object->frames)
+        return false;
+    p->at += object->frames->size;
+    p->method = object->frames->last;
+    return true;
 }
 
-TUNED_INLINE void
-next_heap_object(const decoder *d, object_loop *loop, mprof_event *event)
+TUNED_INLINE bool
+next_allocation(const decoder *d, place *p, variant v, logged_object *object)
 {
-    *event = (mprof_event){.kind = MPROF_EVENT_HEAP_OBJECT};
-    event->heap_object.address = next_object(loop);
-    event->heap_object.type_address = next_pointer(loop);
-    event->heap_object.size = (uint32_t)next_small_number(loop);
-    event->heap_object.generation = d->layout->heap_object_has_generation ? *loop->at++ : -1;
-    uint64_t count = next_small_number(loop), offset = 0;
+    unsigned code = *p->at;
+    return (code | WITH_BACKTRACE) == WITH_BACKTRACE && next_head(d, p, v, object) &&
+           object->size && (code == ALLOCATION || next_backtrace(d, p, v, object));
+}
+
+/* A digest has only their number. */
+TUNED_INLINE bool
+next_references(const decoder *d, place *p, variant v, logged_object *object)
+{
+    uint64_t count, offset = 0;
+    if (!next_small_number(p, v, &count) ||
+        count >= (uint64_t)(d->cursor.end - p->at) / LONGEST_REFERENCE)
+        return false;
+    object->reference_count = (uint32_t)count;
     mprof_logged_reference *references = NULL;
-    if (count < (uint64_t)(loop->end - loop->at) / LONGEST_REFERENCE)
-        references = chunk_room(d->chunk, (size_t)count * sizeof *references);
-    if (!references) {
-        loop->unusual = true;
-        return;
-    }
-    event->count = (uint32_t)count;
-    event->references = references;
+    if (v.mode != DECODE_DIGEST && !(references = chunk_room(d->chunk, (size_t)count * sizeof *references)))
+        return false;
+    object->references = references;
     for (size_t i = 0; i < count; i++) {
-        offset += next_small_number(loop);
-        references[i].offset = offset & loop->mask;
-        references[i].target = next_object(loop);
+        uint64_t step, target;
+        if (!next_small_number(p, v, &step) || !next_number(p, v, true, &target))
+            return false;
+        offset += step;
+        if (v.mode != DECODE_DIGEST)
+            references[i] = (mprof_logged_reference){offset & d->pointer_mask, address_of_object(d, target)};
     }
+    return true;
+}
+
+TUNED_INLINE bool
+next_heap_object(const decoder *d, place *p, variant v, logged_object *object)
+{
+    if (*p->at != HEAP_OBJECT || !next_head(d, p, v, object))
+        return false;
+    object->generation = G_LIKELY(d->layout->heap_object_has_generation) ? *p->at++ : 0;
+    return next_references(d, p, v, object);
+}
+
+/* What a series has added to its chunk. */
+typedef struct {
+    record *record;
+    logged_object *object;
+    uint64_t events;
+    logged_object *bundle; /* the last object, if others may join it */
+} series;
+
+TUNED_INLINE bool
+joins_bundle(series *s, const logged_object *object, uint64_t stamp)
+{
+    logged_object *bundle = s->bundle;
+    if (!bundle || (bundle->address ^ object->address) >> HEAP_GRANULE_BITS ||
+        bundle->generation != object->generation || bundle->members == UINT16_MAX)
+        return false;
+    bundle->members++;
+    bundle->size += object->size;
+    bundle->reference_count += object->reference_count;
+    s->record[-1].stamp = stamp;
+    return true;
+}
+
+/* The object is already in its place. */
+TUNED_INLINE void
+keep_object(decoder *d, series *s, variant v, uint64_t time)
+{
+    logged_object *object = s->object;
+    if (v.mode == DECODE_DIGEST) {
+        bool is_plain = !see_first(d->seen, ~object->type_address) && s->events && object->address &&
+                        object->size - 1 < LARGEST_SMALL_OBJECT;
+        if (is_plain && joins_bundle(s, object, record_make(v.kind, time, 0).stamp))
+            return;
+        s->bundle = is_plain ? object : NULL;
+        object->members = is_plain;
+    }
+    *s->record++ = record_make(v.kind, time, d->chunk->objects.count++);
+    s->object++;
 }
 
 TUNED_INLINE void
-decode_series(decoder *d, bool of_allocations, bool with_pext)
+decode_series(decoder *d, variant v)
 {
     chunk *c = d->chunk;
-    unsigned kind = of_allocations ? MPROF_EVENT_ALLOCATION : MPROF_EVENT_HEAP_OBJECT;
-    object_loop loop = {
-        d->cursor.at, d->cursor.end, d->pointer_base, d->object_base, d->layout->pointer_mask,
-        d->time,      d->method,     with_pext,       false};
-    const uint8_t *first = loop.at;
-    record *records = c->records.items + c->records.count;
-    size_t first_event = c->events.count, count = 0;
-    size_t room = MIN(c->records.capacity - c->records.count, c->events.capacity - first_event);
-    for (; count < room && loop.end - loop.at >= LONGEST_FIXED_PART; count++) {
-        unsigned code = *loop.at++;
-        if (of_allocations ? (code | WITH_BACKTRACE) != WITH_BACKTRACE : code != HEAP_OBJECT)
+    if (cursor_left(&d->cursor) < LONGEST_FIXED_PART)
+        return;
+    const uint8_t *last_start = d->cursor.end - LONGEST_FIXED_PART;
+    series s = {c->records.items + c->records.count, c->objects.items + c->objects.count, 0, NULL};
+    const record *full = s.record + MIN(c->records.capacity - c->records.count,
+                                        c->objects.capacity - c->objects.count);
+    place done = {d->cursor.at, d->time, d->method};
+    for (; s.record < full && done.at <= last_start; s.events++) {
+        place next = done;
+        *s.object = (logged_object){0};
+        if (v.kind == MPROF_EVENT_ALLOCATION ? !next_allocation(d, &next, v, s.object)
+                                             : !next_heap_object(d, &next, v, s.object))
             break;
-        loop.time += next_number(&loop, false);
-        if (of_allocations)
-            next_allocation(d, &loop, code != ALLOCATION, &c->events.items[first_event + count]);
-        else
-            next_heap_object(d, &loop, &c->events.items[first_event + count]);
-        if (loop.unusual)
-            break;
-        records[count] = record_make(kind, loop.time, first_event + count);
-        d->cursor.at = loop.at;
-        d->time = loop.time;
-        d->method = loop.method;
+        keep_object(d, &s, v, next.time);
+        done = next;
     }
-    c->records.count += count;
-    c->events.count += count;
-    c->totals[kind].events += count;
-    c->totals[kind].bytes += (uint64_t)(d->cursor.at - first);
+    c->records.count = (size_t)(s.record - c->records.items);
+    c->totals[v.kind].events += s.events;
+    c->totals[v.kind].bytes += (uint64_t)(done.at - d->cursor.at);
+    d->cursor.at = done.at;
+    d->time = done.time;
+    d->method = done.method;
 }
 
 TUNED_INLINE void
-decode_either_series(decoder *d, bool with_pext)
+decode_any_series(decoder *d, decode_mode mode, bool with_pext)
 {
-    if (*d->cursor.at == HEAP_OBJECT)
-        decode_series(d, false, with_pext);
+    bool of_shot = *d->cursor.at == HEAP_OBJECT;
+    if (of_shot && mode == DECODE_DIGEST)
+        decode_series(d, (variant){MPROF_EVENT_HEAP_OBJECT, DECODE_DIGEST, with_pext});
+    else if (of_shot)
+        decode_series(d, (variant){MPROF_EVENT_HEAP_OBJECT, DECODE_ALL, with_pext});
+    else if (mode == DECODE_DIGEST)
+        decode_series(d, (variant){MPROF_EVENT_ALLOCATION, DECODE_DIGEST, with_pext});
     else
-        decode_series(d, true, with_pext);
+        decode_series(d, (variant){MPROF_EVENT_ALLOCATION, DECODE_ALL, with_pext});
 }
 
 WITH_X86_EXTENSIONS static void
-decode_with_pext(decoder *d)
+decode_with_pext(decoder *d, decode_mode mode)
 {
-    decode_either_series(d, true);
+    decode_any_series(d, mode, true);
 }
 
 void
@@ -153,8 +224,10 @@ decode_objects(decoder *d, decode_mode mode)
 {
     if (d->layout->old_encodings)
         return;
+    if (mode == DECODE_DIGEST)
+        prepare_to_see(d);
     if (uses_x86_extensions(mode))
-        decode_with_pext(d);
+        decode_with_pext(d, mode);
     else
-        decode_either_series(d, false);
+        decode_any_series(d, mode, false);
 }

@@ -7,7 +7,8 @@ keep_distinct_methods(decoder *d, record *first, const record *end)
 {
     if (end - first < 3)
         return first + (end - first);
-    uint64_t *seen = seen_addresses(d);
+    prepare_to_see(d);
+    uint64_t *seen = d->seen;
     record *kept = first + 1;
 #pragma GCC unroll 4
     for (const record *r = first + 1; r < end - 1; r++)

@@ -12,15 +12,14 @@ void decode_calls(decoder *d, decode_mode mode);
 /* Allocations and the objects of heap shots. */
 void decode_objects(decoder *d, decode_mode mode);
 
-static inline uint64_t *
-seen_addresses(decoder *d)
+static inline void
+prepare_to_see(decoder *d)
 {
-    if (!d->seen_is_ready) {
-        memset(d->seen, 0, sizeof *d->seen << SEEN_BITS);
-        d->seen[0] = 1; /* this is the slot of address 0, and not that of 1 */
-    }
+    if (d->seen_is_ready)
+        return;
+    memset(d->seen, 0, sizeof *d->seen << SEEN_BITS);
+    d->seen[0] = 1; /* this is the slot of address 0, and not that of 1 */
     d->seen_is_ready = true;
-    return d->seen;
 }
 
 /* Notes an address. False if it has surely been noted before. */
@@ -37,6 +36,7 @@ see_first(uint64_t *seen, uint64_t address)
 /* On x86-64, a loop has a second form for processors with vectors and bit-picking instructions. */
 #define TUNED_INLINE static inline __attribute__((always_inline))
 #if defined(__x86_64__)
+#include <immintrin.h>
 #define WITH_X86_EXTENSIONS __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #else
 #define WITH_X86_EXTENSIONS
@@ -56,20 +56,38 @@ uses_x86_extensions(decode_mode mode)
 #endif
 }
 
-/* A LEB128 number of up to 8 bytes, given its word and that word's stop bits, which are not 0. */
+/* A LEB128 number of up to 8 bytes, given its word and its length. */
 TUNED_INLINE uint64_t
-leb_of_word(uint64_t word, uint64_t stops, bool is_signed, bool with_pext)
+leb_of_word(uint64_t word, uint64_t length, bool is_signed, bool with_pext)
 {
-    uint64_t groups = (stops ^ (stops - 1)) & ~LEB_STOP_BITS, value;
+    uint64_t groups = ~LEB_STOP_BITS, unused_bits = (length - 8 * length) % 64;
 #if defined(__x86_64__)
-    if (with_pext) {
-        __asm__("pext %2, %1, %0" : "=r"(value) : "r"(word), "r"(groups));
-        return is_signed ? sign_extend(value, (unsigned)__builtin_popcountll(groups)) : value;
-    }
+    if (with_pext)
+        __asm__("pext %2, %1, %0" : "=r"(word) : "r"(word), "r"(groups));
+#endif
+    word = (with_pext ? word : leb_pack(word & groups)) << unused_bits;
+    return is_signed ? (uint64_t)((int64_t)word >> unused_bits) : word >> unused_bits;
+}
+
+/* Of the number that starts a word, given the word's stop bits, which are not 0. */
+TUNED_INLINE uint64_t
+leb_length(uint64_t stops)
+{
+    return (uint64_t)__builtin_ctzll(stops) / 8 + 1;
+}
+
+/* A bit for each of 16 bytes, set if it can end a number. The bits above them are set too. */
+TUNED_INLINE uint64_t
+stops_in_16_bytes(const uint8_t *at, bool with_pext)
+{
+#if defined(__x86_64__)
+    if (with_pext)
+        return ~(uint64_t)(unsigned)_mm_movemask_epi8(_mm_loadu_si128((const void *)at));
 #endif
     (void)with_pext;
-    value = leb_pack(word & groups);
-    return is_signed ? sign_extend(value, ((unsigned)__builtin_ctzll(stops) + 1) / 8 * 7) : value;
+    uint64_t to_top_byte = 0x0002040810204081U;
+    return ~((load_u64(at) & LEB_STOP_BITS) * to_top_byte >> 56 |
+             (load_u64(at + 8) & LEB_STOP_BITS) * to_top_byte >> 56 << 8);
 }
 
 #endif

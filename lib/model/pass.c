@@ -1,6 +1,7 @@
 #include "lib/model/pass.h"
 
 #include "lib/decode/backtrace.h"
+#include "lib/model/frames.h"
 
 void
 pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_treatment calls,
@@ -156,34 +157,55 @@ event_of(const pass *p, const record *r)
     return p->run.chunk->events.items + r->operand;
 }
 
-static bool
-is_object(unsigned kind)
+
+static inline void
+write_allocation(pass *p, const step *s, const logged_object *object, mprof_event *event)
 {
-    return kind == MPROF_EVENT_ALLOCATION || kind == MPROF_EVENT_HEAP_OBJECT;
+    event->allocation = (mprof_allocation_event){
+        object->address, object->type_address, object->size,
+        symbols_type(&p->log->symbols, object->type_address, event->time), MPROF_SPACE_UNKNOWN};
+    backtrace *frames = object->frames;
+    if (frames) {
+        backtrace_attach(event, frames);
+        resolve_frames(p, event);
+    }
+    if (s->stack)
+        event->path = frames && frames->thread == event->thread
+                          ? frames->path
+                          : stacks_path_of(&p->stacks, s->stack, event);
+}
+
+static inline void
+write_heap_object(pass *p, const logged_object *object, mprof_event *event)
+{
+    event->count = object->reference_count;
+    event->references = object->references;
+    event->heap_object = (mprof_heap_object_event){
+        object->address, object->type_address, object->size,
+        symbols_type(&p->log->symbols, object->type_address, event->time),
+        p->log->layout->heap_object_has_generation ? object->generation : -1};
 }
 
 /* Takes a series of allocations, or of a heap shot's objects. */
 static const record *
 take_objects(pass *p, step *s, const record *at, const record *end)
 {
-    symbols *names = &p->log->symbols;
     unsigned kind = record_kind(at);
-    uint32_t thread = s->series->current;
+    const logged_object *object = p->run.chunk->objects.items + at->operand;
+    const mprof_event start = {.kind = (uint16_t)kind,
+                               .thread = s->series->current,
+                               .path = s->stack ? top_of(s->stack)->path : 0};
     mprof_event *first = s->out, *event = first;
     for (end = at + MIN(end - at, s->limit - first); at < end && record_kind(at) == kind;
-         at++, event++) {
-        *event = *event_of(p, at);
-        event->thread = thread;
+         at++, object++, event++) {
+        memcpy(event, &start, offsetof(mprof_event, reserved));
         event->time = record_time(at);
-        resolve_frames(p, event);
         if (kind == MPROF_EVENT_ALLOCATION)
-            event->allocation.type =
-                symbols_type(names, event->allocation.type_address, event->time);
+            write_allocation(p, s, object, event);
         else
-            event->heap_object.type =
-                symbols_type(names, event->heap_object.type_address, event->time);
-        if (s->stack)
-            event->path = stacks_path_of(&p->stacks, s->stack, event);
+            write_heap_object(p, object, event);
+        if (G_UNLIKELY(object->members))
+            event_make_bundle(event, object->members);
     }
     if (s->stack)
         s->stack->now = MAX(s->stack->now, record_time(at - 1));
@@ -199,7 +221,7 @@ take_series(pass *p, step *s)
 {
     /* After a thread's end, any one record can be the next thread's first. */
     const record *first = p->run.at, *end = s->series->over ? first + 1 : p->run.end;
-    p->run.at = is_object(record_kind(first)) ? take_objects(p, s, first, end)
+    p->run.at = kind_is_object(record_kind(first)) ? take_objects(p, s, first, end)
                                               : take_calls(p, s, first, end);
     if (p->survey && p->run.at > first) {
         threads_note_time(&p->log->threads, s->series->current, record_time(first));
@@ -235,7 +257,7 @@ static bool
 take_record(pass *p, step *s)
 {
     unsigned kind = record_kind(p->run.at);
-    mprof_event *event = kind_is_call(kind) ? NULL : event_of(p, p->run.at);
+    mprof_event *event = kind_is_call(kind) || kind_is_object(kind) ? NULL : event_of(p, p->run.at);
     bool after_gap = s->series->gaps_seen != p->run.chunk->place.gaps_before;
     if (G_UNLIKELY(s->series->over) &&
         (after_gap || threads_event_shows_life(s->series, kind, event))) {
@@ -245,7 +267,7 @@ take_record(pass *p, step *s)
     }
     if (G_UNLIKELY(after_gap)) {
         take_gap(p, s);
-    } else if (kind_is_call(kind) || is_object(kind)) {
+    } else if (kind_is_call(kind) || kind_is_object(kind)) {
         take_series(p, s);
     } else {
         event->thread = s->series->current;

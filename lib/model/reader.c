@@ -38,7 +38,7 @@ begin_pass(mprof_reader *r, survey *totals, call_treatment calls)
 void
 reader_begin_first_pass(mprof_reader *r, call_treatment calls, bool read_again)
 {
-    sequence_begin_first_pass(&r->sequence, calls == CALLS_LEFT_OUT ? DECODE_FEW_CALLS : DECODE_ALL,
+    sequence_begin_first_pass(&r->sequence, calls == CALLS_LEFT_OUT ? DECODE_DIGEST : DECODE_ALL,
                               read_again);
     begin_pass(r, &r->survey, calls);
 }

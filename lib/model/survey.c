@@ -73,7 +73,7 @@ survey_objects(survey *s, const mprof_event *events, size_t count)
     }
     open_heapshot *shot = shot_of(s, events->thread);
     for (size_t i = 0; shot && i < count; i++) {
-        shot->totals.objects += events[i].heap_object.size != 0;
+        shot->totals.objects += events[i].heap_object.size ? event_members(&events[i]) : 0;
         shot->totals.bytes += events[i].heap_object.size;
         shot->totals.references += events[i].count;
     }

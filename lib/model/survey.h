@@ -5,6 +5,22 @@
 #include "lib/input/damage.h"
 #include "lib/model/log.h"
 
+/* The first pass gives bundles of objects, as chunk.h tells, if it hands out no events. */
+enum { EVENT_IS_BUNDLE = 0x4000 };
+
+static inline void
+event_make_bundle(mprof_event *event, uint32_t members)
+{
+    event->flags |= EVENT_IS_BUNDLE;
+    event->path = members;
+}
+
+static inline uint32_t
+event_members(const mprof_event *event)
+{
+    return event->flags & EVENT_IS_BUNDLE ? event->path : 1;
+}
+
 typedef struct {
     bool open;
     uint64_t offset;

@@ -2,14 +2,15 @@
 
 #include <glib.h>
 
-/* A thread's calls are in time order, so of a run of them only the last can be the latest. */
+/* A thread's calls and objects are in time order, so of those only the last can be the latest. */
 static int64_t
 latest_time(const chunk *c)
 {
     int64_t latest = INT64_MIN;
     for (size_t i = c->records.count; i--;) {
+        unsigned kind = record_kind(&c->records.items[i]);
         latest = MAX(latest, record_time(&c->records.items[i]));
-        if (kind_is_call(record_kind(&c->records.items[i])))
+        if (kind_is_call(kind) || kind_is_object(kind))
             break;
     }
     return latest;
@@ -18,9 +19,10 @@ latest_time(const chunk *c)
 static bool
 concerns_nursery(const chunk *c)
 {
-    for (size_t i = 0; i < c->events.count; i++)
-        if (c->events.items[i].kind != MPROF_EVENT_HEAP_OBJECT ||
-            c->events.items[i].heap_object.generation <= 0)
+    if (c->events.count || c->totals[MPROF_EVENT_ALLOCATION].events)
+        return true;
+    for (size_t i = 0; i < c->objects.count; i++)
+        if (!c->objects.items[i].generation)
             return true;
     return false;
 }
@@ -39,13 +41,9 @@ index_add(buffer_index *index, const chunk *c, budget *b)
 {
     if (!c->records.count)
         return;
-    uint32_t thread = intmap_get(&index->threads, c->thread_id);
-    if (!thread) {
-        thread = (uint32_t)index->latest.count + 1;
-        if (!vector_push(b, &index->latest, INT64_MIN) ||
-            !intmap_put(b, &index->threads, c->thread_id, thread))
-            return;
-    }
+    uint32_t thread = intmap_number(b, &index->threads, c->thread_id);
+    if (!thread || (thread > index->latest.count && !vector_push(b, &index->latest, INT64_MIN)))
+        return;
     int64_t *latest = &index->latest.items[thread - 1];
     int64_t due = MAX(*latest, record_time(&c->records.items[0]));
     int64_t own_latest = latest_time(c);

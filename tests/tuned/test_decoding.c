@@ -188,7 +188,7 @@ tuned_loop_decodes_what_the_plain_one_does(void **state)
         assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL), true);
         assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL_PORTABLY), true);
         assert_same_records(plain, decode(buffer, pointer_size, DECODE_WITHOUT_CALLS), false);
-        assert_same_methods(plain, decode(buffer, pointer_size, DECODE_FEW_CALLS));
+        assert_same_methods(plain, decode(buffer, pointer_size, DECODE_DIGEST));
         chunk_free(plain);
     }
 }

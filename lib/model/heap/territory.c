@@ -3,7 +3,7 @@
 #include <glib.h>
 
 enum {
-    GRANULE_BITS = 14,
+    GRANULE_BITS = HEAP_GRANULE_BITS,
     NURSERY_REACH = 4, /* granules without an allocation that can lie inside the nursery */
     USED = 1,
     MOVED_INTO = 2,
@@ -100,9 +100,18 @@ note_large(territory *t, uint64_t address, uint32_t size)
     (void)vector_push(t->budget, &t->large, granules_of(address, size));
 }
 
-static void
-note_allocation(territory *t, uint64_t address, uint32_t size)
+/* All that matters of a bundle's members is that they are small. */
+static uint32_t
+size_of_each(const mprof_event *event, uint32_t size)
 {
+    return event->flags & EVENT_IS_BUNDLE ? LARGEST_SMALL_OBJECT : size;
+}
+
+static void
+note_allocation(territory *t, const mprof_event *event)
+{
+    uint64_t address = event->allocation.address;
+    uint32_t size = size_of_each(event, event->allocation.size);
     if (size > LARGEST_SMALL_OBJECT)
         note_large(t, address, size);
     if (size > LARGEST_SLOT)
@@ -111,19 +120,21 @@ note_allocation(territory *t, uint64_t address, uint32_t size)
         flush_allocations(t);
     t->last_granule = address >> GRANULE_BITS;
     if (size <= LARGEST_SMALL_OBJECT)
-        t->last_granule_allocations++;
+        t->last_granule_allocations += event_members(event);
     else
         mark(t, t->last_granule, USED, 0);
 }
 
 static void
-note_listed(territory *t, const mprof_heap_object_event *object)
+note_listed(territory *t, const mprof_event *event)
 {
-    if (object->size > LARGEST_SLOT)
-        note_large(t, object->address, object->size);
+    const mprof_heap_object_event *object = &event->heap_object;
+    uint32_t size = size_of_each(event, object->size);
+    if (size > LARGEST_SLOT)
+ note_large(t, object->address, size);
     else
         mark(t, object->address >> GRANULE_BITS, USED, 0);
-    if (object->generation == 0 && object->size <= LARGEST_SLOT)
+    if (object->generation == 0 && size <= LARGEST_SLOT)
         widen(&t->nursery, granules_of(object->address, 1));
 }
 
@@ -158,10 +169,10 @@ territory_note(territory *t, const mprof_event *events, size_t count)
     for (const mprof_event *event = events; event < events + count; event++) {
         if (event->kind == MPROF_EVENT_ALLOCATION) {
             if (is_heap_address(event->allocation.address))
-                note_allocation(t, event->allocation.address, event->allocation.size);
+                note_allocation(t, event);
         } else if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
             if (is_heap_address(event->heap_object.address) && event->heap_object.size)
-                note_listed(t, &event->heap_object);
+                note_listed(t, event);
         } else if (event->kind == MPROF_EVENT_GC || event->kind == MPROF_EVENT_GC_MOVES ||
                    event->kind == MPROF_EVENT_GAP) {
             note_collector(t, event);

@@ -2,15 +2,13 @@
 #ifndef MODEL_HEAP_TERRITORY_H
 #define MODEL_HEAP_TERRITORY_H
 
+#include "lib/model/survey.h"
 #include "lib/support/intmap.h"
 #include "lib/support/vector.h"
 
 #include <mprof/heap.h>
 
-enum {
-    LARGEST_SMALL_OBJECT = 8000,
-    LARGEST_SLOT = 8192 /* what a heap shot can give as the size of a small object */
-};
+enum { LARGEST_SLOT = 8192 }; /* what a heap shot can give as the size of a small object */
 
 typedef struct {
     uint64_t start, end;
