@@ -42,6 +42,7 @@ core_sources += \
 	lib/order/index.c lib/order/index.h \
 	lib/order/merge.c lib/order/merge.h \
 	lib/order/sequence.c lib/order/sequence.h \
+	lib/order/weave.c lib/order/weave.h \
 	lib/model/assemblies.c lib/model/assemblies.h \
 	lib/model/bindings.c lib/model/bindings.h \
 	lib/model/code_map.c lib/model/code_map.h \

@@ -11,16 +11,17 @@ enum {
 bool
 address_map_init(address_map *map, const mprof_heap_layout *layout)
 {
-    *map = (address_map){.regions = layout->regions,
-                         .packed_starts = g_try_new(uint64_t, layout->region_count + 1),
-                         .stretched = layout->size_excess != 0,
-                         .end = FIRST_ADDRESS};
+    map->regions = layout->regions;
+    map->packed_starts = g_try_new(uint64_t, layout->region_count + 1);
+    map->stretched = layout->size_excess != 0;
+    map->end = FIRST_ADDRESS;
     if (!map->packed_starts)
         return false;
     size_t region = 0;
     for (unsigned id = MPROF_SPACE_NURSERY; id <= MPROF_SPACE_LARGE; id++) {
         packed_space *space = &map->spaces[id];
-        *space = (packed_space){.start = map->end, .first_region = region};
+        space->start = map->end;
+        space->first_region = region;
         for (; region < layout->region_count && layout->regions[region].space == id; region++) {
             map->packed_starts[region] = space->start + space->size;
             space->size += address_scaled(map, layout->regions[region].size) + OVERHANG;
@@ -53,23 +54,8 @@ address_find_region(const address_map *map, packed_space *space, uint64_t addres
     if (space->first_region == space->end_region)
         return false;
     size_t nearest = nearest_region(map, space, address);
-    space->recent_start = map->regions[nearest].start;
-    space->recent_size = map->regions[nearest].size;
-    space->recent_packed = map->packed_starts[nearest];
-    return address - space->recent_start < space->recent_size;
+    const mprof_region *region = &map->regions[nearest];
+    *recent_region(space, address) = (packed_region){region->start, region->size, map->packed_starts[nearest]};
+    return address - region->start < region->size;
 }
 
-bool
-address_in_space_from(address_map *map, unsigned space_id, uint64_t *address)
-{
-    packed_space *space = &map->spaces[space_id];
-    if (*address - space->recent_start < space->recent_size)
-        return true;
-    size_t region = nearest_region(map, space, *address);
-    if (region < space->end_region &&
-        map->regions[region].start + map->regions[region].size <= *address)
-        region++;
-    if (region < space->end_region)
-        *address = MAX(*address, map->regions[region].start);
-    return region < space->end_region;
-}

@@ -6,10 +6,15 @@
 #include <mprof/heap.h>
 
 typedef struct {
+    uint64_t start, size, packed_start;
+} packed_region;
+
+enum { RECENT_REGIONS = 1024, RECENT_REGION_BITS = 16 };
+
+typedef struct {
     uint64_t start, size; /* in the viewer */
     size_t first_region, end_region;
-    /* The region that was used last. */
-    uint64_t recent_start, recent_size, recent_packed;
+    packed_region recent[RECENT_REGIONS]; /* direct-mapped, by an address in them */
 } packed_space;
 
 typedef struct {
@@ -22,14 +27,18 @@ typedef struct {
     uint64_t end; /* above every space */
 } address_map;
 
+/* The map starts zeroed. */
 bool address_map_init(address_map *map, const mprof_heap_layout *layout);
 void address_map_clear(address_map *map);
 
-/* Makes the region that holds the address the recent one. False if there is none. */
+/* Makes the region that holds the address a recent one. False if there is none. */
 bool address_find_region(const address_map *map, packed_space *space, uint64_t address);
 
-/* Raises the address to the first one that a region of the space holds. False if none is left. */
-bool address_in_space_from(address_map *map, unsigned space_id, uint64_t *address);
+static inline packed_region *
+recent_region(packed_space *space, uint64_t address)
+{
+    return &space->recent[(address >> RECENT_REGION_BITS) % RECENT_REGIONS];
+}
 
 static inline uint64_t
 address_scaled(const address_map *map, uint64_t distance)
@@ -42,10 +51,11 @@ static inline uint64_t
 address_pack(address_map *map, uint64_t address, unsigned space_id)
 {
     packed_space *space = &map->spaces[space_id % 4];
-    if (address - space->recent_start >= space->recent_size &&
+    const packed_region *region = recent_region(space, address);
+    if (address - region->start >= region->size &&
         !address_find_region(map, space, address))
         return map->end;
-    return space->recent_packed + address_scaled(map, address - space->recent_start);
+    return region->packed_start + address_scaled(map, address - region->start);
 }
 
 #endif

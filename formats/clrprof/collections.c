@@ -58,11 +58,10 @@ write_moves_below(survivors *s, uint64_t address)
     for (; s->moves_written < w->moves.count && w->moves.items[s->moves_written].to < address;
          s->moves_written++) {
         const packed_move *move = &w->moves.items[s->moves_written];
-        text_char(&w->out, 'u');
-        put_address(&w->out, move->from);
-        put_address(&w->out, move->to);
-        put_number(&w->out, move->size);
-        end_line(&w->out);
+        char *at = text_room(&w->out, LONGEST_LINE);
+        *at++ = 'u';
+        at = with_number(with_address(with_address(at, move->from), move->to), move->size);
+        text_advance(&w->out, with_line_end(at));
     }
 }
 
@@ -80,7 +79,7 @@ write_span(survivors *s)
     s->span_start = s->span_end;
 }
 
-static void
+static inline void
 keep_span(survivors *s, uint64_t start, uint64_t length)
 {
     if (start != s->span_end || s->span_end - s->span_start >= LONGEST_SPAN) {
@@ -102,21 +101,25 @@ static void
 keep_unmoved_objects(survivors *s, unsigned id)
 {
     clrprof_writer *w = s->writer;
-    address_map *map = &w->addresses;
+    const address_map *map = &w->addresses;
     mprof_object object;
-    for (uint64_t next = 0;
-         address_in_space_from(map, id, &next) && mprof_heap_seek(w->job->heap, next, &object);
-         next = object.address + 1)
-        if (object.space == id && !(object.flags & MPROF_OBJECT_MOVED) &&
-            viewer_holds(w, object.size, object.flags))
-            keep_span(s, address_pack(map, object.address, id), viewer_size(object.size));
+    for (size_t i = map->spaces[id].first_region; i < map->spaces[id].end_region; i++) {
+        const mprof_region region = map->regions[i];
+        for (uint64_t next = region.start; mprof_heap_seek(w->job->heap, next, &object) &&
+                                           object.address - region.start < region.size;
+             next = object.address + 1)
+            if (object.space == id && !(object.flags & MPROF_OBJECT_MOVED) &&
+                viewer_holds(w, object.size, object.flags))
+                keep_span(s, map->packed_starts[i] + address_scaled(map, object.address - region.start),
+                          viewer_size(object.size));
+    }
 }
 
 /* A radix sort, since a comparison for each step would cost more than writing the moves. */
 static void
 sort_by_destination(clrprof_writer *w)
 {
-    enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
     size_t count = w->moves.count;
     uint64_t varying = 0;
     for (size_t i = 1; i < count; i++)
@@ -125,7 +128,7 @@ sort_by_destination(clrprof_writer *w)
         return;
     for (unsigned shift = (unsigned)__builtin_ctzll(varying); shift < 64 && varying >> shift;
          shift += DIGIT_BITS) {
-        size_t places[DIGITS + 1] = {0};
+        uint32_t places[DIGITS + 1] = {0};
         for (size_t i = 0; i < count; i++)
             places[(w->moves.items[i].to >> shift) % DIGITS + 1]++;
         for (size_t digit = 1; digit < DIGITS; digit++)
@@ -189,12 +192,23 @@ start_batch(survivors *s)
     intmap_clear(&s->writer->defined.memory, &s->writer->touched);
 }
 
+static bool
+only_promotes(const mprof_pause *pause)
+{
+    for (size_t i = 0; i < pause->move_count; i++)
+        if (pause->moves[i].from_space != MPROF_SPACE_NURSERY ||
+            pause->moves[i].to_space != MPROF_SPACE_MAJOR)
+            return false;
+    return true;
+}
+
 /* The viewer applies moves one by one. So a move may only be sorted with those that it cannot
  * disturb: all but the last batch are written here. */
 static void
 gather_moves(survivors *s, const mprof_pause *pause)
 {
     clrprof_writer *w = s->writer;
+    bool are_independent = only_promotes(pause);
     start_batch(s);
     for (size_t i = 0; i < pause->move_count; i++) {
         const mprof_move *move = &pause->moves[i];
@@ -203,7 +217,7 @@ gather_moves(survivors *s, const mprof_pause *pause)
         packed_move packed = {address_pack(&w->addresses, move->to, move->to_space),
                               address_pack(&w->addresses, move->from, move->from_space), move->size,
                               (uint32_t)i};
-        if (touch_both_ends(w, &packed)) {
+        if (!are_independent && touch_both_ends(w, &packed)) {
             sort_batch(w);
             write_moves_below(s, UINT64_MAX);
             start_batch(s);

@@ -6,10 +6,16 @@
 enum { KIND_OTHER, KIND_STACK, KIND_FINALIZER, KIND_HANDLE };
 enum { FLAG_PINNING = 1, FLAG_INTERIOR = 4 };
 
-static uint64_t
+static inline uint64_t
 address_of(clrprof_writer *w, const mprof_shot *shot, uint32_t index)
 {
     return address_pack(&w->addresses, shot->objects[index].address, shot->objects[index].space);
+}
+
+static inline bool
+have_same_shape(const mprof_shot_object *left, const mprof_shot_object *right)
+{
+    return left->type == right->type && left->size == right->size;
 }
 
 /* An "o" line that matches no live object makes the viewer renumber its stacks, unless a stack
@@ -21,7 +27,7 @@ introduce_objects(clrprof_writer *w, const mprof_shot *shot, bool brings_to_life
     uint32_t stack = 0;
     for (uint32_t i = 0; i < shot->object_count; i++) {
         const mprof_shot_object *listed = &shot->objects[i];
-        if (!i || listed->type != listed[-1].type || listed->size != listed[-1].size)
+        if (!i || !have_same_shape(listed, listed - 1))
             stack = define_allocation_stack(&w->defined, 0, define_type(&w->defined, listed->type),
                                             viewer_size(listed->size));
         w->clamped_size |= listed->size > INT32_MAX;
@@ -67,19 +73,27 @@ static void
 write_objects(clrprof_writer *w, const mprof_shot *shot)
 {
     enum { LOOK_AHEAD = 16 };
-    for (uint32_t i = 0; i < shot->object_count; i++) {
-        const mprof_shot_object *listed = &shot->objects[i];
-        uint32_t type = define_type(&w->defined, listed->type);
-        text_char(&w->out, 'o');
-        put_address(&w->out, address_of(w, shot, i));
-        put_number(&w->out, type);
-        put_number(&w->out, viewer_size(listed->size));
-        for (uint32_t r = listed->first_reference; r < listed[1].first_reference; r++) {
-            if (shot->reference_count - r > LOOK_AHEAD)
-                __builtin_prefetch(&shot->objects[shot->references[r + LOOK_AHEAD].target]);
-            put_address(&w->out, address_of(w, shot, shot->references[r].target));
+    const mprof_shot local = *shot; /* which the text cannot alias */
+    char shape[2 * (1 + TEXT_NUMBER_SIZE)] = "";
+    size_t shape_length = 0;
+    for (uint32_t i = 0; i < local.object_count; i++) {
+        const mprof_shot_object *listed = &local.objects[i];
+        if (!i || !have_same_shape(listed, listed - 1)) {
+            char *end = with_number(shape, define_type(&w->defined, listed->type));
+            shape_length = (size_t)(with_number(end, viewer_size(listed->size)) - shape);
         }
-        end_line(&w->out);
+        char *at = text_room(&w->out, LONGEST_LINE);
+        *at = 'o';
+        at = with_address(at + 1, address_of(w, &local, i));
+        memcpy(at, shape, 2 * sizeof " 4294967295");
+        at += shape_length;
+        for (uint32_t r = listed->first_reference, end = listed[1].first_reference; r < end; r++) {
+            if (local.reference_count - r > LOOK_AHEAD)
+                __builtin_prefetch(&local.objects[local.references[r + LOOK_AHEAD].target]);
+            at = text_more_room(&w->out, at, LONGEST_LINE);
+            at = with_address(at, address_of(w, &local, local.references[r].target));
+        }
+        text_advance(&w->out, with_line_end(at));
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { NS_IN_MS = 1000000, FRAME_ROOM_STEP = 100, LONGEST_LINE = 96, CALLS_AT_ONCE = 256 };
+enum { NS_IN_MS = 1000000, FRAME_ROOM_STEP = 100,  CALLS_AT_ONCE = 256 };
 
 void
 write_tick(clrprof_writer *w, int64_t time)
@@ -30,7 +30,7 @@ catch_up(clrprof_writer *w, int64_t time)
         write_tick(w, time);
 }
 
-static viewer_thread *
+static inline viewer_thread *
 thread_of(clrprof_writer *w, const mprof_event *event)
 {
     viewer_thread *thread = &w->threads.items[event->thread < w->threads.count ? event->thread : 0];

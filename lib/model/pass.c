@@ -2,6 +2,9 @@
 
 #include "lib/decode/backtrace.h"
 #include "lib/model/frames.h"
+#include "lib/order/weave.h"
+
+enum { SHORT_RUN = 8 };
 
 void
 pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_treatment calls,
@@ -308,6 +311,32 @@ next_run(pass *p)
     p->log->symbols.offset = p->run.chunk->place.offset;
     if (p->survey)
         survey_chunk(p->survey, p->run.chunk);
+    else
+        p->expects_braid = p->run.end - p->run.at < SHORT_RUN &&
+                           record_kind(p->run.at) == MPROF_EVENT_ALLOCATION;
+    return true;
+}
+
+/* Fills a batch of its own. False if no braid comes next. */
+static bool
+take_braid(pass *p, size_t *count)
+{
+    _Static_assert((int)BRAID_SIZE <= BATCH_SIZE, "a braid fits in a batch");
+    mprof_event of_strands[BRAID_SIZE];
+    step s = {.out = of_strands, .limit = of_strands + BRAID_SIZE};
+    braid b;
+    p->expects_braid = false;
+    if (!sequence_next_braid(p->sequence, &b))
+        return false;
+    *count = 0;
+    for (size_t i = 0; i < b.count; i++) {
+        p->run = b.strands[i];
+        if (!take_run(p, &s))
+            return true;
+    }
+    weave(&b, of_strands, p->events);
+    *count = (size_t)(s.out - of_strands);
+    p->expects_braid = *count >= SHORT_RUN;
     return true;
 }
 
@@ -315,8 +344,10 @@ bool
 pass_next(pass *p, size_t *count)
 {
     step s = {.out = p->events, .limit = p->events + BATCH_SIZE};
+    if (p->expects_braid && p->run.at == p->run.end && take_braid(p, count))
+        return true;
     while (!p->records_ended && s.out < s.limit) {
-        if (p->run.at == p->run.end && !next_run(p))
+        if (p->run.at == p->run.end && ((p->expects_braid && s.out > p->events) || !next_run(p)))
             break;
         /* The events point into their chunk, which goes with the run after its last. */
         if ((p->run.at < p->run.end && !take_run(p, &s)) ||

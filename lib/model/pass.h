@@ -25,6 +25,7 @@ typedef struct {
     stacks stacks;
 
     run run;
+    bool expects_braid;
     bool records_ended;
     size_t stacks_closed;
     mprof_event events[BATCH_SIZE + MOST_EVENTS_OF_A_STEP];

@@ -23,6 +23,8 @@ struct merge {
     decode_mode mode;
     size_t loaded;
     VECTOR(open_chunk) heap;
+    bool has_passed_gap;
+    size_t recent_strands; /* of the last braid */
 };
 
 static bool
@@ -72,6 +74,7 @@ load_due_chunks(merge *m)
         if (!c)
             return false;
         m->loaded = index_skip(m->index, m->loaded + 1, m->mode);
+        m->has_passed_gap |= c->place.gaps_before != 0;
         const record *first = c->records.items;
         if (c->records.count &&
             vector_push(m->budget, &m->heap,
@@ -111,6 +114,71 @@ merge_next(merge *m, run *r)
     }
     sift_down(top, m->heap.count);
     return true;
+}
+
+static position
+position_of(const run *strand, const record *r)
+{
+    return (position){record_time(r), strand->chunk->place.stored_at};
+}
+
+/* Takes the top chunk off the heap, and lowers the bound to where its allocations stop. */
+static run
+take_strand(merge *m, size_t most, position *bound)
+{
+    open_chunk *top = m->heap.items;
+    run strand = {top->chunk, top->at, top->at};
+    const record *last = strand.chunk->records.items + strand.chunk->records.count - 1;
+    int64_t time = top->next.time;
+    for (last = strand.at + MIN((size_t)(last - strand.at), most);
+         strand.end < last && record_kind(strand.end) == MPROF_EVENT_ALLOCATION &&
+         record_time(strand.end) >= time && time <= bound->time;
+         strand.end++)
+        time = record_time(strand.end);
+    position stop = {MAX(time, record_time(strand.end)), top->next.offset};
+    if (precedes(stop, *bound))
+        *bound = stop;
+    *top = m->heap.items[--m->heap.count];
+    sift_down(top, m->heap.count);
+    return strand;
+}
+
+/* Cuts the strand at the bound, and puts the rest of its chunk back. */
+static void
+finish_strand(merge *m, run strand, position bound, braid *b)
+{
+    while (strand.end > strand.at && !precedes(position_of(&strand, strand.end - 1), bound))
+        strand.end--;
+    m->heap.items[m->heap.count] =
+        (open_chunk){position_of(&strand, strand.end), strand.chunk, strand.end};
+    sift_up(m->heap.items, m->heap.count++);
+    if (strand.end == strand.at)
+        return;
+    size_t place = b->count++;
+    for (; place && b->strands[place - 1].chunk->place.stored_at > strand.chunk->place.stored_at; place--)
+        b->strands[place] = b->strands[place - 1];
+    b->strands[place] = strand;
+}
+
+bool
+merge_next_braid(merge *m, braid *b)
+{
+    if (!load_due_chunks(m) || m->has_passed_gap)
+        return false;
+    position bound = next_to_load(m);
+    run taken[MOST_STRANDS];
+    size_t count = 0, room = BRAID_SIZE, share = BRAID_SIZE / (MAX(m->recent_strands, 2) + 1);
+    for (; count < MOST_STRANDS && m->heap.count && precedes(m->heap.items[0].next, bound); count++) {
+        taken[count] = take_strand(m, MIN(share, room), &bound);
+        room -= (size_t)(taken[count].end - taken[count].at);
+    }
+    if (m->heap.count && precedes(m->heap.items[0].next, bound))
+        bound = m->heap.items[0].next;
+    b->count = 0;
+    for (size_t i = 0; i < count; i++)
+        finish_strand(m, taken[i], bound, b);
+    m->recent_strands = count;
+    return b->count != 0;
 }
 
 size_t

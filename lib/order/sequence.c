@@ -134,6 +134,14 @@ sequence_next(sequence *s, run *r)
     return true;
 }
 
+bool
+sequence_next_braid(sequence *s, braid *b)
+{
+    if (s->spent)
+        release_spent_chunk(s);
+    return s->merge && merge_next_braid(s->merge, b);
+}
+
 double
 sequence_progress(const sequence *s)
 {

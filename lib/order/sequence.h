@@ -45,6 +45,9 @@ void sequence_end_pass(sequence *s);
  * an empty one. A chunk lasts until the call after its last run. */
 bool sequence_next(sequence *s, run *r);
 
+/* As merge_next_braid(). */
+bool sequence_next_braid(sequence *s, braid *b);
+
 /* The share of this pass that is done, or -1. */
 double sequence_progress(const sequence *s);
 

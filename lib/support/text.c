@@ -72,14 +72,8 @@ decimal_digits(uint64_t value)
 #define ZERO_CHARACTERS 0x3030303030303030U
 
 char *
-format_decimal(char *at, uint64_t value)
+format_any_decimal(char *at, uint64_t value)
 {
-    if (value < 100) {
-        size_t has_tens = value >= 10;
-        at[0] = (char)('0' + value / 10);
-        at[has_tens] = (char)('0' + value % 10);
-        return at + has_tens + 1;
-    }
     uint64_t lower_groups[2];
     size_t count = 0;
     for (; value >= 100000000; value /= 100000000)
@@ -106,8 +100,16 @@ hex_characters(uint64_t digits)
     return digits + ZERO_CHARACTERS + letters * ('a' - '9' - 1);
 }
 
+#define HEX_DIGIT(n) ((n) < 10 ? '0' + (n) : 'a' - 10 + (n))
+#define HEX_1(n) {HEX_DIGIT((n) / 16), HEX_DIGIT((n) % 16)}
+#define HEX_4(n) HEX_1(n), HEX_1((n) + 1), HEX_1((n) + 2), HEX_1((n) + 3)
+#define HEX_16(n) HEX_4(n), HEX_4((n) + 4), HEX_4((n) + 8), HEX_4((n) + 12)
+#define HEX_64(n) HEX_16(n), HEX_16((n) + 16), HEX_16((n) + 32), HEX_16((n) + 48)
+
+const char hex_of_bytes[256][2] = {HEX_64(0), HEX_64(64), HEX_64(128), HEX_64(192)};
+
 char *
-format_hex(char *at, uint64_t value)
+format_any_hex(char *at, uint64_t value)
 {
     uint64_t low = hex_digits(value & UINT32_MAX);
     *at++ = '0';

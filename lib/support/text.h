@@ -24,8 +24,35 @@ void text_printf(text *t, const char *format, ...) __attribute__((format(printf,
 void text_signed(text *t, int64_t value);
 
 /* These may write TEXT_NUMBER_SIZE bytes, and return the number's end. Hex has "0x" before it. */
-char *format_decimal(char *at, uint64_t value);
-char *format_hex(char *at, uint64_t value);
+char *format_any_decimal(char *at, uint64_t value);
+char *format_any_hex(char *at, uint64_t value);
+
+static inline char *
+format_decimal(char *at, uint64_t value)
+{
+    if (value >= 100)
+        return format_any_decimal(at, value);
+    size_t has_tens = value >= 10;
+    at[0] = (char)('0' + (unsigned)value / 10);
+    at[has_tens] = (char)('0' + (unsigned)value % 10);
+    return at + has_tens + 1;
+}
+
+extern __attribute__((visibility("hidden"))) const char hex_of_bytes[256][2];
+
+static inline char *
+format_hex(char *at, uint64_t value)
+{
+    if (value > UINT32_MAX || value < 0x10000000)
+        return format_any_hex(at, value);
+    at[0] = '0';
+    at[1] = 'x';
+    memcpy(at + 2, hex_of_bytes[value >> 24], 2);
+    memcpy(at + 4, hex_of_bytes[value >> 16 & 0xff], 2);
+    memcpy(at + 6, hex_of_bytes[value >> 8 & 0xff], 2);
+    memcpy(at + 8, hex_of_bytes[value & 0xff], 2);
+    return at + 10;
+}
 
 /* Room for up to TEXT_BUFFER_SIZE bytes. Tell text_advance() where they ended. */
 static inline char *
@@ -40,6 +67,16 @@ static inline void
 text_advance(text *t, const char *end)
 {
     t->length = (size_t)(end - t->bytes);
+}
+
+/* As text_room(), for one who has written up to here and not yet advanced. */
+static inline char *
+text_more_room(text *t, char *at, size_t size)
+{
+    if ((size_t)(t->bytes + TEXT_BUFFER_SIZE - at) >= size)
+        return at;
+    text_advance(t, at);
+    return text_room(t, size);
 }
 
 static inline void

@@ -2,7 +2,7 @@
 
 #include "lib/model/heap/shot.h"
 
-enum { SMALLEST_STRING = 24 };
+enum { SMALLEST_STRING = 24, MOVES_AHEAD = 8 };
 
 mprof_heap *
 heap_new(mprof_log *log)
@@ -115,21 +115,35 @@ follow_event(mprof_heap *heap, mprof_event *event)
     }
 }
 
+static size_t
+skip_calls(const mprof_event *events, size_t at, size_t count)
+{
+    while (count - at >= 4 && (events[at].kind | events[at + 1].kind | events[at + 2].kind | events[at + 3].kind) <= MPROF_EVENT_LEAVE)
+        at += 4;
+    return at;
+}
+
 size_t
 heap_follow(mprof_heap *heap, mprof_event *events, size_t count)
 {
     heap->cursor.page = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (kind_is_call(events[i].kind))
-            continue;
-        if (!pauses_take(&heap->pauses, &events[i]))
-            return i;
-        if (events[i].kind == MPROF_EVENT_ALLOCATION)
-            allocate(heap, &events[i]);
-        else if (events[i].kind != MPROF_EVENT_HEAP_OBJECT)
-            follow_event(heap, &events[i]);
-        if (heap->pauses.due)
-            return i + 1;
+    for (size_t i = 0; i < count;) {
+        mprof_event *event = &events[i];
+        if (kind_is_call(event->kind)) {
+            i = skip_calls(events, i + 1, count);
+        } else if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
+            i += pauses_take_objects(&heap->pauses, event, count - i);
+        } else {
+            if (!pauses_take(&heap->pauses, event))
+                return i;
+            if (event->kind == MPROF_EVENT_ALLOCATION)
+                allocate(heap, event);
+            else
+                follow_event(heap, event);
+            i++;
+            if (heap->pauses.due)
+                return i;
+        }
     }
     return count;
 }
@@ -156,11 +170,11 @@ move(mprof_heap *heap, mprof_logged_move logged)
                      object.type, object.path, heap->pauses.count);
     (void)vector_push(&heap->log->budget, &heap->moves,
                       (mprof_move){logged.from, logged.to, object.size, object.space, space,
-                                   flags & (uint8_t)~OBJECT_OVERSIZED});
+                                   flags & (uint8_t)~(OBJECT_OVERSIZED | OBJECT_ROUND)});
 }
 
 static bool
-stays_in_nursery(void *user, uint64_t address, live_object *object)
+stays_in_nursery(void *user, uint64_t address, const live_object *object)
 {
     const mprof_heap *heap = user;
     return object->space != MPROF_SPACE_NURSERY || object->birth == heap->pauses.count ||
@@ -184,8 +198,11 @@ heap_begin_pause(mprof_heap *heap)
                            .in_window = true};
     memcpy(pause->bytes_before, heap->objects.bytes, sizeof pause->bytes_before);
     heap->moves.count = 0;
-    for (size_t i = 0; i < recorded->moves.count; i++)
+    for (size_t i = 0; i < recorded->moves.count; i++) {
+        if (recorded->moves.count - i > MOVES_AHEAD)
+            objects_expect(&heap->objects, recorded->moves.items[i + MOVES_AHEAD].from);
         move(heap, recorded->moves.items[i]);
+    }
     if (recorded->shot_number)
         pause->shot = shot_build(heap);
     if (!pause->exact && pause_empties_nursery(recorded))

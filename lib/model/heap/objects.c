@@ -2,25 +2,15 @@
 
 #include "lib/support/ranges.h"
 
-enum { PAGE_BITS = 12, NURSERY_PAGE_CAPACITY = 96, TREE_NODE_COST = 48 };
+enum { PAGE_BITS = OBJECT_PAGE_BITS, NURSERY_PAGE_CAPACITY = 96, TREE_NODE_COST = 48 };
 
 _Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
-
-/* The objects that start in one stretch of addresses, in order. A removed object's entry stays
- * until a sweep or a neighbour takes it, so that a removal shifts nothing. A page exists only
- * while it has a live object. */
-struct object_page {
-    uint64_t start;
-    object_page *lower, *higher;
-    live_object *entries;
-    uint16_t count, capacity, live;
-};
 
 void
 objects_init(object_table *t, budget *b)
 {
-    *t = (object_table){.budget = b,
-                        .ordered_pages = g_tree_new_with_data(compare_leading_numbers, NULL)};
+    t->budget = b;
+    t->ordered_pages = g_tree_new_with_data(compare_leading_numbers, NULL);
 }
 
 static void
@@ -47,19 +37,24 @@ page_start(uint64_t address)
     return address >> PAGE_BITS << PAGE_BITS;
 }
 
+static inline object_page **
+recent_slot_of(object_table *t, uint64_t address)
+{
+    return &t->recent[(address >> PAGE_BITS) % RECENT_PAGES];
+}
+
+static object_page *
+look_page_up(object_table *t, uint64_t address)
+{
+    uint32_t place = intmap_get(&t->page_numbers, page_start(address));
+    return place ? *recent_slot_of(t, address) = t->pages.items[place - 1] : NULL;
+}
+
 static inline object_page *
 find_page(object_table *t, uint64_t address)
 {
-    uint64_t start = page_start(address);
-    if (t->recent[0] && t->recent[0]->start == start)
-        return t->recent[0];
-    if (t->recent[1] && t->recent[1]->start == start)
-        return t->recent[1];
-    uint32_t place = intmap_get(&t->page_numbers, start);
-    if (!place)
-        return NULL;
-    t->recent[1] = t->recent[0];
-    return t->recent[0] = t->pages.items[place - 1];
+    object_page *recent = *recent_slot_of(t, address);
+    return G_LIKELY(recent && recent->start == page_start(address)) ? recent : look_page_up(t, address);
 }
 
 static object_page *
@@ -107,7 +102,7 @@ remove_page(object_table *t, object_page *page)
     t->pages.items[place - 1] = last;
     intmap_put(t->budget, &t->page_numbers, last->start, place);
     intmap_put(t->budget, &t->page_numbers, page->start, 0);
-    t->recent[0] = t->recent[1] = NULL;
+    *recent_slot_of(t, page->start) = NULL;
     free_page(t, page);
 }
 
@@ -150,16 +145,25 @@ retire(object_table *t, object_page *page, live_object *entry)
     t->counts[entry->space]--;
     entry->size = 0;
     page->live--;
+    page->listed -= (entry->flags & OBJECT_ROUND) != t->round;
 }
 
 static inline live_object *
 find_in_page(const object_page *page, uint64_t address)
 {
-    size_t index = page ? lower_bound(page, address) : 0;
-    if (!page || index == page->count)
+    if (!page)
         return NULL;
-    live_object *entry = &page->entries[index];
-    return entry->size && address_of(page, entry) == address ? entry : NULL;
+    /* One step without a branch, which would be mispredicted, finds nearly all. */
+    uint64_t offset = address - page->start;
+    size_t index = guess_index(page, address);
+    uint16_t guessed = page->entries[index].offset;
+    index = index + (guessed < offset) - (guessed > offset);
+    if (G_UNLIKELY(index >= page->count || page->entries[index].offset != offset)) {
+        index = lower_bound(page, address);
+        if (index == page->count || page->entries[index].offset != offset)
+            return NULL;
+    }
+    return page->entries[index].size ? &page->entries[index] : NULL;
 }
 
 live_object *
@@ -179,6 +183,14 @@ objects_find_many(object_table *t, const uint64_t *addresses, size_t count, live
     }
     for (size_t i = 0; i < count; i++)
         found[i] = find_in_page(pages[i], addresses[i]);
+}
+
+void
+objects_expect(object_table *t, uint64_t address)
+{
+    const object_page *page = find_page(t, address);
+    if (page)
+        __builtin_prefetch(&page->entries[guess_index(page, address)]);
 }
 
 bool
@@ -299,7 +311,7 @@ objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uin
     entry->size = size;
     entry->offset = (uint16_t)(address - page->start);
     entry->space = space;
-    entry->flags = flags;
+    entry->flags = (uint8_t)((flags & ~OBJECT_ROUND) | t->round);
     page->live++;
     t->bytes[space] += size;
     t->counts[space]++;
@@ -334,17 +346,30 @@ objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor)
 }
 
 live_object *
-objects_step(object_cursor *cursor)
+objects_step_far(object_cursor *cursor)
 {
-    if (cursor->index++ == 0)
+    const object_page *before = cursor->page;
+    live_object *found = settle_on_live(cursor);
+    if (found && cursor->page != before)
         prefetch_entries(cursor->page->higher);
-    return settle_on_live(cursor);
+    return found;
 }
 
-uint64_t
-objects_address(const object_cursor *cursor)
+
+/* Closes up the entries that are no longer used, and gives back spare room. */
+static void
+tidy_page(object_table *t, object_page *page)
 {
-    return address_of(cursor->page, &cursor->page->entries[cursor->index]);
+    if (!page->live) {
+        remove_page(t, page);
+        return;
+    }
+    for (uint16_t from = 0, kept = 0; page->count > page->live && kept < page->live; from++)
+        if (page->entries[from].size)
+            page->entries[kept++] = page->entries[from];
+    page->count = page->live;
+    if (page->capacity > page->count + page->count / 8)
+        resize_page(t, page, page->count);
 }
 
 void
@@ -352,19 +377,28 @@ objects_sweep(object_table *t, uint64_t start, uint64_t end, object_judge keeps,
 {
     for (object_page *page = first_page_from(t, start), *higher; page && page->start < end;
          page = higher) {
-        uint16_t kept = 0;
-        prefetch_entries(page->higher);
-        for (live_object *entry = page->entries; entry < page->entries + page->count; entry++) {
+        higher = page->higher;
+        prefetch_entries(higher);
+        for (live_object *entry = page->entries; entry < page->entries + page->count; entry++)
             if (entry->size && !keeps(user, address_of(page, entry), entry))
                 retire(t, page, entry);
-            if (entry->size)
-                page->entries[kept++] = *entry;
-        }
-        page->count = kept;
-        higher = page->higher;
-        if (!kept)
-            remove_page(t, page);
-        else if (page->capacity > kept + kept / 8)
-            resize_page(t, page, kept);
+        tidy_page(t, page);
     }
+}
+
+size_t
+objects_keep_listed(object_table *t)
+{
+    size_t kept = 0;
+    for (object_page *page = first_page_from(t, 0), *higher; page; page = higher) {
+        higher = page->higher;
+        for (live_object *entry = page->entries; page->live > page->listed; entry++)
+            if (entry->size && (entry->flags & OBJECT_ROUND) == t->round)
+                retire(t, page, entry);
+        kept += page->live;
+        page->listed = 0;
+        tidy_page(t, page);
+    }
+    t->round ^= OBJECT_ROUND;
+    return kept;
 }

@@ -8,20 +8,22 @@ pauses_init(pause_recorder *p, mprof_log *log, bool keeps_references)
     *p = (pause_recorder){.log = log, .keeps_references = keeps_references};
 }
 
+/* The next shot can use the same memory, which spares a page fault for every 4 KiB. */
 static void
 drop_shot(pause_recorder *p)
 {
     p->shot_number = 0;
     p->in_shot = false;
-    vector_clear(&p->log->budget, &p->objects);
-    vector_clear(&p->log->budget, &p->targets);
-    vector_clear(&p->log->budget, &p->offsets);
+    p->objects.count = p->targets.count = p->offsets.count = 0;
 }
 
 void
 pauses_clear(pause_recorder *p)
 {
     drop_shot(p);
+    vector_clear(&p->log->budget, &p->objects);
+    vector_clear(&p->log->budget, &p->targets);
+    vector_clear(&p->log->budget, &p->offsets);
     vector_clear(&p->log->budget, &p->moves);
     vector_clear(&p->log->budget, &p->roots);
 }
@@ -92,11 +94,12 @@ begin_shot(pause_recorder *p, const mprof_event *event)
                  vector_reserve(b, &p->offsets, references);
 }
 
-static void
+static inline void
 add_to_shot(pause_recorder *p, const mprof_event *event)
 {
     budget *b = &p->log->budget;
     const mprof_heap_object_event *listed = &event->heap_object;
+    size_t first = p->targets.count, count = event->count;
     if (!is_heap_address(listed->address))
         return;
     if (listed->size)
@@ -104,14 +107,29 @@ add_to_shot(pause_recorder *p, const mprof_event *event)
                           (mprof_shot_object){.address = listed->address,
                                               .type = listed->type,
                                               .size = listed->size,
-                                              .first_reference = (uint32_t)p->targets.count});
-    if (!p->keeps_references || !p->objects.count ||
-        p->objects.items[p->objects.count - 1].address != listed->address)
+                                              .first_reference = (uint32_t)first});
+    if (!count || !p->keeps_references || !p->objects.count ||
+        p->objects.items[p->objects.count - 1].address != listed->address ||
+        !vector_reserve(b, &p->offsets, first + count) || !vector_reserve(b, &p->targets, first + count))
         return;
-    for (size_t i = 0; i < event->count; i++)
-        if (vector_push(b, &p->offsets, (uint32_t)event->references[i].offset) &&
-            !vector_push(b, &p->targets, event->references[i].target))
-            p->offsets.count--;
+    const mprof_logged_reference *references = event->references;
+    uint32_t *offsets = p->offsets.items + first;
+    uint64_t *targets = p->targets.items + first;
+    for (size_t i = 0; i < count; i++) {
+        offsets[i] = (uint32_t)references[i].offset;
+        targets[i] = references[i].target;
+    }
+    p->offsets.count = p->targets.count = first + count;
+}
+
+size_t
+pauses_take_objects(pause_recorder *p, const mprof_event *events, size_t count)
+{
+    size_t taken = 0;
+    for (; taken < count && events[taken].kind == MPROF_EVENT_HEAP_OBJECT; taken++)
+        if (p->in_shot && events[taken].thread == p->shot_thread)
+            add_to_shot(p, &events[taken]);
+    return taken;
 }
 
 static void
@@ -188,11 +206,8 @@ shows_pause_is_over(const pause_recorder *p, const mprof_event *event)
 bool
 pauses_take_any(pause_recorder *p, const mprof_event *event)
 {
-    if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
-        if (p->in_shot && event->thread == p->shot_thread)
-            add_to_shot(p, event);
-        return true;
-    }
+    if (event->kind == MPROF_EVENT_HEAP_OBJECT)
+        return pauses_take_objects(p, event, 1);
     if (p->open && shows_pause_is_over(p, event)) {
         close_pause(p);
         return false;

@@ -41,6 +41,9 @@ pauses_take(pause_recorder *p, const mprof_event *event)
     return (!p->open && event->kind == MPROF_EVENT_ALLOCATION) || pauses_take_any(p, event);
 }
 
+/* Takes the objects of heap shots that the events start with, and gives their number. */
+size_t pauses_take_objects(pause_recorder *p, const mprof_event *events, size_t count);
+
 /* Makes a pause due that the log's end has left open. */
 void pauses_end_of_log(pause_recorder *p);
 /* Forgets the pause that was due. */

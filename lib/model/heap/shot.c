@@ -1,36 +1,39 @@
 #include "lib/model/heap/shot.h"
 
+/* A shot goes through each block of the heap in order, so the next object is mostly the one. */
+static inline live_object *
+find_listed(object_table *t, uint64_t address, object_cursor *cursor)
+{
+    live_object *object = cursor->page ? objects_step(cursor) : NULL;
+    if (!object || objects_address(cursor) != address)
+        object = objects_seek(t, address, cursor);
+    return object && objects_address(cursor) == address ? object : NULL;
+}
+
 /* Sizes disagree between allocations and shots, so an object is known by address and type. */
 static void
 match_objects(mprof_heap *heap)
 {
     pause_recorder *p = &heap->pauses;
+    object_cursor cursor = {0};
     for (uint32_t i = 0; i < p->objects.count; i++) {
         mprof_shot_object *listed = &p->objects.items[i];
-        live_object *object = objects_find(&heap->objects, listed->address);
+        live_object *object = find_listed(&heap->objects, listed->address, &cursor);
         if (!object || object->type != listed->type) {
             mprof_space space =
                 territory_space(&heap->territory, listed->address, listed->size, LARGEST_SLOT);
             object = objects_put(&heap->objects, listed->address, listed->size, (uint8_t)space, 0);
+            if (!object)
+                return;
             objects_identify(object, ++heap->last_id, listed->type, 0, p->count);
+            objects_seek(&heap->objects, listed->address, &cursor);
         }
-        if (!object)
-            return;
-        object->flags |= OBJECT_LISTED;
+        objects_list(&heap->objects, &cursor);
         object->shot_index = i;
         listed->space = object->space;
     }
 }
 
-static bool
-is_listed(void *kept, uint64_t address, live_object *object)
-{
-    (void)address;
-    bool listed = object->flags & OBJECT_LISTED;
-    object->flags &= (uint8_t)~OBJECT_LISTED;
-    *(size_t *)kept += listed;
-    return listed;
-}
 
 static size_t
 references_end(const pause_recorder *p, size_t index)
@@ -84,7 +87,8 @@ resolve_references(mprof_heap *heap)
             memcpy(&p->targets.items[kept++], &reference, sizeof reference);
         }
     }
-    vector_clear(&heap->log->budget, &p->offsets);
+    if (p->shot_number == heap->log->summary.heapshot_count)
+        vector_clear(&heap->log->budget, &p->offsets); /* room for the analyses of the last shot */
     return kept;
 }
 
@@ -167,10 +171,8 @@ shot_build(mprof_heap *heap)
     heap->roots.count = 0;
     /* Boehm's shots are empty, which does not mean that all is dead. */
     if (p->objects.count) {
-        size_t kept = 0;
         match_objects(heap);
-        objects_sweep(&heap->objects, 0, UINT64_MAX, is_listed, &kept);
-        if (kept != p->objects.count)
+        if (objects_keep_listed(&heap->objects) != p->objects.count)
             drop_displaced_objects(heap);
         references = resolve_references(heap);
         resolve_roots(heap);
