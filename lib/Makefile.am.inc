@@ -4,6 +4,7 @@ support_sources = \
 	lib/support/intmap.c lib/support/intmap.h \
 	lib/support/json.c lib/support/json.h \
 	lib/support/options.c lib/support/options.h \
+	lib/support/os.c lib/support/os.h \
 	lib/support/ranges.c lib/support/ranges.h \
 	lib/support/text.c lib/support/text.h \
 	lib/support/trie.c lib/support/trie.h \
@@ -15,7 +16,6 @@ core_sources += \
 	lib/input/failure.c lib/input/failure.h \
 	lib/input/gunzip.c lib/input/gunzip.h \
 	lib/input/limits.h \
-	lib/input/os.c lib/input/os.h \
 	lib/input/source.c lib/input/source.h \
 	lib/input/spool.c lib/input/spool.h \
 	lib/input/window.c lib/input/window.h \

@@ -96,28 +96,41 @@ write_calls(clrprof_writer *w, const mprof_event *first, const mprof_event *end)
 /* A "!" line also moves the Call Tree to its frames. Where that would break the tree, the
  * allocation gets an "a" line, which every other view counts the same. */
 static bool
-suits_call_tree(clrprof_writer *w, viewer_thread *thread, const mprof_event *event, uint32_t stack)
+suits_call_tree(clrprof_writer *w, viewer_thread *thread, const mprof_event *event, uint32_t depth)
 {
     if (thread->has_calls ? !(event->flags & MPROF_EVENT_HAS_BACKTRACE)
-                          : fits_call_tree(thread, w->defined.stack_depths.items[stack]))
+                          : fits_call_tree(thread, depth))
         return true;
     w->left_out_of_call_tree = true;
     return false;
+}
+
+static inline known_allocation *
+slot_of_allocation(clrprof_writer *w, const mprof_event *event)
+{
+    uint64_t key = intmap_pair(event->path, event->allocation.size) + ((uint64_t)event->allocation.type << 16);
+    return &w->known_allocations[key * 0x9e3779b97f4a7c15U >> (64 - KNOWN_ALLOCATION_BITS)];
+}
+
+static inline bool
+is_known(const known_allocation *known, const mprof_event *event)
+{
+    return known->path == event->path && known->type == event->allocation.type &&
+           known->size == event->allocation.size;
 }
 
 static const known_allocation *
 define_allocation(clrprof_writer *w, const mprof_event *event)
 {
     const mprof_allocation_event *object = &event->allocation;
-    uint64_t mixed = (intmap_pair(event->path, object->size) + object->type) * 0x9e3779b97f4a7c15U;
-    known_allocation *known = &w->known_allocations[mixed >> (64 - KNOWN_ALLOCATION_BITS)];
-    if (known->path == event->path && known->type == object->type && known->size == object->size)
+    known_allocation *known = slot_of_allocation(w, event);
+    if (G_LIKELY(is_known(known, event)))
         return known;
     uint32_t call_stack = define_path(&w->defined, event->path)->stack;
     uint32_t stack = define_allocation_stack(
         &w->defined, call_stack, define_type(&w->defined, object->type), viewer_size(object->size));
     w->clamped_size |= object->size > INT32_MAX;
-    *known = (known_allocation){event->path, object->type, object->size, call_stack,
+    *known = (known_allocation){event->path, object->type, object->size, w->defined.stack_depths.items[call_stack],
                                 ready_to_copy(stack)};
     return known;
 }
@@ -130,7 +143,7 @@ write_allocation(clrprof_writer *w, const mprof_event *event)
     uint64_t address =
         address_pack(&w->addresses, event->allocation.address, event->allocation.space);
     char *at = text_room(&w->out, LONGEST_LINE);
-    if (suits_call_tree(w, thread, event, known->call_stack)) {
+    if (suits_call_tree(w, thread, event, known->depth)) {
         memcpy(at, thread->prefix, sizeof thread->prefix);
         *at = '!';
         at += thread->prefix_length;

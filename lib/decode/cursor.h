@@ -88,8 +88,15 @@ cursor_leb(cursor *c, unsigned *bits)
 {
     uint64_t word = load_u64(c->at);
     uint64_t stops = ~word & LEB_STOP_BITS;
-    if (G_UNLIKELY(!stops))
-        return cursor_long_leb(c, bits);
+    if (G_UNLIKELY(!stops)) {
+        /* With copies, a caller's own cursor can stay in registers. */
+        cursor copy = *c;
+        unsigned long_bits;
+        uint64_t value = cursor_long_leb(&copy, &long_bits);
+        *c = copy;
+        *bits = long_bits;
+        return value;
+    }
     unsigned length = (unsigned)__builtin_ctzll(stops) / 8 + 1;
     *bits = 7 * length;
     cursor_skip(c, length);
@@ -104,7 +111,7 @@ cursor_uleb(cursor *c)
 }
 
 /* In two's complement, since all that follows is arithmetic that wraps. */
-static inline uint64_t
+static inline __attribute__((always_inline)) uint64_t
 cursor_sleb(cursor *c)
 {
     unsigned bits;

@@ -51,20 +51,20 @@ fail_unknown_event(decoder *d)
 static inline uint64_t
 read_pointer(decoder *d)
 {
-    return (d->pointer_base + cursor_sleb(&d->cursor)) & d->layout->pointer_mask;
+    return (d->pointer_base + cursor_sleb(&d->cursor)) & d->pointer_mask;
 }
 
 static inline uint64_t
 read_object(decoder *d)
 {
-    return (d->object_base + cursor_sleb(&d->cursor)) << 3 & d->layout->pointer_mask;
+    return (d->object_base + cursor_sleb(&d->cursor)) << 3 & d->pointer_mask;
 }
 
 static inline uint64_t
 read_method(decoder *d)
 {
     d->method += cursor_sleb(&d->cursor);
-    return d->method & d->layout->pointer_mask;
+    return d->method & d->pointer_mask;
 }
 
 /* A field that later versions store in a byte. */

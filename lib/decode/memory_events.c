@@ -24,10 +24,13 @@ decode_moves(decoder *d, mprof_event *event)
     if (addresses % 2)
         cursor_fail(&d->cursor, "moves an odd number of addresses");
     mprof_logged_move *moves = read_list(d, event, addresses / 2, 2, sizeof *moves);
-    for (size_t i = 0; i < event->count; i++) {
-        moves[i].from = read_object(d);
-        moves[i].to = read_object(d);
+    cursor c = d->cursor; /* which the stores cannot alias */
+    uint64_t base = d->object_base, mask = d->pointer_mask;
+    for (size_t i = 0, count = event->count; i < count; i++) {
+        moves[i].from = (base + cursor_sleb(&c)) << 3 & mask;
+        moves[i].to = (base + cursor_sleb(&c)) << 3 & mask;
     }
+    d->cursor = c;
     event->kind = MPROF_EVENT_GC_MOVES;
     event->moves = moves;
 }

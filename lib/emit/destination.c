@@ -1,6 +1,6 @@
 #include "lib/emit/destination.h"
 
-#include "lib/input/os.h"
+#include "lib/support/os.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

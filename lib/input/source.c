@@ -1,6 +1,6 @@
 #include "lib/input/source.h"
 
-#include "lib/input/os.h"
+#include "lib/support/os.h"
 
 #include <errno.h>
 #include <glib.h>

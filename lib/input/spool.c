@@ -1,6 +1,6 @@
 #include "lib/input/spool.h"
 
-#include "lib/input/os.h"
+#include "lib/support/os.h"
 
 #include <errno.h>
 #include <glib.h>

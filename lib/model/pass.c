@@ -4,7 +4,7 @@
 #include "lib/model/frames.h"
 #include "lib/order/weave.h"
 
-enum { SHORT_RUN = 8 };
+enum { SHORT_RUN = 8, PREFETCH_DISTANCE = 32 };
 
 void
 pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_treatment calls,
@@ -195,13 +195,20 @@ take_objects(pass *p, step *s, const record *at, const record *end)
 {
     unsigned kind = record_kind(at);
     const logged_object *object = p->run.chunk->objects.items + at->operand;
-    const mprof_event start = {.kind = (uint16_t)kind,
-                               .thread = s->series->current,
-                               .path = s->stack ? top_of(s->stack)->path : 0};
+    uint32_t thread = s->series->current, open_path = s->stack ? top_of(s->stack)->path : 0;
     mprof_event *first = s->out, *event = first;
     for (end = at + MIN(end - at, s->limit - first); at < end && record_kind(at) == kind;
          at++, object++, event++) {
-        memcpy(event, &start, offsetof(mprof_event, reserved));
+        /* Another core wrote these, and the processor is too slow to notice the pattern. */
+        __builtin_prefetch(at + PREFETCH_DISTANCE);
+        __builtin_prefetch(object + PREFETCH_DISTANCE);
+        __builtin_prefetch(object->references);
+        event->kind = (uint16_t)kind;
+        event->flags = 0;
+        event->thread = thread;
+        event->path = open_path;
+        event->count = 0;
+        event->frames = NULL;
         event->time = record_time(at);
         if (kind == MPROF_EVENT_ALLOCATION)
             write_allocation(p, s, object, event);
@@ -323,7 +330,9 @@ take_braid(pass *p, size_t *count)
 {
     _Static_assert((int)BRAID_SIZE <= BATCH_SIZE, "a braid fits in a batch");
     mprof_event of_strands[BRAID_SIZE];
-    step s = {.out = of_strands, .limit = of_strands + BRAID_SIZE};
+    /* To the look-ahead, the order of allocations among themselves is nothing. */
+    mprof_event *first = p->calls == CALLS_LEFT_OUT ? p->events : of_strands;
+    step s = {.out = first, .limit = first + BRAID_SIZE};
     braid b;
     p->expects_braid = false;
     if (!sequence_next_braid(p->sequence, &b))
@@ -334,8 +343,9 @@ take_braid(pass *p, size_t *count)
         if (!take_run(p, &s))
             return true;
     }
-    weave(&b, of_strands, p->events);
-    *count = (size_t)(s.out - of_strands);
+    if (first == of_strands)
+        weave(&b, of_strands, p->events);
+    *count = (size_t)(s.out - first);
     p->expects_braid = *count >= SHORT_RUN;
     return true;
 }

@@ -1,7 +1,7 @@
 #include "lib/order/feed.h"
 
 #include "lib/input/limits.h"
-#include "lib/input/os.h"
+#include "lib/support/os.h"
 
 #include <glib.h>
 

@@ -1,6 +1,10 @@
 #include "lib/support/budget.h"
 
+#include "lib/support/os.h"
+
 #include <glib.h>
+
+enum { LARGE_BLOCK = 4 << 20 };
 
 /* Each block starts with its size, so that callers need not remember it. */
 typedef struct {
@@ -49,6 +53,8 @@ hand_out(budget *b, block_header *header, size_t bytes, size_t old_bytes)
     budget_refund(b, header ? old_bytes : bytes);
     if (!header)
         return refuse(b);
+    if (bytes >= LARGE_BLOCK)
+        os_advise_large_pages(header, bytes);
     header->bytes = bytes;
     return header + 1;
 }

@@ -1,6 +1,6 @@
 #include "lib/model/heap/foresight.h"
 
-enum { SLOTS_IN_PAGE = 2048, SLOT_BITS = 3 };
+enum { SLOTS_IN_PAGE = 2048, SLOT_BITS = 3, MOVES_AHEAD = 16 };
 
 typedef struct {
     uint32_t birth_after; /* one more than the birth; 0 if no object starts here */
@@ -53,30 +53,40 @@ foresight_survives(const foresight *f, uint64_t address, uint32_t birth, uint32_
     return intmap_get(&f->survivors, survivor_key(f, address, birth)) >= pause;
 }
 
-/* NULL unless an object starts there. */
-static nursery_slot *
-find(const foresight *f, uint64_t address)
+/* NULL if it is not in the nursery, or no object has been near. */
+static inline nursery_slot *
+slot_at(const foresight *f, uint64_t address)
 {
     uint64_t number = slot_number(f, address), page = number / SLOTS_IN_PAGE;
     if (!in_nursery(f->territory, address) || page >= f->pages.count || !f->pages.items[page])
         return NULL;
-    nursery_slot *slot = &f->pages.items[page]->slots[number % SLOTS_IN_PAGE];
-    return slot->birth_after ? slot : NULL;
+    return &f->pages.items[page]->slots[number % SLOTS_IN_PAGE];
 }
 
-static void
-place(foresight *f, uint64_t address, uint32_t type)
+/* NULL unless an object starts there. */
+static inline nursery_slot *
+find(const foresight *f, uint64_t address)
+{
+    nursery_slot *slot = slot_at(f, address);
+    return slot && slot->birth_after ? slot : NULL;
+}
+
+static nursery_slot *
+add_slot(foresight *f, uint64_t address)
 {
     budget *b = &f->pauses.log->budget;
-    uint64_t number = slot_number(f, address);
-    size_t page = (size_t)(number / SLOTS_IN_PAGE);
-    if (!in_nursery(f->territory, address) || !vector_extend(b, &f->pages, page + 1))
-        return;
-    if (!f->pages.items[page])
+    size_t page = (size_t)(slot_number(f, address) / SLOTS_IN_PAGE);
+    if (vector_extend(b, &f->pages, page + 1))
         f->pages.items[page] = budget_alloc(b, 1, sizeof(nursery_page));
-    if (f->pages.items[page])
-        f->pages.items[page]->slots[number % SLOTS_IN_PAGE] =
-            (nursery_slot){f->pauses.count + 1, type};
+    return slot_at(f, address);
+}
+
+static inline void
+place(foresight *f, uint64_t address, uint32_t type)
+{
+    nursery_slot *slot = slot_at(f, address);
+    if (slot || (in_nursery(f->territory, address) && (slot = add_slot(f, address))))
+        *slot = (nursery_slot){f->pauses.count + 1, type};
 }
 
 static void
@@ -96,10 +106,13 @@ study_pause(foresight *f)
 {
     const pause_recorder *p = &f->pauses;
     for (size_t i = 0; i < p->moves.count; i++) {
+        if (p->moves.count - i > MOVES_AHEAD)
+            __builtin_prefetch(slot_at(f, p->moves.items[i + MOVES_AHEAD].from));
         nursery_slot *slot = find(f, p->moves.items[i].from);
         if (!slot)
             continue;
-        prove_alive(f, p->moves.items[i].from, p->count - 1);
+        if (slot->birth_after < p->count)
+            prove_alive(f, p->moves.items[i].from, p->count - 1);
         slot->birth_after = 0;
         place(f, p->moves.items[i].to, slot->type);
     }

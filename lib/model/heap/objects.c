@@ -26,6 +26,8 @@ objects_clear(object_table *t)
 {
     for (size_t i = 0; i < t->pages.count; i++)
         free_page(t, t->pages.items[i]);
+    for (object_page *spare; (spare = t->spares); free_page(t, spare))
+        t->spares = spare->higher;
     vector_clear(t->budget, &t->pages);
     intmap_clear(t->budget, &t->page_numbers);
     g_tree_destroy(t->ordered_pages);
@@ -65,21 +67,49 @@ first_page_from(object_table *t, uint64_t address)
     return node ? g_tree_node_value(node) : NULL;
 }
 
+static object_page *
+new_page(object_table *t, bool of_nursery)
+{
+    object_page *page = of_nursery ? t->spares : NULL;
+    if (page)
+        t->spares = page->higher;
+    else if (budget_charge(t->budget, TREE_NODE_COST))
+        page = budget_alloc(t->budget, 1, sizeof *page);
+    return page;
+}
+
+/* The nursery's pages empty at each pause, and are soon wanted again. */
+static void
+release_page(object_table *t, object_page *page)
+{
+    if (!page->of_nursery) {
+        free_page(t, page);
+        return;
+    }
+    page->count = 0;
+    page->higher = t->spares;
+    t->spares = page;
+}
+
 /* The page is empty, and the caller fills it at once. */
 static object_page *
-add_page(object_table *t, uint64_t address)
+add_page(object_table *t, uint64_t address, bool of_nursery)
 {
     budget *b = t->budget;
-    object_page *page = budget_alloc(b, 1, sizeof *page);
-    if (!page || !budget_charge(b, TREE_NODE_COST) ||
-        !vector_reserve(b, &t->pages, t->pages.count + 1) ||
-        !intmap_put(b, &t->page_numbers, page_start(address), (uint32_t)t->pages.count + 1)) {
-        budget_free(b, page);
+    object_page *page = vector_reserve(b, &t->pages, t->pages.count + 1) ? new_page(t, of_nursery) : NULL;
+    if (!page)
+        return NULL;
+    if (!intmap_put(b, &t->page_numbers, page_start(address), (uint32_t)t->pages.count + 1)) {
+        free_page(t, page);
         return NULL;
     }
+    page->of_nursery = of_nursery;
+    *recent_slot_of(t, address) = page;
     t->pages.items[t->pages.count++] = page;
     page->start = page_start(address);
-    page->lower = tree_floor(t->ordered_pages, address);
+    page->lower = page->start ? find_page(t, page->start - 1) : NULL;
+    if (!page->lower)
+        page->lower = tree_floor(t->ordered_pages, address);
     page->higher = page->lower ? page->lower->higher : first_page_from(t, address);
     if (page->lower)
         page->lower->higher = page;
@@ -103,7 +133,7 @@ remove_page(object_table *t, object_page *page)
     intmap_put(t->budget, &t->page_numbers, last->start, place);
     intmap_put(t->budget, &t->page_numbers, page->start, 0);
     *recent_slot_of(t, page->start) = NULL;
-    free_page(t, page);
+    release_page(t, page);
 }
 
 /* Objects are spread evenly enough for this to be a step or two from the address's entry. */
@@ -145,7 +175,8 @@ retire(object_table *t, object_page *page, live_object *entry)
     t->counts[entry->space]--;
     entry->size = 0;
     page->live--;
-    page->listed -= (entry->flags & OBJECT_ROUND) != t->round;
+    if ((entry->flags & OBJECT_ROUND) != t->round)
+        page->listed--;
 }
 
 static inline live_object *
@@ -299,7 +330,7 @@ live_object *
 objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uint8_t flags)
 {
     object_page *page = find_page(t, address);
-    if (!page && !(page = add_page(t, address)))
+    if (!page && !(page = add_page(t, address, space == MPROF_SPACE_NURSERY)))
         return NULL;
     live_object *entry =
         appends_cleanly(page, address, size)

@@ -31,6 +31,7 @@ typedef struct object_page {
     uint64_t start;
     live_object *entries;
     uint16_t count, capacity, live, listed;
+    bool of_nursery;
     struct object_page *lower, *higher;
 } object_page;
 
@@ -47,6 +48,7 @@ typedef struct {
     intmap page_numbers; /* an address's page, to one more than its place in pages */
     VECTOR(object_page *) pages;
     GTree *ordered_pages;
+    object_page *spares; /* linked by higher */
     uint64_t bytes[4], counts[4]; /* by space */
     uint8_t round; /* the OBJECT_ROUND of what is not listed */
     object_page *recent[RECENT_PAGES]; /* direct-mapped */

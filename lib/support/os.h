@@ -1,6 +1,6 @@
 /* Every call to the operating system that GLib does not make for us. Failures leave errno set. */
-#ifndef INPUT_OS_H
-#define INPUT_OS_H
+#ifndef SUPPORT_OS_H
+#define SUPPORT_OS_H
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -37,6 +37,9 @@ ptrdiff_t os_read(int fd, void *buffer, size_t size, const atomic_bool *cancelle
 bool os_write_all(int fd, const void *bytes, size_t size, const atomic_bool *cancelled);
 /* Returns fewer bytes only at the end of the file. */
 ptrdiff_t os_read_at(int fd, void *buffer, size_t size, uint64_t offset);
+
+/* Asks for large pages, where there are any. They spare the system a fault for every 4 KiB. */
+void os_advise_large_pages(void *bytes, size_t size);
 
 /* POSIX threads, not GLib's, whose locks ThreadSanitizer cannot see. */
 typedef pthread_t os_thread;

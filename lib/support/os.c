@@ -1,10 +1,11 @@
-#include "lib/input/os.h"
+#include "lib/support/os.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -148,6 +149,18 @@ os_read_at(int fd, void *buffer, size_t size, uint64_t offset)
             return -1;
     }
     return (ptrdiff_t)done;
+}
+
+void
+os_advise_large_pages(void *bytes, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    size_t lead = (uintptr_t)bytes % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((char *)bytes - lead, lead + size, MADV_HUGEPAGE);
+#else
+    (void)bytes;
+    (void)size;
+#endif
 }
 
 bool
