@@ -11,7 +11,7 @@ typedef enum {
     /* All totals, but only enough calls and objects to show every method, every type and the times
      * of each series' ends. The other objects are in bundles. */
     DECODE_DIGEST,
-    DECODE_WITHOUT_CALLS /* so other events' methods mean nothing, and frames can be missing */
+    DECODE_WITHOUT_CALLS /* and so the methods of other events, frames too, mean nothing */
 } decode_mode;
 
 /* Turns the chunk's bytes into its records, up to the first event that is wrong. */

@@ -1,7 +1,6 @@
 /* The tuned loop for allocations and the objects of heap shots. It works on local copies, and
  * keeps them only after a whole event. A function that gives false has met something unusual. */
 #include "lib/decode/tuned.h"
-#include "lib/input/limits.h"
 
 enum {
     ALLOCATION = 0x00,
@@ -74,37 +73,13 @@ next_head(const decoder *d, place *p, variant v, logged_object *object)
     return true;
 }
 
-/* Goes by whole windows of 32 bytes, each from the start of a number. */
-TUNED_INLINE bool
-skip_numbers(const decoder *d, place *p, variant v, uint64_t count)
-{
-    while (count && d->cursor.end - p->at >= 32) {
-        uint32_t stops = (uint32_t)((stops_in_16_bytes(p->at, v.with_pext) & UINT16_MAX) |
-                                    stops_in_16_bytes(p->at + 16, v.with_pext) << 16);
-        uint32_t two = ~stops & ~stops >> 1, four = two & two >> 2;
-        if (four & four >> 4)
-            return false;
-        uint64_t found = (uint64_t)__builtin_popcount(stops);
-        if (found >= count) {
-            p->at += place_of_bit(stops, count - 1, v.with_pext) + 1;
-            return true;
-        }
-        p->at += 32 - __builtin_clz(stops);
-        count -= found;
-    }
-    return count == 0;
-}
 
 /* Only a backtrace that the buffer has had before is for this loop. */
 TUNED_INLINE bool
 next_backtrace(const decoder *d, place *p, variant v, logged_object *object)
 {
     uint64_t count, step;
-    if (!next_small_number(p, v, &count))
-        return false;
-    if (v.mode == DECODE_WITHOUT_CALLS)
-        return count <= LIMIT_STACK_DEPTH && skip_numbers(d, p, v, count);
-    if (!next_number(p, v, true, &step))
+    if (!next_small_number(p, v, &count) || !next_number(p, v, true, &step))
         return false;
     object->frames = backtrace_find(d->backtraces[backtrace_bucket(object->type_address, count)],
                                     count, p->method + step, p->at, d->cursor.end);
@@ -233,8 +208,6 @@ decode_any_series(decoder *d, decode_mode mode, bool with_pext)
         decode_series(d, (variant){MPROF_EVENT_HEAP_OBJECT, DECODE_ALL, with_pext});
     else if (mode == DECODE_DIGEST)
         decode_series(d, (variant){MPROF_EVENT_ALLOCATION, DECODE_DIGEST, with_pext});
-    else if (mode == DECODE_WITHOUT_CALLS)
-        decode_series(d, (variant){MPROF_EVENT_ALLOCATION, DECODE_WITHOUT_CALLS, with_pext});
     else
         decode_series(d, (variant){MPROF_EVENT_ALLOCATION, DECODE_ALL, with_pext});
 }

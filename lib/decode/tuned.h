@@ -76,18 +76,6 @@ leb_length(uint64_t stops)
     return (uint64_t)__builtin_ctzll(stops) / 8 + 1;
 }
 
-/* The place of a set bit, given how many are below it. */
-TUNED_INLINE uint64_t
-place_of_bit(uint64_t bits, uint64_t below, bool with_pext)
-{
-#if defined(__x86_64__)
-    if (with_pext)
-        __asm__("pdep %2, %1, %0" : "=r"(bits) : "r"((uint64_t)1 << below), "r"(bits));
-#endif
-    for (; !with_pext && below; below--)
-        bits &= bits - 1;
-    return (uint64_t)__builtin_ctzll(bits);
-}
 
 /* A bit for each of 16 bytes, set if it can end a number. The bits above them are set too. */
 TUNED_INLINE uint64_t

@@ -5,7 +5,8 @@
 
 #include <glib.h>
 
-enum { SLOTS = 16 };
+/* Only one thread can load, so it stays this far ahead, and another always finds work. */
+enum { SLOTS = 16, LOADED_AHEAD = 4 };
 
 struct feed {
     feed_loader load;
@@ -21,15 +22,15 @@ struct feed {
         chunk *chunk;
         bool decoded;
     } slots[SLOTS];
-    uint64_t handed_out, loaded; /* chunk N is in slot N % SLOTS */
+    uint64_t handed_out, begun, loaded; /* chunk N is in slot N % SLOTS */
     bool loading, ended;
     chunk *spares[SLOTS];
     size_t spare_count;
 };
 
-/* Loads and decodes one chunk, if that can be done now. Called, and returns, with the lock. */
+/* Each of these works on one chunk, if that can be done now. Called, and returns, with the lock. */
 static bool
-try_to_work(feed *f)
+try_to_load(feed *f)
 {
     if (f->ended || f->loading || f->loaded - f->handed_out == SLOTS)
         return false;
@@ -50,6 +51,16 @@ try_to_work(feed *f)
     size_t slot = f->loaded++ % SLOTS;
     f->slots[slot].chunk = c;
     f->slots[slot].decoded = false;
+    return true;
+}
+
+static bool
+try_to_decode(feed *f)
+{
+    if (f->begun == f->loaded)
+        return false;
+    size_t slot = f->begun++ % SLOTS;
+    chunk *c = f->slots[slot].chunk;
     os_unlock(&f->monitor);
     buffer_decode(c, f->layout, f->mode);
     os_lock(&f->monitor);
@@ -64,7 +75,7 @@ work(void *argument)
     feed *f = argument;
     os_lock(&f->monitor);
     while (!f->ended)
-        if (!try_to_work(f))
+        if (!(f->loaded - f->begun < LOADED_AHEAD && try_to_load(f)) && !try_to_decode(f))
             os_wait(&f->monitor);
     os_unlock(&f->monitor);
     return NULL;
@@ -109,7 +120,7 @@ feed_next(feed *f)
     while (!c && (!f->ended || f->handed_out < f->loaded)) {
         if (f->handed_out < f->loaded && f->slots[f->handed_out % SLOTS].decoded)
             c = f->slots[f->handed_out++ % SLOTS].chunk;
-        else if (!try_to_work(f))
+        else if (!try_to_decode(f) && !try_to_load(f))
             os_wait(&f->monitor);
     }
     /* Waking a worker costs a system call, so let it sleep until there is much to do. */
