@@ -61,8 +61,10 @@ core_sources += \
 	lib/model/symbols.c lib/model/symbols.h \
 	lib/model/threads.c lib/model/threads.h \
 	lib/model/usual_calls.c \
+	lib/model/heap/file_order.c lib/model/heap/file_order.h \
 	lib/model/heap/foresight.c lib/model/heap/foresight.h \
 	lib/model/heap/heap.c lib/model/heap/heap.h \
+	lib/model/heap/nursery_slots.c lib/model/heap/nursery_slots.h \
 	lib/model/heap/objects.c lib/model/heap/objects.h \
 	lib/model/heap/pauses.c lib/model/heap/pauses.h \
 	lib/model/heap/shot.c lib/model/heap/shot.h \

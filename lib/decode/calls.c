@@ -60,7 +60,7 @@ keep_records(decoder *d, const call_loop *loop, decode_mode mode)
         for (record *r = first; r < loop->out; r++)
             r->operand &= d->layout->pointer_mask;
     const record *end =
-        mode == DECODE_DIGEST ? keep_distinct_methods(d, first, loop->out) : loop->out;
+        mode_digests(mode) ? keep_distinct_methods(d, first, loop->out) : loop->out;
     c->records.count += (size_t)(end - first);
 }
 

@@ -13,8 +13,7 @@ enum {
 /* Each is a constant in each copy of the loop. */
 typedef struct {
     unsigned kind;
-    decode_mode mode;
-    bool with_pext;
+    bool digests, with_pext;
 } variant;
 
 typedef struct {
@@ -108,7 +107,7 @@ next_references(const decoder *d, place *p, variant v, logged_object *object)
         return false;
     object->reference_count = (uint32_t)count;
     mprof_logged_reference *references = NULL;
-    if (v.mode != DECODE_DIGEST && !(references = chunk_room(d->chunk, (size_t)count * sizeof *references)))
+    if (!v.digests && !(references = chunk_room(d->chunk, (size_t)count * sizeof *references)))
         return false;
     object->references = references;
     for (size_t i = 0; i < count; i++) {
@@ -116,7 +115,7 @@ next_references(const decoder *d, place *p, variant v, logged_object *object)
         if (!next_small_number(p, v, &step) || !next_number(p, v, true, &target))
             return false;
         offset += step;
-        if (v.mode != DECODE_DIGEST)
+        if (!v.digests)
             references[i] = (mprof_logged_reference){offset & d->pointer_mask, address_of_object(d, target)};
     }
     return true;
@@ -137,6 +136,7 @@ typedef struct {
     logged_object *object;
     uint64_t events;
     logged_object *bundle; /* the last object, if others may join it */
+    uint8_t youngest_in_bundle;
 } series;
 
 TUNED_INLINE bool
@@ -158,9 +158,9 @@ TUNED_INLINE void
 keep_object(decoder *d, series *s, variant v, uint64_t time)
 {
     logged_object *object = s->object;
-    if (v.mode == DECODE_DIGEST) {
+    if (v.digests) {
         bool is_plain = !see_first(d->seen, ~object->type_address) && s->events && object->address &&
-                        object->size - 1 < LARGEST_SMALL_OBJECT;
+                        object->size - 1 < LARGEST_SMALL_OBJECT && object->generation >= s->youngest_in_bundle;
         if (is_plain && joins_bundle(s, object, record_make(v.kind, time, 0).stamp))
             return;
         s->bundle = is_plain ? object : NULL;
@@ -171,13 +171,15 @@ keep_object(decoder *d, series *s, variant v, uint64_t time)
 }
 
 TUNED_INLINE void
-decode_series(decoder *d, variant v)
+decode_series(decoder *d, decode_mode mode, variant v)
 {
     chunk *c = d->chunk;
     if (cursor_left(&d->cursor) < LONGEST_FIXED_PART)
         return;
     const uint8_t *last_start = d->cursor.end - LONGEST_FIXED_PART;
-    series s = {c->records.items + c->records.count, c->objects.items + c->objects.count, 0, NULL};
+    series s = {.record = c->records.items + c->records.count,
+                .object = c->objects.items + c->objects.count,
+                .youngest_in_bundle = mode == DECODE_DIGEST_WITH_YOUNG && d->layout->heap_object_has_generation};
     const record *full = s.record + MIN(c->records.capacity - c->records.count,
                                         c->objects.capacity - c->objects.count);
     place done = {d->cursor.at, d->time, d->method};
@@ -202,14 +204,14 @@ TUNED_INLINE void
 decode_any_series(decoder *d, decode_mode mode, bool with_pext)
 {
     bool of_shot = *d->cursor.at == HEAP_OBJECT;
-    if (of_shot && mode == DECODE_DIGEST)
-        decode_series(d, (variant){MPROF_EVENT_HEAP_OBJECT, DECODE_DIGEST, with_pext});
+    if (of_shot && mode_digests(mode))
+        decode_series(d, mode, (variant){MPROF_EVENT_HEAP_OBJECT, true, with_pext});
     else if (of_shot)
-        decode_series(d, (variant){MPROF_EVENT_HEAP_OBJECT, DECODE_ALL, with_pext});
+        decode_series(d, mode, (variant){MPROF_EVENT_HEAP_OBJECT, false, with_pext});
     else if (mode == DECODE_DIGEST)
-        decode_series(d, (variant){MPROF_EVENT_ALLOCATION, DECODE_DIGEST, with_pext});
+        decode_series(d, mode, (variant){MPROF_EVENT_ALLOCATION, true, with_pext});
     else
-        decode_series(d, (variant){MPROF_EVENT_ALLOCATION, DECODE_ALL, with_pext});
+        decode_series(d, mode, (variant){MPROF_EVENT_ALLOCATION, false, with_pext});
 }
 
 WITH_X86_EXTENSIONS static void
@@ -223,7 +225,7 @@ decode_objects(decoder *d, decode_mode mode)
 {
     if (d->layout->old_encodings)
         return;
-    if (mode == DECODE_DIGEST)
+    if (mode_digests(mode))
         prepare_to_see(d);
     if (uses_x86_extensions(mode))
         decode_with_pext(d, mode);

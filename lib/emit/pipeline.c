@@ -252,14 +252,19 @@ run_first_pass(mprof_pipeline *p, bool delivers, bool read_again)
 {
     mprof_reader *r = p->reader;
     mprof_heap *heap = p->needs & NEEDS_OF_HEAP ? heap_new(&r->log) : NULL;
-    reader_begin_first_pass(r, delivers && wants_stacks(p) ? CALLS_WITH_STACKS : CALLS_LEFT_OUT,
-                            read_again);
+    bool looks_ahead = heap && (p->needs & MPROF_NEED_HEAP);
+    call_treatment calls = looks_ahead ? CALLS_LEFT_OUT : CALLS_AND_OBJECTS_LEFT_OUT;
+    reader_begin_first_pass(r, delivers && wants_stacks(p) ? CALLS_WITH_STACKS : calls, read_again);
+    if (looks_ahead)
+        foresight_begin(&heap->foresight, true);
     tally_calls_if_unheard(p);
     mprof_event *events;
     size_t count;
     while (reader_next_events(r, &events, &count)) {
         if (heap)
             territory_note(&heap->territory, events, count);
+        if (looks_ahead)
+            foresight_note(&heap->foresight, events, count);
         if (delivers)
             deliver(p, events, count);
     }
@@ -268,6 +273,8 @@ run_first_pass(mprof_pipeline *p, bool delivers, bool read_again)
         return NULL;
     }
     heap_settle_territory(heap);
+    if (looks_ahead)
+        foresight_end(&heap->foresight);
     return heap;
 }
 
@@ -277,9 +284,10 @@ look_ahead(mprof_pipeline *p)
     mprof_event *events;
     size_t count;
     reader_begin_later_pass(p->reader, CALLS_LEFT_OUT);
+    foresight_begin(&p->heap->foresight, false);
     while (reader_next_events(p->reader, &events, &count))
         foresight_note(&p->heap->foresight, events, count);
-    foresight_settle(&p->heap->foresight);
+    foresight_end(&p->heap->foresight);
 }
 
 static void
@@ -316,7 +324,7 @@ run_passes(mprof_pipeline *p)
     mprof_reader *r = p->reader;
     bool waits_for_complete_log = p->selection.options || (p->needs & NEEDS_COMPLETE_LOG);
     bool read_again = waits_for_complete_log || may_read_again(p);
-    r->passes_planned = p->needs & NEEDS_OF_HEAP ? 3 : 1U + waits_for_complete_log;
+    r->passes_planned = p->needs & NEEDS_OF_HEAP ? 2 : 1U + waits_for_complete_log;
     if (!waits_for_complete_log) {
         start_profile(p);
         begin_jobs(p);

@@ -10,7 +10,8 @@
 enum { BATCH_SIZE = 256 };
 
 typedef enum {
-    CALLS_LEFT_OUT,
+    CALLS_AND_OBJECTS_LEFT_OUT, /* for the first pass; bundles stand for the objects */
+    CALLS_LEFT_OUT, /* in the first pass, bundles stand for the old objects of heap shots */
     CALLS_AS_LOGGED,
     CALLS_WITH_STACKS,    /* and paths for every event */
     CALLS_WITH_FEW_LEAVES /* the same, but most leaves, waits and busy spells are missing */

@@ -38,8 +38,8 @@ begin_pass(mprof_reader *r, survey *totals, call_treatment calls)
 void
 reader_begin_first_pass(mprof_reader *r, call_treatment calls, bool read_again)
 {
-    sequence_begin_first_pass(&r->sequence, calls == CALLS_LEFT_OUT ? DECODE_DIGEST : DECODE_ALL,
-                              read_again);
+    decode_mode digest = calls == CALLS_LEFT_OUT ? DECODE_DIGEST_WITH_YOUNG : DECODE_DIGEST;
+    sequence_begin_first_pass(&r->sequence, calls <= CALLS_LEFT_OUT ? digest : DECODE_ALL, read_again);
     begin_pass(r, &r->survey, calls);
 }
 
@@ -153,7 +153,7 @@ begin_pulling(mprof_reader *r)
 {
     call_treatment calls = r->with_stacks ? CALLS_WITH_STACKS : CALLS_AS_LOGGED;
     r->passes_planned = r->time_order ? 2 : 1;
-    reader_begin_first_pass(r, r->time_order ? CALLS_LEFT_OUT : calls, r->time_order);
+    reader_begin_first_pass(r, r->time_order ? CALLS_AND_OBJECTS_LEFT_OUT : calls, r->time_order);
     if (!r->time_order)
         return;
     mprof_event *events;

@@ -1,30 +1,23 @@
 #include "lib/model/heap/foresight.h"
 
-enum { SLOTS_IN_PAGE = 2048, SLOT_BITS = 3, MOVES_AHEAD = 16 };
-
-typedef struct {
-    uint32_t birth_after; /* one more than the birth; 0 if no object starts here */
-    uint32_t type;
-} nursery_slot;
-
-struct nursery_page {
-    nursery_slot slots[SLOTS_IN_PAGE];
+enum {
+    MOVES_AHEAD = 16,
+    /* Without a nursery, small objects are all over the heap. These pages are 64 MiB. */
+    MOST_PAGES_IN_FIRST_PASS = 4096
 };
 
 void
 foresight_init(foresight *f, mprof_log *log, const territory *t)
 {
-    *f = (foresight){.territory = t};
+    f->log = log;
+    f->territory = t;
     pauses_init(&f->pauses, log, false);
 }
 
 static void
 forget_nursery(foresight *f)
 {
-    budget *b = &f->pauses.log->budget;
-    for (size_t i = 0; i < f->pages.count; i++)
-        budget_free(b, f->pages.items[i]);
-    vector_clear(b, &f->pages);
+    slots_clear(&f->log->budget, &f->slots);
     pauses_clear(&f->pauses);
 }
 
@@ -32,60 +25,45 @@ void
 foresight_clear(foresight *f)
 {
     forget_nursery(f);
-    intmap_clear(&f->pauses.log->budget, &f->survivors);
+    intmap_clear(&f->log->budget, &f->survivors);
+    memset(f->sieve, 0, sizeof f->sieve);
 }
 
-static uint64_t
-slot_number(const foresight *f, uint64_t address)
+void
+foresight_begin(foresight *f, bool in_first_pass)
 {
-    return (address - f->territory->nursery.start) >> SLOT_BITS;
+    foresight_clear(f);
+    pauses_init(&f->pauses, f->log, false);
+    f->in_first_pass = in_first_pass;
+    f->order = FILE_ORDER_START;
 }
 
+/* No two addresses of a nursery have the same low 37 bits. */
 static uint64_t
-survivor_key(const foresight *f, uint64_t address, uint32_t birth)
+survivor_key(uint64_t address, uint32_t birth)
 {
-    return slot_number(f, address) << 30 ^ birth;
+    return address / SLOT_BYTES << 30 ^ birth;
 }
 
 bool
 foresight_survives(const foresight *f, uint64_t address, uint32_t birth, uint32_t pause)
 {
-    return intmap_get(&f->survivors, survivor_key(f, address, birth)) >= pause;
-}
-
-/* NULL if it is not in the nursery, or no object has been near. */
-static inline nursery_slot *
-slot_at(const foresight *f, uint64_t address)
-{
-    uint64_t number = slot_number(f, address), page = number / SLOTS_IN_PAGE;
-    if (!in_nursery(f->territory, address) || page >= f->pages.count || !f->pages.items[page])
-        return NULL;
-    return &f->pages.items[page]->slots[number % SLOTS_IN_PAGE];
+    return intmap_get(&f->survivors, survivor_key(address, birth)) >= pause;
 }
 
 /* NULL unless an object starts there. */
 static inline nursery_slot *
-find(const foresight *f, uint64_t address)
+find(foresight *f, uint64_t address)
 {
-    nursery_slot *slot = slot_at(f, address);
+    nursery_slot *slot = slot_at(NULL, &f->slots, address);
     return slot && slot->birth_after ? slot : NULL;
-}
-
-static nursery_slot *
-add_slot(foresight *f, uint64_t address)
-{
-    budget *b = &f->pauses.log->budget;
-    size_t page = (size_t)(slot_number(f, address) / SLOTS_IN_PAGE);
-    if (vector_extend(b, &f->pages, page + 1))
-        f->pages.items[page] = budget_alloc(b, 1, sizeof(nursery_page));
-    return slot_at(f, address);
 }
 
 static inline void
 place(foresight *f, uint64_t address, uint32_t type)
 {
-    nursery_slot *slot = slot_at(f, address);
-    if (slot || (in_nursery(f->territory, address) && (slot = add_slot(f, address))))
+    nursery_slot *slot = slot_at(&f->log->budget, &f->slots, address);
+    if (slot)
         *slot = (nursery_slot){f->pauses.count + 1, type};
 }
 
@@ -96,27 +74,35 @@ prove_alive(foresight *f, uint64_t address, uint32_t after_pause)
     if (!slot || after_pause < slot->birth_after ||
         foresight_survives(f, address, slot->birth_after - 1, after_pause))
         return;
-    f->sieve[address / 8 % SIEVE_SIZE] = true;
-    intmap_put(&f->pauses.log->budget, &f->survivors,
-               survivor_key(f, address, slot->birth_after - 1), after_pause);
+    f->sieve[address / 8 / 64 % SIEVE_WORDS] |= (uint64_t)1 << address / 8 % 64;
+    intmap_put(&f->log->budget, &f->survivors, survivor_key(address, slot->birth_after - 1),
+               after_pause);
 }
 
 static void
-study_pause(foresight *f)
+study_moves(foresight *f)
 {
     const pause_recorder *p = &f->pauses;
     for (size_t i = 0; i < p->moves.count; i++) {
+        const mprof_logged_move *move = &p->moves.items[i];
         if (p->moves.count - i > MOVES_AHEAD)
-            __builtin_prefetch(slot_at(f, p->moves.items[i + MOVES_AHEAD].from));
-        nursery_slot *slot = find(f, p->moves.items[i].from);
+            __builtin_prefetch(slot_at(NULL, &f->slots, move[MOVES_AHEAD].from));
+        nursery_slot *slot = find(f, move->from);
         if (!slot)
             continue;
         if (slot->birth_after < p->count)
-            prove_alive(f, p->moves.items[i].from, p->count - 1);
+            prove_alive(f, move->from, p->count - 1);
         slot->birth_after = 0;
-        place(f, p->moves.items[i].to, slot->type);
+        if (!f->in_first_pass && in_nursery(f->territory, move->to))
+            place(f, move->to, slot->type);
     }
-    /* A stack can hold a stale pointer, so a root does not bring an object back from the dead. */
+}
+
+/* A stack can hold a stale pointer, so a root does not bring an object back from the dead. */
+static void
+study_roots(foresight *f)
+{
+    const pause_recorder *p = &f->pauses;
     for (size_t i = 0; i < p->roots.count; i++) {
         uint64_t address = p->roots.items[i].object;
         const nursery_slot *slot = find(f, address);
@@ -125,50 +111,122 @@ study_pause(foresight *f)
              foresight_survives(f, address, slot->birth_after - 1, p->count - 1)))
             prove_alive(f, address, p->count);
     }
-    for (size_t i = 0; i < p->objects.count; i++) {
-        const mprof_shot_object *listed = &p->objects.items[i];
+}
+
+static void
+study_shot(foresight *f)
+{
+    for (size_t i = 0; i < f->pauses.objects.count; i++) {
+        const mprof_shot_object *listed = &f->pauses.objects.items[i];
         const nursery_slot *slot = find(f, listed->address);
+        f->has_compared_types |= slot != NULL;
+        f->has_met_other_type |= slot && slot->type != listed->type;
         if (slot && slot->type == listed->type)
-            prove_alive(f, listed->address, p->count);
+            prove_alive(f, listed->address, f->pauses.count);
         else
             place(f, listed->address, listed->type);
     }
+}
+
+static void
+study_pause(foresight *f)
+{
+    study_moves(f);
+    study_roots(f);
+    study_shot(f);
     pauses_move_on(&f->pauses);
+}
+
+static inline void
+study_allocation(foresight *f, const mprof_event *event)
+{
+    uint64_t address = event->allocation.address;
+    file_order_note_use(&f->order, event);
+    if (f->in_first_pass ? event->allocation.size > LARGEST_SLOT || !is_heap_address(address)
+                         : !in_nursery(f->territory, address))
+        return;
+    /* Another thread's use of this object may have come first, and gone to the one before it. */
+    const nursery_slot *before = G_UNLIKELY(foresight_may_know(f, address)) ? find(f, address) : NULL;
+    if (before && foresight_survives(f, address, before->birth_after - 1, f->pauses.count))
+        f->is_doubtful = true;
+    place(f, address, event->allocation.type);
+}
+
+static void
+study_use(foresight *f, const mprof_event *event, uint64_t address)
+{
+    file_order_note_use(&f->order, event);
+    prove_alive(f, address, f->pauses.count);
+}
+
+static bool
+is_young(const foresight *f, const mprof_heap_object_event *listed)
+{
+    return f->in_first_pass ? listed->generation == 0 : in_nursery(f->territory, listed->address);
 }
 
 static void
 study_event(foresight *f, const mprof_event *event)
 {
+    if (event->kind == MPROF_EVENT_HEAP_OBJECT && !is_young(f, &event->heap_object))
+        return;
+    if (f->in_first_pass && !file_order_note_other(&f->order, &f->pauses, event))
+        return;
+    while (!pauses_take(&f->pauses, event))
+        study_pause(f);
     if (event->kind == MPROF_EVENT_ALLOCATION)
-        place(f, event->allocation.address, event->allocation.type);
+        study_allocation(f, event);
     else if (event->kind == MPROF_EVENT_FINALIZE_OBJECT_START)
-        prove_alive(f, event->finalize.address, f->pauses.count);
+        study_use(f, event, event->finalize.address);
     else if (event->kind == MPROF_EVENT_HANDLE_CREATED)
-        prove_alive(f, event->handle.address, f->pauses.count);
+        study_use(f, event, event->handle.address);
     else if (event->kind == MPROF_EVENT_THROW)
-        prove_alive(f, event->exception.address, f->pauses.count);
+        study_use(f, event, event->exception.address);
     else if (event->kind == MPROF_EVENT_MONITOR)
-        prove_alive(f, event->monitor.address, f->pauses.count);
+        study_use(f, event, event->monitor.address);
+    if (f->pauses.due)
+        study_pause(f);
+}
+
+static bool
+has_given_up(const foresight *f)
+{
+    return f->in_first_pass && (f->is_doubtful || f->order.differs);
 }
 
 void
 foresight_note(foresight *f, const mprof_event *events, size_t count)
 {
-    for (const mprof_event *event = events; event < events + count;) {
-        bool elsewhere = event->kind == MPROF_EVENT_HEAP_OBJECT &&
-                         !in_nursery(f->territory, event->heap_object.address);
-        if (elsewhere || pauses_take(&f->pauses, event))
-            study_event(f, event++);
-        if (f->pauses.due)
-            study_pause(f);
+    if (has_given_up(f))
+        return;
+    for (const mprof_event *event = events; event < events + count; event++) {
+        if (event->kind == MPROF_EVENT_ALLOCATION && !f->pauses.open)
+            study_allocation(f, event);
+        else
+            study_event(f, event);
     }
+    f->is_doubtful |= f->slots.pages.count > MOST_PAGES_IN_FIRST_PASS;
+    if (has_given_up(f))
+        foresight_clear(f);
+}
+
+/* Whether the first pass did without something that it turns out to have needed. */
+static bool
+knew_too_little(const foresight *f)
+{
+    const symbols *names = &f->log->symbols;
+    return f->territory->has_moves_into_nursery ||
+           (f->log->summary.heapshot_count && !f->log->layout->heap_object_has_generation) ||
+           (f->has_compared_types && names->types_misread) ||
+           (f->has_met_other_type && names->same_type.count);
 }
 
 void
-foresight_settle(foresight *f)
+foresight_end(foresight *f)
 {
     pauses_end_of_log(&f->pauses);
     if (f->pauses.due)
         study_pause(f);
     forget_nursery(f);
+    f->is_complete = !has_given_up(f) && !(f->in_first_pass && knew_too_little(f));
 }

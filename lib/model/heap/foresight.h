@@ -1,32 +1,41 @@
 /* The look ahead. A nursery object that a pause did not move is dead or pinned, and only later
- * events tell which: it is a root, in a heap shot, moved, finalized, thrown or locked. */
+ * events tell which: it is a root, in a heap shot, moved, finalized, thrown or locked.
+ *
+ * That takes the nursery's bounds and time order, and so a pass of its own. But most logs give the
+ * same result in the first pass, so it is tried there, and dropped at any doubt. */
 #ifndef MODEL_HEAP_FORESIGHT_H
 #define MODEL_HEAP_FORESIGHT_H
 
-#include "lib/model/heap/pauses.h"
+#include "lib/model/heap/file_order.h"
+#include "lib/model/heap/nursery_slots.h"
 #include "lib/model/heap/territory.h"
 
-enum { SIEVE_SIZE = 1 << 14 };
-
-typedef struct nursery_page nursery_page;
+enum { SIEVE_WORDS = 1 << 11 };
 
 typedef struct {
+    mprof_log *log;
     const territory *territory;
     intmap survivors; /* by address and birth: the last pause that it is known to outlive */
+    uint64_t sieve[SIEVE_WORDS]; /* by address: spares the dead, who are nearly all, a look-up */
+    bool is_complete;
 
-    bool sieve[SIEVE_SIZE]; /* by address: spares the dead, who are nearly all, a look-up */
-
-    /* While looking ahead: what was last put at each address of the nursery. */
+    /* While looking ahead. */
     pause_recorder pauses;
-    VECTOR(nursery_page *) pages;
+    nursery_slots slots;
+    bool in_first_pass;
+    file_order order;
+    bool is_doubtful, has_compared_types, has_met_other_type;
 } foresight;
 
+/* The struct starts zeroed. */
 void foresight_init(foresight *f, mprof_log *log, const territory *t);
 void foresight_clear(foresight *f);
 
-/* Takes a whole pass in time order. It needs no calls. */
+/* Each pass needs no calls. The first needs every object that can be young. */
+void foresight_begin(foresight *f, bool in_first_pass);
 void foresight_note(foresight *f, const mprof_event *events, size_t count);
-void foresight_settle(foresight *f);
+/* The territory is settled by now. */
+void foresight_end(foresight *f);
 
 /* An object's birth is the number of pauses before it came to its address. */
 bool foresight_survives(const foresight *f, uint64_t address, uint32_t birth, uint32_t pause);
@@ -34,7 +43,7 @@ bool foresight_survives(const foresight *f, uint64_t address, uint32_t birth, ui
 static inline bool
 foresight_may_know(const foresight *f, uint64_t address)
 {
-    return f->sieve[address / 8 % SIEVE_SIZE];
+    return f->sieve[address / 8 / 64 % SIEVE_WORDS] >> address / 8 % 64 & 1;
 }
 
 #endif

@@ -43,7 +43,7 @@ heap_settle_territory(mprof_heap *heap)
 bool
 heap_needs_foresight(const mprof_heap *heap)
 {
-    return heap->territory.nursery.end != 0;
+    return heap->territory.nursery.end && !heap->foresight.is_complete;
 }
 
 static void

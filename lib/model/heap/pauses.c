@@ -73,6 +73,13 @@ begin_shot(pause_recorder *p, const mprof_event *event)
 {
     const mprof_summary *summary = &p->log->summary;
     drop_shot(p);
+    p->shot_thread = event->thread;
+    if (!p->log->symbols.settled) {
+        /* This is the first pass. A shot that is not whole is dropped as its pause closes. */
+        p->shot_number = (uint32_t)++p->shots_passed;
+        p->in_shot = true;
+        return;
+    }
     while (p->shots_passed < summary->heapshot_count &&
            summary->heapshots[p->shots_passed].time < event->time)
         p->shots_passed++;
@@ -85,7 +92,6 @@ begin_shot(pause_recorder *p, const mprof_event *event)
         return;
     }
     p->shot_number = (uint32_t)p->shots_passed;
-    p->shot_thread = event->thread;
     /* The first pass has seen the bytes behind these counts. */
     budget *b = &p->log->budget;
     size_t references = p->keeps_references ? (size_t)totals->references + 1 : 0;

@@ -262,6 +262,7 @@ territory_settle(territory *t)
         uint64_t address = t->granules.slots[i].key << GRANULE_BITS;
         if (t->granules.slots[i].value)
             add_region(t, granules_of(address, 1), territory_space(t, address, 0, 0));
+        t->has_moves_into_nursery |= (t->granules.slots[i].value & MOVED_INTO) && in_nursery(t, address);
     }
     merge_large(t);
     for (size_t i = 0; i < t->large.count; i++)

@@ -33,6 +33,7 @@ typedef struct {
     bool has_moves;
 
     span nursery; /* empty if there is none, or if the log does not tell what leaves it */
+    bool has_moves_into_nursery;
     VECTOR(mprof_region) regions;
 } territory;
 
