@@ -5,8 +5,9 @@
 
 #include "lib/model/log.h"
 
-/* One step can make a leave, a wait and the end of a busy spell. */
-enum { MOST_EVENTS_OF_A_STEP = 3 };
+/* The tuned loop takes as many records as are sure to fit, and most make no event. Without this
+ * much room, it would fill a batch in ever shorter steps. */
+enum { MOST_EVENTS_OF_A_STEP = 128 };
 
 typedef struct {
     uint64_t address; /* of the method, as the log has it */

@@ -5,6 +5,8 @@
 
 #define LOOP_INLINE static inline __attribute__((always_inline))
 
+enum { RECORDS_AHEAD = 128 };
+
 typedef enum { FOR_TALLY, FOR_ENTERS, FOR_ALL_EVENTS } purpose;
 
 typedef struct {
@@ -69,7 +71,7 @@ take_records(known_call *table, stack_loop *loop, const record *at, const record
                 break;
             continue;
         }
-        __builtin_prefetch(at + 48, 0, 0);
+        __builtin_prefetch(at + RECORDS_AHEAD); /* another core wrote them */
         const known_call *known = slot_of_call(table, loop->key + at->operand);
         if (known->address != at->operand || loop->top >= loop->ceiling ||
             known->caller != loop->top->path || record_time(at) < loop->now)
@@ -121,7 +123,7 @@ const record *
 follow_tuned(stacks *s, shadow_stack *stack, const record *at, const record *end, mprof_event **out,
              const mprof_event *limit)
 {
-    const record *fitting = at + MIN(end - at, MAX(limit - *out, 0));
+    const record *fitting = at + MIN(end - at, *out < limit ? limit - *out + MOST_EVENTS_OF_A_STEP : 0);
     if (s->log->symbols.bound[ADDRESS_OF_METHOD].reused)
         return at;
     if (s->omits_leaves)
