@@ -1,7 +1,7 @@
 /* The tuned loop for calls that any processor runs. It reads each number a word at a time. */
 #include "lib/decode/calls.h"
 
-enum { LONGEST_USUAL_CALL = 17, LEAST_ROOM = 512 };
+enum { LONGEST_USUAL_CALL = 17, SHORTEST_CALL = 3, MOST_ROOM_AT_ONCE = 1 << 14 };
 
 /* False if the next event is not for this loop. */
 TUNED_INLINE bool
@@ -68,8 +68,8 @@ void
 decode_calls(decoder *d, decode_mode mode)
 {
     chunk *c = d->chunk;
-    if (!vector_reserve(c->budget, &c->records,
-                        c->records.count + MIN(LEAST_ROOM, cursor_left(&d->cursor) / 3)))
+    size_t room = MIN(MOST_ROOM_AT_ONCE, cursor_left(&d->cursor) / SHORTEST_CALL);
+    if (c->records.capacity - c->records.count < room / 16 && !vector_reserve(c->budget, &c->records, c->records.count + room))
         return;
     call_loop loop = {.at = d->cursor.at,
                       .end = d->cursor.end,
