@@ -50,6 +50,13 @@ kind_is_object(unsigned kind)
     return kind == MPROF_EVENT_ALLOCATION || kind == MPROF_EVENT_HEAP_OBJECT;
 }
 
+/* Whether such a record is surely not earlier than one before it in its chunk. */
+static inline bool
+kind_keeps_order(unsigned kind)
+{
+    return kind_is_call(kind) || kind_is_object(kind);
+}
+
 /* An allocation, or an object of a heap shot, in fewer bytes than an event. */
 typedef struct {
     uint64_t address, type_address;

@@ -4,7 +4,7 @@
 #include "lib/model/frames.h"
 #include "lib/order/weave.h"
 
-enum { SHORT_RUN = 8, PREFETCH_DISTANCE = 32 };
+enum { SHORT_RUN = 8, PREFETCH_DISTANCE = 64 };
 
 void
 pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_treatment calls,
@@ -181,6 +181,7 @@ write_allocation(pass *p, const step *s, const logged_object *object, mprof_even
 static inline void
 write_heap_object(pass *p, const logged_object *object, mprof_event *event)
 {
+    __builtin_prefetch(object->references);
     event->count = object->reference_count;
     event->references = object->references;
     event->heap_object = (mprof_heap_object_event){
@@ -202,7 +203,6 @@ take_objects(pass *p, step *s, const record *at, const record *end)
         /* Another core wrote these, and the processor is too slow to notice the pattern. */
         __builtin_prefetch(at + PREFETCH_DISTANCE);
         __builtin_prefetch(object + PREFETCH_DISTANCE);
-        __builtin_prefetch(object->references);
         event->kind = (uint16_t)kind;
         event->flags = 0;
         event->thread = thread;

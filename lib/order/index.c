@@ -8,9 +8,8 @@ latest_time(const chunk *c)
 {
     int64_t latest = INT64_MIN;
     for (size_t i = c->records.count; i--;) {
-        unsigned kind = record_kind(&c->records.items[i]);
         latest = MAX(latest, record_time(&c->records.items[i]));
-        if (kind_is_call(kind) || kind_is_object(kind))
+        if (kind_keeps_order(record_kind(&c->records.items[i])))
             break;
     }
     return latest;

@@ -99,9 +99,9 @@ merge_next(merge *m, run *r)
     int64_t last_time = top->next.offset < rival.offset ? rival.time : rival.time - 1;
 
     const record *at = top->at + 1, *end = top->chunk->records.items + top->chunk->records.count;
-    /* A thread's calls are in time order, and the kinds that are not come only late. */
+    /* A thread's calls and objects are in time order, and the kinds that are not come only late. */
     while (at < end && record_time(at) <= last_time) {
-        bool leaps = end - at > STRIDE && kind_is_call(record_kind(at + STRIDE)) &&
+        bool leaps = end - at > STRIDE && kind_keeps_order(record_kind(at + STRIDE)) &&
                      record_time(at + STRIDE) <= last_time;
         at += leaps ? STRIDE : 1;
     }

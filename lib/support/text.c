@@ -101,12 +101,12 @@ hex_characters(uint64_t digits)
 }
 
 #define HEX_DIGIT(n) ((n) < 10 ? '0' + (n) : 'a' - 10 + (n))
-#define HEX_1(n) {HEX_DIGIT((n) / 16), HEX_DIGIT((n) % 16)}
+#define HEX_1(n) (HEX_DIGIT((n) / 16) | HEX_DIGIT((n) % 16) << 8)
 #define HEX_4(n) HEX_1(n), HEX_1((n) + 1), HEX_1((n) + 2), HEX_1((n) + 3)
 #define HEX_16(n) HEX_4(n), HEX_4((n) + 4), HEX_4((n) + 8), HEX_4((n) + 12)
 #define HEX_64(n) HEX_16(n), HEX_16((n) + 16), HEX_16((n) + 32), HEX_16((n) + 48)
 
-const char hex_of_bytes[256][2] = {HEX_64(0), HEX_64(64), HEX_64(128), HEX_64(192)};
+const uint16_t hex_of_bytes[256] = {HEX_64(0), HEX_64(64), HEX_64(128), HEX_64(192)};
 
 char *
 format_any_hex(char *at, uint64_t value)

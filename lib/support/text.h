@@ -2,6 +2,7 @@
 #ifndef SUPPORT_TEXT_H
 #define SUPPORT_TEXT_H
 
+#include <glib.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -38,19 +39,19 @@ format_decimal(char *at, uint64_t value)
     return at + has_tens + 1;
 }
 
-extern __attribute__((visibility("hidden"))) const char hex_of_bytes[256][2];
+/* Two characters each, the first in the low byte. */
+extern __attribute__((visibility("hidden"))) const uint16_t hex_of_bytes[256];
 
 static inline char *
 format_hex(char *at, uint64_t value)
 {
     if (value > UINT32_MAX || value < 0x10000000)
         return format_any_hex(at, value);
+    uint64_t digits = GUINT64_TO_LE(hex_of_bytes[value >> 24] | (uint64_t)hex_of_bytes[value >> 16 & 0xff] << 16 |
+        (uint64_t)hex_of_bytes[value >> 8 & 0xff] << 32 | (uint64_t)hex_of_bytes[value & 0xff] << 48);
     at[0] = '0';
     at[1] = 'x';
-    memcpy(at + 2, hex_of_bytes[value >> 24], 2);
-    memcpy(at + 4, hex_of_bytes[value >> 16 & 0xff], 2);
-    memcpy(at + 6, hex_of_bytes[value >> 8 & 0xff], 2);
-    memcpy(at + 8, hex_of_bytes[value & 0xff], 2);
+    memcpy(at + 2, &digits, sizeof digits);
     return at + 10;
 }
 

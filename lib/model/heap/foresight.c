@@ -168,8 +168,11 @@ is_young(const foresight *f, const mprof_heap_object_event *listed)
 static void
 study_event(foresight *f, const mprof_event *event)
 {
-    if (event->kind == MPROF_EVENT_HEAP_OBJECT && !is_young(f, &event->heap_object))
+    if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
+        if (is_young(f, &event->heap_object))
+            pauses_take_objects(&f->pauses, event, 1);
         return;
+    }
     if (f->in_first_pass && !file_order_note_other(&f->order, &f->pauses, event))
         return;
     while (!pauses_take(&f->pauses, event))

@@ -289,9 +289,9 @@ make_entry(object_table *t, object_page *page, size_t index, uint32_t size)
     if (index && !page->entries[index - 1].size)
         return &page->entries[index - 1];
     /* A block of the major heap has objects of one size, and so a known number of them. */
-    size_t roomy = page->count + page->count / 2U + 2, full = (1U << PAGE_BITS) / size + 1;
+    size_t full = (1U << PAGE_BITS) / size + 1;
     if (page->count == page->capacity &&
-        !resize_page(t, page, full > page->count ? MIN(roomy, full) : roomy))
+        !resize_page(t, page, full > page->count ? MIN(4U * page->count + 2, full) : page->count + page->count / 2U + 2))
         return NULL;
     if (index < page->count)
         memmove(page->entries + index + 1, page->entries + index,
@@ -355,6 +355,12 @@ prefetch_entries(const object_page *page)
 {
     for (size_t i = 0; page && i < page->count; i += 2)
         __builtin_prefetch(&page->entries[i]);
+}
+
+void
+objects_expect_page(object_table *t, uint64_t address)
+{
+    prefetch_entries(find_page(t, address));
 }
 
 static live_object *

@@ -61,11 +61,12 @@ void objects_clear(object_table *t);
 /* The pointers last until the table changes. */
 live_object *objects_find(object_table *t, uint64_t address);
 /* The same for up to OBJECTS_AT_ONCE scattered addresses, whose cache misses then overlap. */
-enum { OBJECTS_AT_ONCE = 32 };
+enum { OBJECTS_AT_ONCE = 128 };
 void objects_find_many(object_table *t, const uint64_t *addresses, size_t count,
                        live_object **found);
-/* Starts to fetch an object that will soon be wanted. */
+/* Start to fetch an object that will soon be wanted, or all of its page. */
 void objects_expect(object_table *t, uint64_t address);
+void objects_expect_page(object_table *t, uint64_t address);
 /* Gives an entry for objects_identify() to complete, or NULL if there is no memory. */
 live_object *objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space,
                          uint8_t flags);
@@ -87,11 +88,19 @@ objects_identify(live_object *entry, uint64_t id, uint32_t type, uint32_t path, 
 live_object *objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor);
 live_object *objects_step_far(object_cursor *cursor);
 
+/* NULL where only objects_step_far() can tell. */
+static inline live_object *
+objects_step_in_page(object_cursor *cursor)
+{
+    live_object *next = &cursor->page->entries[++cursor->index];
+    return cursor->index < cursor->page->count && next->size ? next : NULL;
+}
+
 static inline live_object *
 objects_step(object_cursor *cursor)
 {
-    live_object *next = &cursor->page->entries[++cursor->index];
-    return cursor->index < cursor->page->count && next->size ? next : objects_step_far(cursor);
+    live_object *next = objects_step_in_page(cursor);
+    return next ? next : objects_step_far(cursor);
 }
 
 static inline uint64_t

@@ -100,7 +100,7 @@ begin_shot(pause_recorder *p, const mprof_event *event)
                  vector_reserve(b, &p->offsets, references);
 }
 
-static inline void
+static inline __attribute__((always_inline)) void
 add_to_shot(pause_recorder *p, const mprof_event *event)
 {
     budget *b = &p->log->budget;
@@ -170,14 +170,25 @@ take_sync_point(pause_recorder *p, const mprof_event *event)
 }
 
 static void
+add_moves(pause_recorder *p, const mprof_logged_move *moves, size_t count)
+{
+    size_t kept = p->moves.count;
+    if (!vector_reserve(&p->log->budget, &p->moves, kept + count))
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (is_heap_address(moves[i].from) && is_heap_address(moves[i].to))
+            p->moves.items[kept++] = moves[i];
+    p->moves.count = kept;
+}
+
+static void
 take_heap_event(pause_recorder *p, const mprof_event *event)
 {
     budget *b = &p->log->budget;
     bool of_shot = p->in_shot && event->thread == p->shot_thread;
     join_pause(p, event);
-    for (size_t i = 0; event->kind == MPROF_EVENT_GC_MOVES && i < event->count; i++)
-        if (is_heap_address(event->moves[i].from) && is_heap_address(event->moves[i].to))
-            (void)vector_push(b, &p->moves, event->moves[i]);
+    if (event->kind == MPROF_EVENT_GC_MOVES)
+        add_moves(p, event->moves, event->count);
     for (size_t i = 0; event->kind == MPROF_EVENT_HEAP_ROOTS && i < event->count; i++)
         (void)vector_push(b, &p->roots, event->roots[i]);
     if (event->kind == MPROF_EVENT_HEAP_START)
@@ -212,8 +223,6 @@ shows_pause_is_over(const pause_recorder *p, const mprof_event *event)
 bool
 pauses_take_any(pause_recorder *p, const mprof_event *event)
 {
-    if (event->kind == MPROF_EVENT_HEAP_OBJECT)
-        return pauses_take_objects(p, event, 1);
     if (p->open && shows_pause_is_over(p, event)) {
         close_pause(p);
         return false;

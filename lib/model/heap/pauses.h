@@ -31,7 +31,7 @@ typedef struct {
 void pauses_init(pause_recorder *p, mprof_log *log, bool keeps_references);
 void pauses_clear(pause_recorder *p);
 
-/* Takes an event in time order that is no call. If it shows that the pause is over without
+/* Takes an event in time order that is no call and no heap shot's object. If it shows that the pause is over without
  * belonging to it, it is refused: handle the pause that is now due, and offer it again. */
 bool pauses_take_any(pause_recorder *p, const mprof_event *event);
 

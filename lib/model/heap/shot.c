@@ -1,10 +1,14 @@
 #include "lib/model/heap/shot.h"
 
+enum { OBJECTS_AHEAD = 128 };
+
+#define NO_TARGET UINT32_MAX
+
 /* A shot goes through each block of the heap in order, so the next object is mostly the one. */
 static inline live_object *
 find_listed(object_table *t, uint64_t address, object_cursor *cursor)
 {
-    live_object *object = cursor->page ? objects_step(cursor) : NULL;
+    live_object *object = cursor->page ? objects_step_in_page(cursor) : NULL;
     if (!object || objects_address(cursor) != address)
         object = objects_seek(t, address, cursor);
     return object && objects_address(cursor) == address ? object : NULL;
@@ -18,6 +22,9 @@ match_objects(mprof_heap *heap)
     object_cursor cursor = {0};
     for (uint32_t i = 0; i < p->objects.count; i++) {
         mprof_shot_object *listed = &p->objects.items[i];
+        if (p->objects.count - i > OBJECTS_AHEAD &&
+            (listed[OBJECTS_AHEAD].address ^ listed[OBJECTS_AHEAD - 1].address) >> OBJECT_PAGE_BITS)
+            objects_expect_page(&heap->objects, listed[OBJECTS_AHEAD].address);
         live_object *object = find_listed(&heap->objects, listed->address, &cursor);
         if (!object || object->type != listed->type) {
             mprof_space space =
@@ -67,29 +74,46 @@ drop_displaced_objects(mprof_heap *heap)
 }
 
 /* Each resolved reference takes the place of an address, which is as wide. */
-static uint32_t
-resolve_references(mprof_heap *heap)
+static void
+store_reference(pause_recorder *p, size_t index, mprof_shot_reference reference)
 {
-    pause_recorder *p = &heap->pauses;
-    live_object *found[OBJECTS_AT_ONCE] = {0};
+    memcpy(&p->targets.items[index], &reference, sizeof reference);
+}
+
+static void
+drop_dangling_references(pause_recorder *p)
+{
     uint32_t kept = 0;
     for (size_t i = 0; i < p->objects.count; i++) {
         size_t from = p->objects.items[i].first_reference, end = references_end(p, i);
         p->objects.items[i].first_reference = kept;
-        for (; from < end; from++) {
-            if (from % OBJECTS_AT_ONCE == 0)
-                objects_find_many(&heap->objects, &p->targets.items[from],
-                                  MIN(OBJECTS_AT_ONCE, p->targets.count - from), found);
-            const live_object *target = found[from % OBJECTS_AT_ONCE];
-            if (!target)
-                continue;
-            mprof_shot_reference reference = {target->shot_index, p->offsets.items[from]};
-            memcpy(&p->targets.items[kept++], &reference, sizeof reference);
+        for (mprof_shot_reference reference; from < end; from++) {
+            memcpy(&reference, &p->targets.items[from], sizeof reference);
+            if (reference.target != NO_TARGET)
+                store_reference(p, kept++, reference);
         }
     }
+    p->targets.count = kept;
+}
+
+static void
+resolve_references(mprof_heap *heap)
+{
+    pause_recorder *p = &heap->pauses;
+    bool any_dangles = false;
+    for (size_t first = 0; first < p->targets.count; first += OBJECTS_AT_ONCE) {
+        live_object *found[OBJECTS_AT_ONCE];
+        size_t count = MIN(OBJECTS_AT_ONCE, p->targets.count - first);
+        objects_find_many(&heap->objects, &p->targets.items[first], count, found);
+        for (size_t i = 0; i < count; i++) {
+            any_dangles |= !found[i];
+            store_reference(p, first + i, (mprof_shot_reference){found[i] ? found[i]->shot_index : NO_TARGET, p->offsets.items[first + i]});
+        }
+    }
+    if (any_dangles)
+        drop_dangling_references(p);
     if (p->shot_number == heap->log->summary.heapshot_count)
-        vector_clear(&heap->log->budget, &p->offsets); /* room for the analyses of the last shot */
-    return kept;
+        vector_clear(&heap->log->budget, &p->offsets); /* room for the last shot's analyses */
 }
 
 /* Before data version 15, a root can hold the address from before the pause's moves. */
@@ -167,20 +191,20 @@ const mprof_shot *
 shot_build(mprof_heap *heap)
 {
     pause_recorder *p = &heap->pauses;
-    uint32_t references = 0;
     heap->roots.count = 0;
     /* Boehm's shots are empty, which does not mean that all is dead. */
     if (p->objects.count) {
         match_objects(heap);
         if (objects_keep_listed(&heap->objects) != p->objects.count)
             drop_displaced_objects(heap);
-        references = resolve_references(heap);
+        resolve_references(heap);
         resolve_roots(heap);
     }
     /* An empty list is not NULL either, so that emitters may do arithmetic on it. */
     if (!vector_reserve(&heap->log->budget, &heap->roots, 1) ||
         !vector_reserve(&heap->log->budget, &p->objects, p->objects.count + 1))
         return NULL;
+    uint32_t references = (uint32_t)p->targets.count;
     p->objects.items[p->objects.count] = (mprof_shot_object){.first_reference = references};
     heap->shot = (mprof_shot){.number = p->shot_number,
                               .object_count = (uint32_t)p->objects.count,

@@ -52,10 +52,10 @@ widen(span *s, span added)
 static void
 mark(territory *t, uint64_t granule, uint32_t flags, uint32_t allocations)
 {
-    if (granule == t->marked_granule && !(flags & ~t->marked_flags) && !allocations)
+    marked_granule *recent = &t->recent[granule % RECENT_GRANULES];
+    if (granule == recent->granule && !(flags & ~recent->flags) && !allocations)
         return;
-    t->marked_granule = granule;
-    t->marked_flags = flags;
+    *recent = (marked_granule){granule, flags};
     uint32_t old = intmap_get(&t->granules, granule);
     uint64_t counted = (uint64_t)(old | flags) + (uint64_t)allocations * ONE_ALLOCATION;
     uint32_t value = counted > UINT32_MAX ? old | flags : (uint32_t)counted;

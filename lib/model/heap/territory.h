@@ -20,13 +20,19 @@ typedef struct {
     bool minor, major;
 } pause_sources;
 
+enum { RECENT_GRANULES = 64 };
+
+typedef struct {
+    uint64_t granule;
+    uint32_t flags;
+} marked_granule;
+
 typedef struct {
     budget *budget;
     intmap granules; /* of small objects: how many were allocated there, and flags */
     uint64_t last_granule;
     uint32_t last_granule_allocations; /* not yet in the map */
-    uint64_t marked_granule;           /* last, which spares its neighbours a look-up */
-    uint32_t marked_flags;
+    marked_granule recent[RECENT_GRANULES]; /* direct-mapped, to spare look-ups */
     VECTOR(span) large;
     size_t large_merged;
     VECTOR(pause_sources) pauses; /* by thread */
