@@ -22,7 +22,7 @@ typedef struct {
     char prefix[16]; /* "c 7 " */
 } viewer_thread;
 
-enum { KNOWN_ALLOCATION_BITS = 11 };
+enum { KNOWN_ALLOCATION_BITS = 13 };
 
 typedef struct {
     uint32_t path, type, size; /* the size is 0 in an empty slot */

@@ -2,6 +2,7 @@
 
 enum {
     MOVES_AHEAD = 16,
+    SLOTS_AHEAD = 64,
     /* Without a nursery, small objects are all over the heap. These pages are 64 MiB. */
     MOST_PAGES_IN_FIRST_PASS = 4096
 };
@@ -63,8 +64,10 @@ static inline void
 place(foresight *f, uint64_t address, uint32_t type)
 {
     nursery_slot *slot = slot_at(&f->log->budget, &f->slots, address);
-    if (slot)
-        *slot = (nursery_slot){f->pauses.count + 1, type};
+    if (!slot)
+        return;
+    *slot = (nursery_slot){f->pauses.count + 1, type};
+    __builtin_prefetch(slot + SLOTS_AHEAD, 1); /* a thread allocates upwards */
 }
 
 static void
@@ -137,7 +140,7 @@ study_pause(foresight *f)
     pauses_move_on(&f->pauses);
 }
 
-static inline void
+static inline __attribute__((always_inline)) void
 study_allocation(foresight *f, const mprof_event *event)
 {
     uint64_t address = event->allocation.address;

@@ -46,7 +46,7 @@ heap_needs_foresight(const mprof_heap *heap)
     return heap->territory.nursery.end && !heap->foresight.is_complete;
 }
 
-static void
+static inline __attribute__((always_inline)) void
 allocate(mprof_heap *heap, mprof_event *event)
 {
     mprof_allocation_event *allocation = &event->allocation;
@@ -129,7 +129,10 @@ heap_follow(mprof_heap *heap, mprof_event *events, size_t count)
     heap->cursor.page = NULL;
     for (size_t i = 0; i < count;) {
         mprof_event *event = &events[i];
-        if (kind_is_call(event->kind)) {
+        if (event->kind == MPROF_EVENT_ALLOCATION && !heap->pauses.open) {
+            allocate(heap, event);
+            i++;
+        } else if (kind_is_call(event->kind)) {
             i = skip_calls(events, i + 1, count);
         } else if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
             i += pauses_take_objects(&heap->pauses, event, count - i);

@@ -2,7 +2,7 @@
 
 #include "lib/support/ranges.h"
 
-enum { PAGE_BITS = OBJECT_PAGE_BITS, NURSERY_PAGE_CAPACITY = 96, TREE_NODE_COST = 48 };
+enum { PAGE_BITS = OBJECT_PAGE_BITS, NURSERY_PAGE_CAPACITY = 96, TREE_NODE_COST = 48, ENTRIES_AHEAD = 8 };
 
 _Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
 
@@ -300,16 +300,6 @@ make_entry(object_table *t, object_page *page, size_t index, uint32_t size)
     return &page->entries[index];
 }
 
-/* The usual case: the object comes after the page's last, and overlaps nothing. */
-static inline bool
-appends_cleanly(const object_page *page, uint64_t address, uint32_t size)
-{
-    if (!page->count || page->count == page->capacity)
-        return false;
-    const live_object *last = &page->entries[page->count - 1];
-    return last->size && address_of(page, last) + extent_of(last) <= address &&
-           address + size <= page->start + (1 << PAGE_BITS);
-}
 
 static live_object *
 make_room_for(object_table *t, object_page *page, uint64_t address, live_object shape)
@@ -326,19 +316,10 @@ make_room_for(object_table *t, object_page *page, uint64_t address, live_object 
     return entry;
 }
 
-live_object *
-objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uint8_t flags)
+static inline live_object *
+fill_entry(object_table *t, object_page *page, live_object *entry, uint64_t address, uint32_t size,
+           uint8_t space, uint8_t flags)
 {
-    object_page *page = find_page(t, address);
-    if (!page && !(page = add_page(t, address, space == MPROF_SPACE_NURSERY)))
-        return NULL;
-    live_object *entry =
-        appends_cleanly(page, address, size)
-            ? &page->entries[page->count++]
-            : make_room_for(t, page, address,
-                            (live_object){.size = size, .space = space, .flags = flags});
-    if (!entry)
-        return NULL;
     entry->size = size;
     entry->offset = (uint16_t)(address - page->start);
     entry->space = space;
@@ -347,6 +328,39 @@ objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uin
     t->bytes[space] += size;
     t->counts[space]++;
     return entry;
+}
+
+static __attribute__((noinline)) live_object *
+put_anywhere(object_table *t, uint64_t address, uint32_t size, uint8_t space, uint8_t flags)
+{
+    object_page *page = find_page(t, address);
+    if (!page && !(page = add_page(t, address, space == MPROF_SPACE_NURSERY)))
+        return NULL;
+    live_object *entry =
+        make_room_for(t, page, address, (live_object){.size = size, .space = space, .flags = flags});
+    return entry ? fill_entry(t, page, entry, address, size, space, flags) : NULL;
+}
+
+/* The usual case: the object comes after the last one of a recent page, and overlaps nothing. */
+static inline bool
+appends_cleanly(const object_page *page, uint64_t address, uint32_t size)
+{
+    if (!page || page->start != page_start(address) || page->count == page->capacity)
+        return false;
+    const live_object *last = &page->entries[page->count - 1];
+    return last->size && address_of(page, last) + extent_of(last) <= address &&
+           address + size <= page->start + (1 << PAGE_BITS);
+}
+
+live_object *
+objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uint8_t flags)
+{
+    object_page *page = *recent_slot_of(t, address);
+    if (!appends_cleanly(page, address, size))
+        return put_anywhere(t, address, size, space, flags);
+    live_object *entry = &page->entries[page->count++];
+    __builtin_prefetch(entry + ENTRIES_AHEAD, 1);
+    return fill_entry(t, page, entry, address, size, space, flags);
 }
 
 /* Pages lie anywhere in memory, so the processor cannot foresee a walk over them. */

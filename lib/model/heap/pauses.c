@@ -221,7 +221,7 @@ shows_pause_is_over(const pause_recorder *p, const mprof_event *event)
 }
 
 bool
-pauses_take_any(pause_recorder *p, const mprof_event *event)
+pauses_take(pause_recorder *p, const mprof_event *event)
 {
     if (p->open && shows_pause_is_over(p, event)) {
         close_pause(p);
