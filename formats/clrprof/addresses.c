@@ -55,7 +55,15 @@ address_find_region(const address_map *map, packed_space *space, uint64_t addres
         return false;
     size_t nearest = nearest_region(map, space, address);
     const mprof_region *region = &map->regions[nearest];
-    *recent_region(space, address) = (packed_region){region->start, region->size, map->packed_starts[nearest]};
+    *recent_region(space, address) =
+        (packed_region){region->start, region->size, map->packed_starts[nearest]};
     return address - region->start < region->size;
 }
 
+size_t
+address_region_from(const address_map *map, const packed_space *space, uint64_t address)
+{
+    size_t nearest = nearest_region(map, space, address);
+    return nearest + (nearest < space->end_region &&
+                      map->regions[nearest].start + map->regions[nearest].size <= address);
+}

@@ -34,6 +34,9 @@ void address_map_clear(address_map *map);
 /* Makes the region that holds the address a recent one. False if there is none. */
 bool address_find_region(const address_map *map, packed_space *space, uint64_t address);
 
+/* The first region of a space that ends above the address, or else the space's end_region. */
+size_t address_region_from(const address_map *map, const packed_space *space, uint64_t address);
+
 static inline packed_region *
 recent_region(packed_space *space, uint64_t address)
 {
@@ -52,8 +55,7 @@ address_pack(address_map *map, uint64_t address, unsigned space_id)
 {
     packed_space *space = &map->spaces[space_id % 4];
     const packed_region *region = recent_region(space, address);
-    if (address - region->start >= region->size &&
-        !address_find_region(map, space, address))
+    if (address - region->start >= region->size && !address_find_region(map, space, address))
         return map->end;
     return region->packed_start + address_scaled(map, address - region->start);
 }

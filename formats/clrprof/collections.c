@@ -102,16 +102,22 @@ keep_unmoved_objects(survivors *s, unsigned id)
 {
     clrprof_writer *w = s->writer;
     const address_map *map = &w->addresses;
+    const packed_space *space = &map->spaces[id];
     mprof_object object;
-    for (size_t i = map->spaces[id].first_region; i < map->spaces[id].end_region; i++) {
+    for (size_t i = space->first_region; i < space->end_region;
+         i = address_region_from(map, space, object.address)) {
         const mprof_region region = map->regions[i];
-        for (uint64_t next = region.start; mprof_heap_seek(w->job->heap, next, &object) &&
-                                           object.address - region.start < region.size;
-             next = object.address + 1)
+        for (uint64_t next = region.start;; next = object.address + 1) {
+            if (!mprof_heap_seek(w->job->heap, next, &object))
+                return;
+            uint64_t distance = object.address - region.start;
+            if (distance >= region.size)
+                break;
             if (object.space == id && !(object.flags & MPROF_OBJECT_MOVED) &&
                 viewer_holds(w, object.size, object.flags))
-                keep_span(s, map->packed_starts[i] + address_scaled(map, object.address - region.start),
+                keep_span(s, map->packed_starts[i] + address_scaled(map, distance),
                           viewer_size(object.size));
+        }
     }
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     VECTOR(uint32_t) stack_depths; /* by the viewer's id */
     VECTOR(uint32_t) undefined;
     uint32_t module_count, type_count, function_count;
-    trie call_stacks; /* by function: the threads share them */
+    trie call_stacks;         /* by function: the threads share them */
     intmap shapes;            /* a number for each type and size */
     intmap allocation_stacks; /* by call stack and shape */
 } definitions;

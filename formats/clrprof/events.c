@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { NS_IN_MS = 1000000, FRAME_ROOM_STEP = 100,  CALLS_AT_ONCE = 256 };
+enum { NS_IN_MS = 1000000, FRAME_ROOM_STEP = 100, CALLS_AT_ONCE = 256 };
 
 void
 write_tick(clrprof_writer *w, int64_t time)
@@ -108,7 +108,8 @@ suits_call_tree(clrprof_writer *w, viewer_thread *thread, const mprof_event *eve
 static inline known_allocation *
 slot_of_allocation(clrprof_writer *w, const mprof_event *event)
 {
-    uint64_t key = intmap_pair(event->path, event->allocation.size) + ((uint64_t)event->allocation.type << 16);
+    uint64_t key =
+        intmap_pair(event->path, event->allocation.size) + ((uint64_t)event->allocation.type << 16);
     return &w->known_allocations[key * 0x9e3779b97f4a7c15U >> (64 - KNOWN_ALLOCATION_BITS)];
 }
 
@@ -130,8 +131,8 @@ define_allocation(clrprof_writer *w, const mprof_event *event)
     uint32_t stack = define_allocation_stack(
         &w->defined, call_stack, define_type(&w->defined, object->type), viewer_size(object->size));
     w->clamped_size |= object->size > INT32_MAX;
-    *known = (known_allocation){event->path, object->type, object->size, w->defined.stack_depths.items[call_stack],
-                                ready_to_copy(stack)};
+    *known = (known_allocation){event->path, object->type, object->size,
+                                w->defined.stack_depths.items[call_stack], ready_to_copy(stack)};
     return known;
 }
 

@@ -26,7 +26,7 @@ enum { KNOWN_ALLOCATION_BITS = 13 };
 
 typedef struct {
     uint32_t path, type, size; /* the size is 0 in an empty slot */
-    uint32_t depth; /* of its call stack */
+    uint32_t depth;            /* of its call stack */
     defined_path stack;
 } known_allocation;
 

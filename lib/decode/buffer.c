@@ -95,7 +95,7 @@ make_room(chunk *c)
 {
     return vector_reserve(c->budget, &c->records, c->records.count + 1) &&
            vector_reserve(c->budget, &c->objects, c->objects.count + 1) &&
- vector_reserve(c->budget, &c->events, c->events.count + 1);
+           vector_reserve(c->budget, &c->events, c->events.count + 1);
 }
 
 static void
@@ -134,7 +134,7 @@ buffer_decode(chunk *c, const layout *format, decode_mode mode)
                  .pointer_base = load_u64(header + 16),
                  .object_base = load_u64(header + 24),
                  .pointer_mask = format->pointer_mask,
-.method = load_u64(header + 40)};
+                 .method = load_u64(header + 40)};
     c->thread_id = load_u64(header + 32) & format->pointer_mask;
     while (cursor_left(&d.cursor) && make_room(c)) {
         decode_event(&d, mode);

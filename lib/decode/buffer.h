@@ -12,7 +12,7 @@ typedef enum {
      * of each series' ends. The other objects are in bundles. */
     DECODE_DIGEST,
     DECODE_DIGEST_WITH_YOUNG, /* the same, but allocations and generation 0 are in no bundle */
-    DECODE_WITHOUT_CALLS /* and so the methods of other events, frames too, mean nothing */
+    DECODE_WITHOUT_CALLS      /* and so the methods of other events, frames too, mean nothing */
 } decode_mode;
 
 static inline bool

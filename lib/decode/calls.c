@@ -59,8 +59,7 @@ keep_records(decoder *d, const call_loop *loop, decode_mode mode)
     if (d->layout->pointer_mask != UINT64_MAX)
         for (record *r = first; r < loop->out; r++)
             r->operand &= d->layout->pointer_mask;
-    const record *end =
-        mode_digests(mode) ? keep_distinct_methods(d, first, loop->out) : loop->out;
+    const record *end = mode_digests(mode) ? keep_distinct_methods(d, first, loop->out) : loop->out;
     c->records.count += (size_t)(end - first);
 }
 
@@ -69,7 +68,8 @@ decode_calls(decoder *d, decode_mode mode)
 {
     chunk *c = d->chunk;
     size_t room = MIN(MOST_ROOM_AT_ONCE, cursor_left(&d->cursor) / SHORTEST_CALL);
-    if (c->records.capacity - c->records.count < room / 16 && !vector_reserve(c->budget, &c->records, c->records.count + room))
+    if (c->records.capacity - c->records.count < room / 16 &&
+        !vector_reserve(c->budget, &c->records, c->records.count + room))
         return;
     call_loop loop = {.at = d->cursor.at,
                       .end = d->cursor.end,

@@ -105,7 +105,8 @@ store_four(record *out, lanes narrow, lanes running)
 {
     lanes signs = _mm256_srai_epi32(narrow, 31);
     lanes last = _mm256_add_epi64(_mm256_unpackhi_epi32(narrow, signs), running);
-    _mm256_storeu_si256((void *)out, _mm256_add_epi64(_mm256_unpacklo_epi32(narrow, signs), running));
+    _mm256_storeu_si256((void *)out,
+                        _mm256_add_epi64(_mm256_unpacklo_epi32(narrow, signs), running));
     _mm256_storeu_si256((void *)(out + 2), last);
     return last;
 }
@@ -237,8 +238,7 @@ skip_calls_with_avx2(call_loop *loop)
     while (loop->end - at >= CALL_BLOCK) {
         lanes low = _mm256_loadu_si256((const void *)at),
               high = _mm256_loadu_si256((const void *)(at + 32));
-        uint64_t continued = high_bits(low, high),
-                 ends = _pdep_u64(EVERY_THIRD_BIT, ~continued);
+        uint64_t continued = high_bits(low, high), ends = _pdep_u64(EVERY_THIRD_BIT, ~continued);
         uint64_t starts = ends << 1 | 1, twice = continued & continued >> 1,
                  four_times = twice & twice >> 2;
         uint64_t firsts = starts << 1, seconds = (firsts & continued) << 1,

@@ -31,7 +31,6 @@ record_kind(const record *r)
     return r->stamp & 0xff;
 }
 
-
 static inline int64_t
 record_time(const record *r)
 {
@@ -63,7 +62,7 @@ typedef struct {
     union {
         struct backtrace *frames; /* of an allocation; or NULL */
         const mprof_logged_reference *references;
-        };
+    };
     uint32_t size, reference_count;
     uint16_t members; /* 0 unless it is a bundle */
     uint8_t generation;

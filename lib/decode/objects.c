@@ -72,7 +72,6 @@ next_head(const decoder *d, place *p, variant v, logged_object *object)
     return true;
 }
 
-
 /* Only a backtrace that the buffer has had before is for this loop. */
 TUNED_INLINE bool
 next_backtrace(const decoder *d, place *p, variant v, logged_object *object)
@@ -116,7 +115,8 @@ next_references(const decoder *d, place *p, variant v, logged_object *object)
             return false;
         offset += step;
         if (!v.digests)
-            references[i] = (mprof_logged_reference){offset & d->pointer_mask, address_of_object(d, target)};
+            references[i] =
+                (mprof_logged_reference){offset & d->pointer_mask, address_of_object(d, target)};
     }
     return true;
 }
@@ -159,8 +159,9 @@ keep_object(decoder *d, series *s, variant v, uint64_t time)
 {
     logged_object *object = s->object;
     if (v.digests) {
-        bool is_plain = !see_first(d->seen, ~object->type_address) && s->events && object->address &&
-                        object->size - 1 < LARGEST_SMALL_OBJECT && object->generation >= s->youngest_in_bundle;
+        bool is_plain = !see_first(d->seen, ~object->type_address) && s->events &&
+                        object->address && object->size - 1 < LARGEST_SMALL_OBJECT &&
+                        object->generation >= s->youngest_in_bundle;
         if (is_plain && joins_bundle(s, object, record_make(v.kind, time, 0).stamp))
             return;
         s->bundle = is_plain ? object : NULL;
@@ -179,7 +180,8 @@ decode_series(decoder *d, decode_mode mode, variant v)
     const uint8_t *last_start = d->cursor.end - LONGEST_FIXED_PART;
     series s = {.record = c->records.items + c->records.count,
                 .object = c->objects.items + c->objects.count,
-                .youngest_in_bundle = mode == DECODE_DIGEST_WITH_YOUNG && d->layout->heap_object_has_generation};
+                .youngest_in_bundle =
+                    mode == DECODE_DIGEST_WITH_YOUNG && d->layout->heap_object_has_generation};
     const record *full = s.record + MIN(c->records.capacity - c->records.count,
                                         c->objects.capacity - c->objects.count);
     place done = {d->cursor.at, d->time, d->method};

@@ -76,7 +76,6 @@ leb_length(uint64_t stops)
     return (uint64_t)__builtin_ctzll(stops) / 8 + 1;
 }
 
-
 /* A bit for each of 16 bytes, set if it can end a number. The bits above them are set too. */
 TUNED_INLINE uint64_t
 stops_in_16_bytes(const uint8_t *at, bool with_pext)

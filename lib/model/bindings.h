@@ -39,8 +39,9 @@ bindings_find(const bindings *table, uint64_t address, int64_t time)
     if (!number)
         return 0;
     const bound_address *bound = &table->addresses.items[number - 1];
-    return bound->only_id ? bound->only_id
-                          : bindings_search_history(&table->histories.items[bound->history - 1], time);
+    return bound->only_id
+               ? bound->only_id
+               : bindings_search_history(&table->histories.items[bound->history - 1], time);
 }
 
 #endif

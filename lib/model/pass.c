@@ -160,7 +160,6 @@ event_of(const pass *p, const record *r)
     return p->run.chunk->events.items + r->operand;
 }
 
-
 static inline void
 write_allocation(pass *p, const step *s, const logged_object *object, mprof_event *event)
 {
@@ -232,7 +231,7 @@ take_series(pass *p, step *s)
     /* After a thread's end, any one record can be the next thread's first. */
     const record *first = p->run.at, *end = s->series->over ? first + 1 : p->run.end;
     p->run.at = kind_is_object(record_kind(first)) ? take_objects(p, s, first, end)
-                                              : take_calls(p, s, first, end);
+                                                   : take_calls(p, s, first, end);
     if (p->survey && p->run.at > first) {
         threads_note_time(&p->log->threads, s->series->current, record_time(first));
         threads_note_time(&p->log->threads, s->series->current, record_time(p->run.at - 1));
@@ -319,8 +318,8 @@ next_run(pass *p)
     if (p->survey)
         survey_chunk(p->survey, p->run.chunk);
     else
-        p->expects_braid = p->run.end - p->run.at < SHORT_RUN &&
-                           record_kind(p->run.at) == MPROF_EVENT_ALLOCATION;
+        p->expects_braid =
+            p->run.end - p->run.at < SHORT_RUN && record_kind(p->run.at) == MPROF_EVENT_ALLOCATION;
     return true;
 }
 

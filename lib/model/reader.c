@@ -39,14 +39,16 @@ void
 reader_begin_first_pass(mprof_reader *r, call_treatment calls, bool read_again)
 {
     decode_mode digest = calls == CALLS_LEFT_OUT ? DECODE_DIGEST_WITH_YOUNG : DECODE_DIGEST;
-    sequence_begin_first_pass(&r->sequence, calls <= CALLS_LEFT_OUT ? digest : DECODE_ALL, read_again);
+    sequence_begin_first_pass(&r->sequence, calls <= CALLS_LEFT_OUT ? digest : DECODE_ALL,
+                              read_again);
     begin_pass(r, &r->survey, calls);
 }
 
 void
 reader_begin_later_pass(mprof_reader *r, call_treatment calls)
 {
-    sequence_begin_later_pass(&r->sequence, calls == CALLS_LEFT_OUT ? DECODE_WITHOUT_CALLS : DECODE_ALL);
+    sequence_begin_later_pass(&r->sequence,
+                              calls == CALLS_LEFT_OUT ? DECODE_WITHOUT_CALLS : DECODE_ALL);
     begin_pass(r, NULL, calls);
 }
 

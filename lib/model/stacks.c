@@ -153,7 +153,8 @@ enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
     stack->key += address;
     /* A wait makes an event of its own, and a name may yet come. */
     if (!(flags & (MPROF_METHOD_WAITS | MPROF_METHOD_UNNAMED)))
-        *slot_of_call(s->known_calls, stack->key) = (known_call){address, caller, opened.path, method, opened.flags};
+        *slot_of_call(s->known_calls, stack->key) =
+            (known_call){address, caller, opened.path, method, opened.flags};
     return out;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     /* The first frame is no call: it holds the root. */
     VECTOR(frame) frames;
     uint32_t thread;
-    int64_t now; /* never goes back, so that no duration is negative */
+    int64_t now;  /* never goes back, so that no duration is negative */
     uint64_t key; /* for the known calls: the sum of the frames' addresses, and the thread's salt */
 
     /* How often each method is in the first frames. It is built only for a deep stack with

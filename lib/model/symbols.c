@@ -49,7 +49,6 @@ symbols_clear(symbols *s)
     strings_clear(&s->type_names);
 }
 
-
 static void
 define_method(symbols *s, const mprof_event *event)
 {
@@ -61,7 +60,8 @@ define_method(symbols *s, const mprof_event *event)
     if (!event->jit.code_size)
         return;
     s->methods.items[id].code_size = event->jit.code_size;
-    code_map_define(s->budget, &s->code, event->jit.code_address, event->jit.code_size, event->time, id);
+    code_map_define(s->budget, &s->code, event->jit.code_address, event->jit.code_size, event->time,
+                    id);
 }
 
 static void
@@ -180,7 +180,6 @@ symbols_unusual_method(symbols *s, uint64_t address, int64_t time)
         s, (placeholder){.sort = ADDRESS_OF_METHOD, .address = address, .time = time});
 }
 
-
 uint32_t
 symbols_method_at(symbols *s, uint64_t instruction, int64_t time)
 {
@@ -233,7 +232,8 @@ symbols_settle(symbols *s)
         settle_placeholder(s, s->placeholders.items[i]);
     for (size_t i = 0; i < s->sampled.capacity; i++) {
         intmap_slot slot = s->sampled.slots[i];
-        s->methods_misread |= slot.value && slot.value != code_map_find(s->budget, &s->code, slot.key, 0) + 1;
+        s->methods_misread |=
+            slot.value && slot.value != code_map_find(s->budget, &s->code, slot.key, 0) + 1;
     }
     s->methods_misread |= s->sampled.count && s->code.by_start.reused;
     s->methods_misread |= s->bound[ADDRESS_OF_METHOD].reused;

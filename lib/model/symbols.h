@@ -49,7 +49,7 @@ typedef struct {
     recent_type recent_types[RECENT_SLOTS];
 
     code_map code;
-    intmap sampled;       /* instructions, to one more than the method that the first pass found */
+    intmap sampled; /* instructions, to one more than the method that the first pass found */
 
     /* After symbols_settle(): */
     bool settled;                        /* no pass may add a name */

@@ -101,16 +101,16 @@ follow_for(purpose wanted, stacks *s, shadow_stack *stack, const record *at, con
     size_t fewest_frames = MAX(wanted == FOR_ENTERS ? 1 : 2, stack->indexed_frames);
     if (stack->frames.count < fewest_frames)
         return at;
-    stack_loop loop = {
-        .wanted = wanted,
-        .top = top_of(stack),
-        .floor = stack->frames.items + fewest_frames - 1,
-        .ceiling = stack->frames.items + MIN(stack->frames.capacity - 1, LIMIT_STACK_DEPTH),
-        .key = stack->key,
-        .now = stack->now,
-        .thread = stack->thread,
-        .out = *out,
-        .tally = wanted == FOR_TALLY ? s->tally->items : NULL};
+    stack_loop loop = {.wanted = wanted,
+                       .top = top_of(stack),
+                       .floor = stack->frames.items + fewest_frames - 1,
+                       .ceiling =
+                           stack->frames.items + MIN(stack->frames.capacity - 1, LIMIT_STACK_DEPTH),
+                       .key = stack->key,
+                       .now = stack->now,
+                       .thread = stack->thread,
+                       .out = *out,
+                       .tally = wanted == FOR_TALLY ? s->tally->items : NULL};
     at = take_records(s->known_calls, &loop, at, end);
     stack->frames.count = (size_t)(loop.top - stack->frames.items) + 1;
     stack->now = loop.now;
@@ -123,7 +123,8 @@ const record *
 follow_tuned(stacks *s, shadow_stack *stack, const record *at, const record *end, mprof_event **out,
              const mprof_event *limit)
 {
-    const record *fitting = at + MIN(end - at, *out < limit ? limit - *out + MOST_EVENTS_OF_A_STEP : 0);
+    const record *fitting =
+        at + MIN(end - at, *out < limit ? limit - *out + MOST_EVENTS_OF_A_STEP : 0);
     if (s->log->symbols.bound[ADDRESS_OF_METHOD].reused)
         return at;
     if (s->omits_leaves)

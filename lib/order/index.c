@@ -48,7 +48,8 @@ index_add(buffer_index *index, const chunk *c, budget *b)
     int64_t own_latest = latest_time(c);
     *latest = MAX(due, own_latest);
     (void)vector_push(b, &index->entries,
-                      (index_entry){c->place.stored_at, c->place.gaps_before, c->place.size & INT32_MAX, concerns_nursery(c), due});
+                      (index_entry){c->place.stored_at, c->place.gaps_before,
+                                    c->place.size & INT32_MAX, concerns_nursery(c), due});
 }
 
 static int

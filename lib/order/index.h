@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t stored_at;
     uint32_t gaps_before, size : 31; /* as in a chunk_place */
-    uint32_t concerns_nursery : 1; /* it has more than calls and the old objects of a heap shot */
+    uint32_t concerns_nursery : 1;   /* it has more than calls and the old objects of a heap shot */
     /* Its first event's time, but never before the end of its thread's previous buffer. */
     int64_t due;
 } index_entry;

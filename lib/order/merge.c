@@ -155,7 +155,8 @@ finish_strand(merge *m, run strand, position bound, braid *b)
     if (strand.end == strand.at)
         return;
     size_t place = b->count++;
-    for (; place && b->strands[place - 1].chunk->place.stored_at > strand.chunk->place.stored_at; place--)
+    for (; place && b->strands[place - 1].chunk->place.stored_at > strand.chunk->place.stored_at;
+         place--)
         b->strands[place] = b->strands[place - 1];
     b->strands[place] = strand;
 }
@@ -168,7 +169,8 @@ merge_next_braid(merge *m, braid *b)
     position bound = next_to_load(m);
     run taken[MOST_STRANDS];
     size_t count = 0, room = BRAID_SIZE, share = BRAID_SIZE / (MAX(m->recent_strands, 2) + 1);
-    for (; count < MOST_STRANDS && m->heap.count && precedes(m->heap.items[0].next, bound); count++) {
+    for (; count < MOST_STRANDS && m->heap.count && precedes(m->heap.items[0].next, bound);
+         count++) {
         taken[count] = take_strand(m, MIN(share, room), &bound);
         room -= (size_t)(taken[count].end - taken[count].at);
     }

@@ -47,8 +47,10 @@ format_hex(char *at, uint64_t value)
 {
     if (value > UINT32_MAX || value < 0x10000000)
         return format_any_hex(at, value);
-    uint64_t digits = GUINT64_TO_LE(hex_of_bytes[value >> 24] | (uint64_t)hex_of_bytes[value >> 16 & 0xff] << 16 |
-        (uint64_t)hex_of_bytes[value >> 8 & 0xff] << 32 | (uint64_t)hex_of_bytes[value & 0xff] << 48);
+    uint64_t digits =
+        GUINT64_TO_LE(hex_of_bytes[value >> 24] | (uint64_t)hex_of_bytes[value >> 16 & 0xff] << 16 |
+                      (uint64_t)hex_of_bytes[value >> 8 & 0xff] << 32 |
+                      (uint64_t)hex_of_bytes[value & 0xff] << 48);
     at[0] = '0';
     at[1] = 'x';
     memcpy(at + 2, &digits, sizeof digits);

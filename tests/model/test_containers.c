@@ -1,5 +1,6 @@
-/* lib/support: the integer map, the vector and the budget that they share. */
+/* lib/support: the integer map, the trie, the vector and the budget that they share. */
 #include "lib/support/intmap.h"
+#include "lib/support/trie.h"
 #include "lib/support/vector.h"
 #include "tests/support/check.h"
 
@@ -25,6 +26,30 @@ intmap_agrees_with_a_hash_table(void **state G_GNUC_UNUSED)
     }
     intmap_clear(NULL, &map);
     assert_int_equal(intmap_get(&map, 0), 0);
+}
+
+static void
+trie_agrees_with_a_table(void **state G_GNUC_UNUSED)
+{
+    enum { NODES = 300, LABELS = 12 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    uint32_t children[NODES][LABELS] = {0};
+    trie edges = {0};
+    for (uint32_t count = 1; count < NODES;) {
+        /* Early nodes get more children than their lists hold. */
+        uint32_t parent = g_rand_int(random) % (1 + g_rand_int(random) % count);
+        uint32_t label = g_rand_int(random) % LABELS;
+        if (!children[parent][label]) {
+            assert_true(trie_add(NULL, &edges, parent, label, count));
+            children[parent][label] = count++;
+        }
+    }
+    for (uint32_t parent = 0; parent < NODES; parent++)
+        for (uint32_t label = 0; label < LABELS; label++)
+            assert_int_equal(trie_child(&edges, parent, label), children[parent][label]);
+    assert_true(edges.later_children.count > 0);
+    assert_int_equal(trie_child(&edges, NODES, 0), 0);
+    trie_clear(NULL, &edges);
 }
 
 static size_t
@@ -138,6 +163,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intmap_agrees_with_a_hash_table),
         cmocka_unit_test(intmap_probes_stay_short_for_addresses_of_any_stride),
+        cmocka_unit_test(trie_agrees_with_a_table),
         cmocka_unit_test(full_intmap_keeps_what_it_has),
         cmocka_unit_test(full_vector_keeps_what_it_has),
         cmocka_unit_test(extending_a_vector_zeroes_only_the_new_items),

@@ -1,4 +1,5 @@
 /* The stated limits, input without end, and memory that runs out at any point. */
+#include "lib/model/paths.h"
 #include "tests/model/feed.h"
 #include "tests/model/story.h"
 #include "tests/support/check.h"
@@ -235,6 +236,21 @@ too_little_memory_fails_by_name_and_never_changes_an_output(void **state G_GNUC_
     mprof_registry_free(registry);
 }
 
+/* A log with that many would take minutes, so the trie only claims to have them. */
+static void
+call_paths_past_their_limit_are_refused(void **state G_GNUC_UNUSED)
+{
+    mprof_error failure = {0};
+    paths trie_of_paths;
+    paths_init(&trie_of_paths, NULL, &failure);
+    uint32_t root = paths_add_root(&trie_of_paths, 1);
+    trie_of_paths.nodes.count = 100000000 + 1;
+    assert_int_equal(paths_child(&trie_of_paths, root, 1), 0);
+    assert_int_equal(failure.status, MPROF_ERROR_LIMIT);
+    assert_contains(failure.message, "call paths");
+    paths_clear(&trie_of_paths);
+}
+
 int
 main(void)
 {
@@ -243,6 +259,7 @@ main(void)
         cmocka_unit_test(stack_may_be_as_deep_as_its_limit),
         cmocka_unit_test(backtrace_is_held_to_the_same_depth),
         cmocka_unit_test(threads_past_their_limit_are_refused),
+        cmocka_unit_test(call_paths_past_their_limit_are_refused),
         cmocka_unit_test(buffer_past_its_limit_is_skipped_by_name),
         cmocka_unit_test(endless_zeros_are_stopped),
         cmocka_unit_test(endless_buffers_are_stopped_by_the_spool),

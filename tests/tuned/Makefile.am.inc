@@ -1,4 +1,5 @@
-tuned_tests = tests/tuned/test_decoding tests/tuned/test_stacks
+tuned_tests = tests/tuned/test_braids tests/tuned/test_decoding tests/tuned/test_foresight \
+	tests/tuned/test_stacks
 check_PROGRAMS += $(tuned_tests)
 TESTS += $(tuned_tests)
 
@@ -6,3 +7,7 @@ tests_tuned_test_decoding_CPPFLAGS = $(test_cppflags)
 tests_tuned_test_decoding_LDADD = $(test_ldadd)
 tests_tuned_test_stacks_CPPFLAGS = $(test_cppflags)
 tests_tuned_test_stacks_LDADD = $(test_ldadd)
+tests_tuned_test_braids_CPPFLAGS = $(test_cppflags)
+tests_tuned_test_braids_LDADD = $(test_ldadd)
+tests_tuned_test_foresight_CPPFLAGS = $(test_cppflags)
+tests_tuned_test_foresight_LDADD = $(test_ldadd)

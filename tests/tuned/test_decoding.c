@@ -1,4 +1,5 @@
 /* The tuned decoding loops against the plain one. */
+#include "lib/decode/backtrace.h"
 #include "lib/decode/buffer.h"
 #include "lib/decode/cursor.h"
 #include "tests/support/check.h"
@@ -66,6 +67,53 @@ random_buffer(GRand *random, unsigned pointer_size)
     return only_buffer(w);
 }
 
+/* A number of up to that many bits, or now and then a few more. */
+static uint64_t
+short_number(GRand *random, int bits)
+{
+    bits = g_rand_int_range(random, 0, 400) ? g_rand_int_range(random, 1, bits + 1) : bits + 3;
+    return g_rand_int(random) >> (32 - bits);
+}
+
+static void
+write_neighbours(log_writer *w, GRand *random, bool of_shot)
+{
+    static const uint32_t sizes[] = {16, 24, 32, 48, 200, 400, 400, 8000, 8008};
+    uint64_t address = 0x100000, frames[16];
+    for (int i = 0; i < 150; i++) {
+        uint64_t type = 0x4000 + 8 * short_number(random, 2);
+        uint32_t size = sizes[short_number(random, 3) % G_N_ELEMENTS(sizes)];
+        size_t count = type / 8 % 4 * 5;
+        for (size_t frame = 0; frame < count; frame++)
+            frames[frame] = 0x50000 * (frame + 1) + (g_rand_int_range(random, 0, 100) ? 0 : 8);
+        log_wait(w, (int64_t)short_number(random, 10));
+        if (of_shot) {
+            log_heap_object(w, type, address, i % 40 ? size : 0, i % 50 > 10,
+                            &(log_reference){16, address}, (size_t)i % 2);
+        } else {
+            log_frames(w, frames, count);
+            log_alloc(w, type, address, size);
+        }
+        address += size;
+    }
+}
+
+/* Long series of the events that the tuned loops are made for, with numbers up to their limits. */
+static GBytes *
+usual_buffer(GRand *random, unsigned pointer_size)
+{
+    g_autoptr(log_writer) w = log_writer_new(17, pointer_size);
+    for (int series = 0; series < 2; series++) {
+        for (int i = g_rand_int_range(random, 1, 900); i--;) {
+            log_wait(w, (int64_t)short_number(random, 20));
+            log_call_event(w, g_rand_boolean(random) ? LOG_ENTER : LOG_LEAVE,
+                           0x1000 + short_number(random, 27));
+        }
+        write_neighbours(w, random, series);
+    }
+    return only_buffer(w);
+}
+
 static chunk *
 decode(GBytes *buffer, unsigned pointer_size, decode_mode mode)
 {
@@ -77,15 +125,31 @@ decode(GBytes *buffer, unsigned pointer_size, decode_mode mode)
     return c;
 }
 
-static void
-assert_same_event(mprof_event plain, mprof_event tuned)
+static const logged_object *
+object_of(const chunk *c, const record *r)
 {
-    size_t item =
-        plain.kind == MPROF_EVENT_HEAP_OBJECT ? sizeof *plain.references : sizeof(uint64_t);
-    assert_int_equal(tuned.count, plain.count);
-    assert_memory_equal(tuned.references, plain.references, plain.count * item);
-    plain.reserved_list = tuned.reserved_list = 0;
-    assert_memory_equal(&tuned, &plain, sizeof plain);
+    return &c->objects.items[r->operand];
+}
+
+static void
+assert_same_object(const logged_object *tuned, const logged_object *plain, unsigned kind)
+{
+    assert_int_equal(tuned->address, plain->address);
+    assert_int_equal(tuned->type_address, plain->type_address);
+    assert_int_equal(tuned->size, plain->size);
+    assert_int_equal(tuned->generation, plain->generation);
+    assert_int_equal(tuned->members, 0);
+    assert_int_equal(tuned->reference_count, plain->reference_count);
+    if (kind == MPROF_EVENT_HEAP_OBJECT) {
+        assert_memory_equal(tuned->references, plain->references,
+                            plain->reference_count * sizeof *plain->references);
+    } else if (plain->frames) {
+        assert_int_equal(tuned->frames->count, plain->frames->count);
+        assert_memory_equal(tuned->frames->frames, plain->frames->frames,
+                            plain->frames->count * sizeof(uint64_t));
+    } else {
+        assert_null(tuned->frames);
+    }
 }
 
 static void
@@ -94,111 +158,121 @@ assert_same_records(const chunk *plain, chunk *tuned, bool with_calls)
     size_t compared = 0;
     for (size_t i = 0; i < plain->records.count; i++) {
         const record *expected = &plain->records.items[i];
-        if (with_calls || !kind_is_call(record_kind(expected))) {
-            assert_true(compared < tuned->records.count);
-            if (with_calls || record_kind(expected) != MPROF_EVENT_GAP)
-                assert_memory_equal(&tuned->records.items[compared], expected, sizeof *expected);
-            compared++;
-        }
+        unsigned kind = record_kind(expected);
+        if (!with_calls && kind_is_call(kind))
+            continue;
+        assert_true(compared < tuned->records.count);
+        if (with_calls || kind != MPROF_EVENT_GAP)
+            assert_memory_equal(&tuned->records.items[compared], expected, sizeof *expected);
+        if (with_calls && kind_is_object(kind))
+            assert_same_object(object_of(tuned, expected), object_of(plain, expected), kind);
+        compared++;
     }
     assert_int_equal(tuned->records.count, compared);
-    for (size_t i = 0; i < plain->records.count; i++) {
-        const record *r = &plain->records.items[i];
-        if (with_calls && !kind_is_call(record_kind(r)))
-            assert_same_event(plain->events.items[r->operand], tuned->events.items[r->operand]);
-    }
     assert_ptr_equal(tuned->fault, plain->fault);
     if (with_calls)
         assert_memory_equal(tuned->totals, plain->totals, sizeof plain->totals);
     chunk_free(tuned);
 }
 
-static void
-assert_same_methods(const chunk *plain, chunk *thinned)
+static bool
+shows_method(const chunk *c, uint64_t method)
 {
-    for (const record *r = plain->records.items; r < plain->records.items + plain->records.count;
-         r++) {
-        bool found = !kind_is_call(record_kind(r));
-        for (size_t i = 0; i < thinned->records.count && !found; i++)
-            found = kind_is_call(record_kind(&thinned->records.items[i])) &&
-                    thinned->records.items[i].operand == r->operand;
-        assert_true(found);
-    }
-    assert_memory_equal(thinned->totals, plain->totals, sizeof plain->totals);
-    chunk_free(thinned);
+    for (const record *r = c->records.items; r < c->records.items + c->records.count; r++)
+        if (kind_is_call(record_kind(r)) && r->operand == method)
+            return true;
+    return false;
 }
 
-/* Plays records on a stack, and gives each enter's depth and method. */
-static GString *
-replay(const chunk *c)
+static bool
+shows_type(const chunk *c, uint64_t type_address)
 {
-    GString *story = g_string_new(NULL);
-    uint64_t open[512];
-    size_t depth = 0;
-    for (const record *r = c->records.items; r < c->records.items + c->records.count; r++) {
-        if (record_kind(r) == MPROF_EVENT_ENTER) {
-            depth -= record_returns(r);
-            open[depth++] = r->operand;
-            g_string_append_printf(story, "%zu:%x ", depth, (unsigned)r->operand);
-        } else if (kind_is_call(record_kind(r)) && depth && open[depth - 1] == r->operand) {
-            depth--;
-        }
+    for (size_t i = 0; i < c->objects.count; i++)
+        if (!c->objects.items[i].members && c->objects.items[i].type_address == type_address)
+            return true;
+    return false;
+}
+
+/* Gives the plain record that comes after those which the digest's record stands for. */
+static const record *
+assert_stands_for(const chunk *digest, const record *kept, const chunk *plain, const record *at)
+{
+    const logged_object *bundle = object_of(digest, kept);
+    uint64_t size = 0, references = 0;
+    while (!kind_is_object(record_kind(at)))
+        at++;
+    assert_int_equal(bundle->address, object_of(plain, at)->address);
+    for (size_t i = 0; i < MAX(bundle->members, 1U); i++, at++) {
+        assert_int_equal(record_kind(at), record_kind(kept));
+        const logged_object *member = object_of(plain, at);
+        assert_int_equal(member->address >> HEAP_GRANULE_BITS,
+                         bundle->address >> HEAP_GRANULE_BITS);
+        assert_int_equal(member->generation, bundle->generation);
+        assert_true(!bundle->members || (member->size && member->size <= LARGEST_SMALL_OBJECT));
+        assert_true(shows_type(digest, member->type_address));
+        size += member->size;
+        references += member->reference_count;
     }
-    return story;
+    assert_int_equal(bundle->size, size);
+    assert_int_equal(bundle->reference_count, references);
+    assert_int_equal(record_time(kept), record_time(at - 1));
+    return at;
+}
+
+/* Gives how many records the bundles have saved. */
+static size_t
+assert_digest(const chunk *plain, GBytes *buffer, unsigned pointer_size, decode_mode mode)
+{
+    chunk *digest = decode(buffer, pointer_size, mode);
+    const record *at = plain->records.items, *end = at + plain->records.count;
+    for (const record *r = at; r < end; r++)
+        assert_true(!kind_is_call(record_kind(r)) || shows_method(digest, r->operand));
+    for (size_t i = 0; i < digest->records.count; i++) {
+        const record *kept = &digest->records.items[i];
+        if (!kind_is_object(record_kind(kept)))
+            continue;
+        at = assert_stands_for(digest, kept, plain, at);
+        if (mode == DECODE_DIGEST_WITH_YOUNG && !object_of(digest, kept)->generation)
+            assert_int_equal(object_of(digest, kept)->members, 0);
+    }
+    for (; at < end; at++)
+        assert_false(kind_is_object(record_kind(at)));
+    assert_memory_equal(digest->totals, plain->totals, sizeof plain->totals);
+    assert_int_equal(record_time(digest->records.items), record_time(plain->records.items));
+    assert_int_equal(record_time(&digest->records.items[digest->records.count - 1]),
+                     record_time(end - 1));
+    size_t saved = plain->objects.count - digest->objects.count;
+    chunk_free(digest);
+    return saved;
 }
 
 static void
-folding_leaves_keeps_the_depth_of_every_enter(void **state)
-{
-    (void)state;
-    g_autoptr(GRand) random = g_rand_new_with_seed(6);
-    g_autoptr(log_writer) w = log_writer_new(17, 8);
-    uint64_t open[400];
-    for (size_t depth = 0, i = 0; i < 8000; i++) {
-        int choice = g_rand_int_range(random, 0, 100);
-        uint64_t method = 0x1000 + 8 * (uint64_t)g_rand_int_range(random, 0, 9);
-        if (choice == 0)
-            log_call_event(w, LOG_LEAVE, 0x5000);
-        else if (depth && (choice < 45 || depth == G_N_ELEMENTS(open)))
-            log_call_event(w, LOG_LEAVE, open[--depth]);
-        else
-            log_call_event(w, LOG_ENTER, open[depth++] = method);
-    }
-    g_autoptr(GBytes) buffer = only_buffer(w);
-    chunk *plain = decode(buffer, 8, DECODE_ALL_PLAINLY),
-          *folded = decode(buffer, 8, DECODE_FEW_LEAVES);
-    g_autoptr(GString) expected = replay(plain);
-    g_autoptr(GString) actual = replay(folded);
-    assert_string_equal(actual->str, expected->str);
-    assert_true(folded->records.count < plain->records.count * 3 / 4);
-    chunk_free(plain);
-    chunk_free(folded);
-}
-
-static void
-tuned_loop_decodes_what_the_plain_one_does(void **state)
+tuned_loops_decode_what_the_plain_one_does(void **state)
 {
     (void)state;
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    size_t bundled = 0, bundled_if_old = 0;
     for (unsigned round = 0; round < 600; round++) {
         unsigned pointer_size = round % 2 ? 4 : 8;
-        g_autoptr(GBytes) buffer = random_buffer(random, pointer_size);
+        g_autoptr(GBytes) buffer =
+            round % 5 ? random_buffer(random, pointer_size) : usual_buffer(random, pointer_size);
         chunk *plain = decode(buffer, pointer_size, DECODE_ALL_PLAINLY);
         assert_true(plain->records.count > 0);
         assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL), true);
         assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL_PORTABLY), true);
         assert_same_records(plain, decode(buffer, pointer_size, DECODE_WITHOUT_CALLS), false);
-        assert_same_methods(plain, decode(buffer, pointer_size, DECODE_DIGEST));
+        bundled += assert_digest(plain, buffer, pointer_size, DECODE_DIGEST);
+        bundled_if_old += assert_digest(plain, buffer, pointer_size, DECODE_DIGEST_WITH_YOUNG);
         chunk_free(plain);
     }
+    assert_true(bundled > bundled_if_old && bundled_if_old > 1000);
 }
 
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(folding_leaves_keeps_the_depth_of_every_enter),
-        cmocka_unit_test(tuned_loop_decodes_what_the_plain_one_does),
+        cmocka_unit_test(tuned_loops_decode_what_the_plain_one_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,6 +23,7 @@ file_order_note_use(file_order *order, const mprof_event *event)
 }
 
 /* False if the recorder must not get the event. */
-bool file_order_note_other(file_order *order, const pause_recorder *pauses, const mprof_event *event);
+bool file_order_note_other(file_order *order, const pause_recorder *pauses,
+                           const mprof_event *event);
 
 #endif

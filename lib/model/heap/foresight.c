@@ -149,7 +149,8 @@ study_allocation(foresight *f, const mprof_event *event)
                          : !in_nursery(f->territory, address))
         return;
     /* Another thread's use of this object may have come first, and gone to the one before it. */
-    const nursery_slot *before = G_UNLIKELY(foresight_may_know(f, address)) ? find(f, address) : NULL;
+    const nursery_slot *before =
+        G_UNLIKELY(foresight_may_know(f, address)) ? find(f, address) : NULL;
     if (before && foresight_survives(f, address, before->birth_after - 1, f->pauses.count))
         f->is_doubtful = true;
     place(f, address, event->allocation.type);

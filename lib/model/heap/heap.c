@@ -118,7 +118,8 @@ follow_event(mprof_heap *heap, mprof_event *event)
 static size_t
 skip_calls(const mprof_event *events, size_t at, size_t count)
 {
-    while (count - at >= 4 && (events[at].kind | events[at + 1].kind | events[at + 2].kind | events[at + 3].kind) <= MPROF_EVENT_LEAVE)
+    while (count - at >= 4 && (events[at].kind | events[at + 1].kind | events[at + 2].kind |
+                               events[at + 3].kind) <= MPROF_EVENT_LEAVE)
         at += 4;
     return at;
 }
@@ -173,7 +174,7 @@ move(mprof_heap *heap, mprof_logged_move logged)
                      object.type, object.path, heap->pauses.count);
     (void)vector_push(&heap->log->budget, &heap->moves,
                       (mprof_move){logged.from, logged.to, object.size, object.space, space,
-                                   flags & (uint8_t)~(OBJECT_OVERSIZED | OBJECT_ROUND)});
+                                   flags & (uint8_t) ~(OBJECT_OVERSIZED | OBJECT_ROUND)});
 }
 
 static bool

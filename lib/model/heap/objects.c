@@ -2,7 +2,12 @@
 
 #include "lib/support/ranges.h"
 
-enum { PAGE_BITS = OBJECT_PAGE_BITS, NURSERY_PAGE_CAPACITY = 96, TREE_NODE_COST = 48, ENTRIES_AHEAD = 8 };
+enum {
+    PAGE_BITS = OBJECT_PAGE_BITS,
+    NURSERY_PAGE_CAPACITY = 96,
+    TREE_NODE_COST = 48,
+    ENTRIES_AHEAD = 8
+};
 
 _Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
 
@@ -56,7 +61,8 @@ static inline object_page *
 find_page(object_table *t, uint64_t address)
 {
     object_page *recent = *recent_slot_of(t, address);
-    return G_LIKELY(recent && recent->start == page_start(address)) ? recent : look_page_up(t, address);
+    return G_LIKELY(recent && recent->start == page_start(address)) ? recent
+                                                                    : look_page_up(t, address);
 }
 
 static object_page *
@@ -96,7 +102,8 @@ static object_page *
 add_page(object_table *t, uint64_t address, bool of_nursery)
 {
     budget *b = t->budget;
-    object_page *page = vector_reserve(b, &t->pages, t->pages.count + 1) ? new_page(t, of_nursery) : NULL;
+    object_page *page =
+        vector_reserve(b, &t->pages, t->pages.count + 1) ? new_page(t, of_nursery) : NULL;
     if (!page)
         return NULL;
     if (!intmap_put(b, &t->page_numbers, page_start(address), (uint32_t)t->pages.count + 1)) {
@@ -291,7 +298,9 @@ make_entry(object_table *t, object_page *page, size_t index, uint32_t size)
     /* A block of the major heap has objects of one size, and so a known number of them. */
     size_t full = (1U << PAGE_BITS) / size + 1;
     if (page->count == page->capacity &&
-        !resize_page(t, page, full > page->count ? MIN(4U * page->count + 2, full) : page->count + page->count / 2U + 2))
+        !resize_page(t, page,
+                     full > page->count ? MIN(4U * page->count + 2, full)
+                                        : page->count + page->count / 2U + 2))
         return NULL;
     if (index < page->count)
         memmove(page->entries + index + 1, page->entries + index,
@@ -299,7 +308,6 @@ make_entry(object_table *t, object_page *page, size_t index, uint32_t size)
     page->count++;
     return &page->entries[index];
 }
-
 
 static live_object *
 make_room_for(object_table *t, object_page *page, uint64_t address, live_object shape)
@@ -336,8 +344,8 @@ put_anywhere(object_table *t, uint64_t address, uint32_t size, uint8_t space, ui
     object_page *page = find_page(t, address);
     if (!page && !(page = add_page(t, address, space == MPROF_SPACE_NURSERY)))
         return NULL;
-    live_object *entry =
-        make_room_for(t, page, address, (live_object){.size = size, .space = space, .flags = flags});
+    live_object *entry = make_room_for(t, page, address,
+                                       (live_object){.size = size, .space = space, .flags = flags});
     return entry ? fill_entry(t, page, entry, address, size, space, flags) : NULL;
 }
 
@@ -405,7 +413,6 @@ objects_step_far(object_cursor *cursor)
         prefetch_entries(cursor->page->higher);
     return found;
 }
-
 
 /* Closes up the entries that are no longer used, and gives back spare room. */
 static void

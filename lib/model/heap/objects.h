@@ -10,7 +10,7 @@
 
 enum {
     /* Beside the public MPROF_OBJECT_ flags: */
-    OBJECT_ROUND = 0x40, /* the table's own: it flips when a heap shot lists the object */
+    OBJECT_ROUND = 0x40,    /* the table's own: it flips when a heap shot lists the object */
     OBJECT_OVERSIZED = 0x80 /* its last 8 bytes may be the next object's */
 };
 
@@ -48,9 +48,9 @@ typedef struct {
     intmap page_numbers; /* an address's page, to one more than its place in pages */
     VECTOR(object_page *) pages;
     GTree *ordered_pages;
-    object_page *spares; /* linked by higher */
-    uint64_t bytes[4], counts[4]; /* by space */
-    uint8_t round; /* the OBJECT_ROUND of what is not listed */
+    object_page *spares;               /* linked by higher */
+    uint64_t bytes[4], counts[4];      /* by space */
+    uint8_t round;                     /* the OBJECT_ROUND of what is not listed */
     object_page *recent[RECENT_PAGES]; /* direct-mapped */
 } object_table;
 

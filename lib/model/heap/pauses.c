@@ -116,7 +116,8 @@ add_to_shot(pause_recorder *p, const mprof_event *event)
                                               .first_reference = (uint32_t)first});
     if (!count || !p->keeps_references || !p->objects.count ||
         p->objects.items[p->objects.count - 1].address != listed->address ||
-        !vector_reserve(b, &p->offsets, first + count) || !vector_reserve(b, &p->targets, first + count))
+        !vector_reserve(b, &p->offsets, first + count) ||
+        !vector_reserve(b, &p->targets, first + count))
         return;
     const mprof_logged_reference *references = event->references;
     uint32_t *offsets = p->offsets.items + first;

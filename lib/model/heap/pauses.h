@@ -31,11 +31,10 @@ typedef struct {
 void pauses_init(pause_recorder *p, mprof_log *log, bool keeps_references);
 void pauses_clear(pause_recorder *p);
 
-/* Takes an event in time order that is no call and no heap shot's object. If it shows that the pause is over without
- * belonging to it, it is refused: handle the pause that is now due, and offer it again. While
- * no pause is open, allocations can be left out. */
+/* Takes an event in time order that is no call and no heap shot's object. If it shows that the
+ * pause is over without belonging to it, it is refused: handle the pause that is now due, and offer
+ * it again. While no pause is open, allocations can be left out. */
 bool pauses_take(pause_recorder *p, const mprof_event *event);
-
 
 /* Takes the objects of heap shots that the events start with, and gives their number. */
 size_t pauses_take_objects(pause_recorder *p, const mprof_event *events, size_t count);

@@ -41,7 +41,6 @@ match_objects(mprof_heap *heap)
     }
 }
 
-
 static size_t
 references_end(const pause_recorder *p, size_t index)
 {
@@ -107,7 +106,9 @@ resolve_references(mprof_heap *heap)
         objects_find_many(&heap->objects, &p->targets.items[first], count, found);
         for (size_t i = 0; i < count; i++) {
             any_dangles |= !found[i];
-            store_reference(p, first + i, (mprof_shot_reference){found[i] ? found[i]->shot_index : NO_TARGET, p->offsets.items[first + i]});
+            store_reference(p, first + i,
+                            (mprof_shot_reference){found[i] ? found[i]->shot_index : NO_TARGET,
+                                                   p->offsets.items[first + i]});
         }
     }
     if (any_dangles)

@@ -131,7 +131,7 @@ note_listed(territory *t, const mprof_event *event)
     const mprof_heap_object_event *object = &event->heap_object;
     uint32_t size = size_of_each(event, object->size);
     if (size > LARGEST_SLOT)
- note_large(t, object->address, size);
+        note_large(t, object->address, size);
     else
         mark(t, object->address >> GRANULE_BITS, USED, 0);
     if (object->generation == 0 && size <= LARGEST_SLOT)
@@ -262,7 +262,8 @@ territory_settle(territory *t)
         uint64_t address = t->granules.slots[i].key << GRANULE_BITS;
         if (t->granules.slots[i].value)
             add_region(t, granules_of(address, 1), territory_space(t, address, 0, 0));
-        t->has_moves_into_nursery |= (t->granules.slots[i].value & MOVED_INTO) && in_nursery(t, address);
+        t->has_moves_into_nursery |=
+            (t->granules.slots[i].value & MOVED_INTO) && in_nursery(t, address);
     }
     merge_large(t);
     for (size_t i = 0; i < t->large.count; i++)

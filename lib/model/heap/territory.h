@@ -31,7 +31,7 @@ typedef struct {
     budget *budget;
     intmap granules; /* of small objects: how many were allocated there, and flags */
     uint64_t last_granule;
-    uint32_t last_granule_allocations; /* not yet in the map */
+    uint32_t last_granule_allocations;      /* not yet in the map */
     marked_granule recent[RECENT_GRANULES]; /* direct-mapped, to spare look-ups */
     VECTOR(span) large;
     size_t large_merged;
