@@ -30,19 +30,22 @@ core_sources += \
 	lib/decode/framer.c lib/decode/framer.h \
 	lib/decode/header.c lib/decode/header.h \
 	lib/decode/kinds.c \
+	lib/decode/lanes.h \
 	lib/decode/layout.c lib/decode/layout.h \
 	lib/decode/measurement_events.c \
 	lib/decode/memory_events.c \
 	lib/decode/objects.c \
 	lib/decode/other_files.c lib/decode/other_files.h \
 	lib/decode/runtime_events.c \
-	lib/decode/thinning.c \
+	lib/decode/seen.h \
+	lib/decode/skip_avx2.c \
 	lib/decode/tuned.h \
+	lib/order/braid.c lib/order/braid.h \
 	lib/order/feed.c lib/order/feed.h \
 	lib/order/index.c lib/order/index.h \
 	lib/order/merge.c lib/order/merge.h \
+	lib/order/merge_state.h \
 	lib/order/sequence.c lib/order/sequence.h \
-	lib/order/weave.c lib/order/weave.h \
 	lib/model/assemblies.c lib/model/assemblies.h \
 	lib/model/bindings.c lib/model/bindings.h \
 	lib/model/code_map.c lib/model/code_map.h \
@@ -51,11 +54,13 @@ core_sources += \
 	lib/model/frames.h \
 	lib/model/log.c lib/model/log.h \
 	lib/model/method_names.c lib/model/method_names.h \
+	lib/model/object_events.c \
 	lib/model/pass.c lib/model/pass.h \
 	lib/model/paths.c lib/model/paths.h \
 	lib/model/reader.c lib/model/reader.h \
 	lib/model/reader_open.c \
 	lib/model/stacks.c lib/model/stacks.h \
+	lib/model/step.h \
 	lib/model/strings.c lib/model/strings.h \
 	lib/model/survey.c lib/model/survey.h \
 	lib/model/symbols.c lib/model/symbols.h \
@@ -66,6 +71,7 @@ core_sources += \
 	lib/model/heap/heap.c lib/model/heap/heap.h \
 	lib/model/heap/nursery_slots.c lib/model/heap/nursery_slots.h \
 	lib/model/heap/objects.c lib/model/heap/objects.h \
+	lib/model/heap/pages.c lib/model/heap/pages.h \
 	lib/model/heap/pauses.c lib/model/heap/pauses.h \
 	lib/model/heap/shot.c lib/model/heap/shot.h \
 	lib/model/heap/territory.c lib/model/heap/territory.h \

@@ -121,15 +121,15 @@ end_with_gap(chunk *c, uint64_t buffer_time)
 }
 
 void
-buffer_decode(chunk *c, const layout *format, decode_mode mode)
+buffer_decode(chunk *c, const layout *format, decode_mode mode, seen_methods *seen)
 {
     const uint8_t *header = c->bytes.items;
     uint64_t buffer_time = load_u64(header + 8) - format->origin;
-    uint64_t seen[1 << SEEN_BITS];
     decoder d = {.cursor = {header + BUFFER_HEADER_SIZE, header + c->bytes.count, NULL},
                  .layout = format,
                  .chunk = c,
-                 .seen = seen,
+                 .methods = seen,
+                 .types = {NO_ADDRESS},
                  .time = buffer_time,
                  .pointer_base = load_u64(header + 16),
                  .object_base = load_u64(header + 24),

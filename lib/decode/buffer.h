@@ -3,6 +3,7 @@
 #define DECODE_BUFFER_H
 
 #include "lib/decode/chunk.h"
+#include "lib/decode/seen.h"
 
 typedef enum {
     DECODE_ALL,
@@ -21,7 +22,8 @@ mode_digests(decode_mode mode)
     return mode == DECODE_DIGEST || mode == DECODE_DIGEST_WITH_YOUNG;
 }
 
-/* Turns the chunk's bytes into its records, up to the first event that is wrong. */
-void buffer_decode(chunk *c, const layout *format, decode_mode mode);
+/* Turns the chunk's bytes into its records, up to the first event that is wrong. Only a digest
+ * needs the methods that were seen. */
+void buffer_decode(chunk *c, const layout *format, decode_mode mode, seen_methods *seen);
 
 #endif

@@ -1,7 +1,12 @@
 /* The tuned loop for calls that any processor runs. It reads each number a word at a time. */
 #include "lib/decode/calls.h"
 
-enum { LONGEST_USUAL_CALL = 17, SHORTEST_CALL = 3, MOST_ROOM_AT_ONCE = 1 << 14 };
+enum {
+    LONGEST_USUAL_CALL = 17,
+    SHORTEST_CALL = 3,
+    MOST_AT_ONCE = 1 << 14,
+    MOST_TO_DIGEST = 512 /* so that they stay in the fastest cache */
+};
 
 /* False if the next event is not for this loop. */
 TUNED_INLINE bool
@@ -47,6 +52,21 @@ decode_with_extensions(call_loop *loop)
     while (decode_some(loop, 8, true));
 }
 
+/* Keeps the calls of methods that are new, and the series' two ends for their times. */
+static record *
+keep_new_methods(seen_methods *seen, record *first, const record *end)
+{
+    if (end - first < 3)
+        return first + (end - first);
+    record *kept = first + 1;
+#pragma GCC unroll 4
+    for (const record *r = first + 1; r < end - 1; r++)
+        if (G_UNLIKELY(see_first(seen->slots, SEEN_METHOD_BITS, r->operand)))
+            *kept++ = *r;
+    *kept = end[-1];
+    return kept + 1;
+}
+
 static void
 keep_records(decoder *d, const call_loop *loop, decode_mode mode)
 {
@@ -59,7 +79,8 @@ keep_records(decoder *d, const call_loop *loop, decode_mode mode)
     if (d->layout->pointer_mask != UINT64_MAX)
         for (record *r = first; r < loop->out; r++)
             r->operand &= d->layout->pointer_mask;
-    const record *end = mode_digests(mode) ? keep_distinct_methods(d, first, loop->out) : loop->out;
+    const record *end =
+        mode_digests(mode) ? keep_new_methods(d->methods, first, loop->out) : loop->out;
     c->records.count += (size_t)(end - first);
 }
 
@@ -67,14 +88,15 @@ void
 decode_calls(decoder *d, decode_mode mode)
 {
     chunk *c = d->chunk;
-    size_t room = MIN(MOST_ROOM_AT_ONCE, cursor_left(&d->cursor) / SHORTEST_CALL);
+    size_t most = mode_digests(mode) ? MOST_TO_DIGEST : MOST_AT_ONCE;
+    size_t room = MIN(most, cursor_left(&d->cursor) / SHORTEST_CALL);
     if (c->records.capacity - c->records.count < room / 16 &&
         !vector_reserve(c->budget, &c->records, c->records.count + room))
         return;
     call_loop loop = {.at = d->cursor.at,
                       .end = d->cursor.end,
                       .out = c->records.items + c->records.count,
-                      .full = c->records.items + c->records.capacity,
+                      .full = c->records.items + MIN(c->records.capacity, c->records.count + most),
                       .time = d->time,
                       .method = d->method};
     if (uses_x86_extensions(mode) && mode == DECODE_WITHOUT_CALLS)

@@ -22,8 +22,4 @@ void decode_calls_with_avx2(call_loop *loop);
 /* Keeps up the time alone, and makes no records. */
 void skip_calls_with_avx2(call_loop *loop);
 
-/* Keeps the calls of methods that are new to the buffer, and the series' two ends for their
- * times. Gives its new end. */
-record *keep_distinct_methods(decoder *d, record *first, const record *end);
-
 #endif

@@ -109,7 +109,8 @@ typedef struct {
 chunk *chunk_new(budget *b);
 void chunk_free(chunk *c);
 
-/* Room for a buffer of that size, header included. NULL if there is no memory. */
+/* Room for a buffer of that size, header included. The bytes in it are kept. NULL if there is no
+ * memory. */
 uint8_t *chunk_prepare(chunk *c, size_t size);
 /* For chunk_room(). */
 bool chunk_add_block(chunk *c, size_t bytes);

@@ -5,8 +5,7 @@
 #include "lib/decode/backtrace.h"
 #include "lib/decode/chunk.h"
 #include "lib/decode/cursor.h"
-
-enum { SEEN_BITS = 11 };
+#include "lib/decode/seen.h"
 
 typedef struct {
     cursor cursor;
@@ -16,8 +15,8 @@ typedef struct {
     uint64_t time, method; /* running values; the time is from our origin */
     uint64_t event_time;   /* the running time, unless the event has one of its own */
     backtrace *backtraces[BACKTRACE_BUCKETS]; /* seen in this buffer */
-    uint64_t *seen; /* the addresses of this buffer's methods and inverted types, direct-mapped */
-    bool seen_is_ready;
+    seen_methods *methods;
+    uint64_t types[1 << SEEN_TYPE_BITS]; /* seen in this buffer */
 } decoder;
 
 /* Each decodes the fields of one type of event, and sets the kind. */

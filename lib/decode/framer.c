@@ -6,7 +6,13 @@
 
 #define BUFFER_MAGIC "\x01LPM"
 
-enum { MAGIC_SIZE = 4, MAGIC_AND_LENGTH = 8, BEGINNING = 1 << 20, SEARCH_BLOCK = 256 };
+enum {
+    MAGIC_SIZE = 4,
+    MAGIC_AND_LENGTH = 8,
+    BEGINNING = 1 << 20,
+    SEARCH_BLOCK = 256,
+    SMALL_BUFFER = 2048 /* one often follows a large one */
+};
 
 /* Also true where the input ends inside the magic, or just before it. */
 static bool
@@ -172,7 +178,7 @@ survives_inspection(framer *f, chunk *c, size_t size, size_t available)
     size_t next = find_later_header(window_front(f->window), extent, available);
     if (next == size && load(f, c, size)) {
         /* With no header inside it, these bytes are tried only once: the search stays linear. */
-        buffer_decode(c, f->layout, DECODE_WITHOUT_CALLS);
+        buffer_decode(c, f->layout, DECODE_WITHOUT_CALLS, NULL);
         if (!c->fault)
             return true;
     }
@@ -180,11 +186,36 @@ survives_inspection(framer *f, chunk *c, size_t size, size_t available)
     return false;
 }
 
+static void
+note_taken(framer *f, chunk *c, size_t size)
+{
+    c->place = (chunk_place){f->window->offset, f->window->offset, (uint32_t)size, f->gaps};
+    f->lost = 0;
+}
+
+/* The usual case, with one copy less. It takes nothing but a sound buffer after a sound one. */
+static bool
+take_buffer_directly(framer *f, chunk *c, size_t size)
+{
+    size_t with_next = size + SMALL_BUFFER;
+    uint8_t *bytes = !f->lost && window_can_be_bypassed(f->window, with_next)
+                         ? chunk_prepare(c, with_next)
+                         : NULL;
+    if (!bytes || !window_read_past(f->window, bytes, with_next) ||
+        !starts_like_buffer(bytes + size, MAGIC_SIZE) || find_swallowed_buffer(bytes, size) < size)
+        return false;
+    note_taken(f, c, size);
+    window_skip_past(f->window, bytes, size, with_next);
+    return chunk_prepare(c, size) != NULL;
+}
+
 static bool
 take_buffer(framer *f, chunk *c)
 {
     window *w = f->window;
     size_t size = buffer_size(window_front(w));
+    if (take_buffer_directly(f, c, size))
+        return true;
     size_t available = window_fill(w, size + MAGIC_AND_LENGTH);
     bool followed =
         available >= size && starts_like_buffer(window_front(w) + size, available - size);
@@ -195,8 +226,7 @@ take_buffer(framer *f, chunk *c)
     }
     if ((!followed && !survives_inspection(f, c, size, available)) || !load(f, c, size))
         return false;
-    c->place = (chunk_place){w->offset, w->offset, (uint32_t)size, f->gaps};
-    f->lost = 0;
+    note_taken(f, c, size);
     window_skip(w, size);
     return true;
 }

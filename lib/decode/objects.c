@@ -159,7 +159,7 @@ keep_object(decoder *d, series *s, variant v, uint64_t time)
 {
     logged_object *object = s->object;
     if (v.digests) {
-        bool is_plain = !see_first(d->seen, ~object->type_address) && s->events &&
+        bool is_plain = !see_first(d->types, SEEN_TYPE_BITS, object->type_address) && s->events &&
                         object->address && object->size - 1 < LARGEST_SMALL_OBJECT &&
                         object->generation >= s->youngest_in_bundle;
         if (is_plain && joins_bundle(s, object, record_make(v.kind, time, 0).stamp))
@@ -227,8 +227,6 @@ decode_objects(decoder *d, decode_mode mode)
 {
     if (d->layout->old_encodings)
         return;
-    if (mode_digests(mode))
-        prepare_to_see(d);
     if (uses_x86_extensions(mode))
         decode_with_pext(d, mode);
     else

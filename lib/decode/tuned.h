@@ -12,27 +12,6 @@ void decode_calls(decoder *d, decode_mode mode);
 /* Allocations and the objects of heap shots. */
 void decode_objects(decoder *d, decode_mode mode);
 
-static inline void
-prepare_to_see(decoder *d)
-{
-    if (d->seen_is_ready)
-        return;
-    memset(d->seen, 0, sizeof *d->seen << SEEN_BITS);
-    d->seen[0] = 1; /* this is the slot of address 0, and not that of 1 */
-    d->seen_is_ready = true;
-}
-
-/* Notes an address. False if it has surely been noted before. */
-static inline bool
-see_first(uint64_t *seen, uint64_t address)
-{
-    uint64_t *slot = &seen[address * 0x9e3779b97f4a7c15U >> (64 - SEEN_BITS)];
-    if (G_LIKELY(*slot == address))
-        return false;
-    *slot = address;
-    return true;
-}
-
 /* On x86-64, a loop has a second form for processors with vectors and bit-picking instructions. */
 #define TUNED_INLINE static inline __attribute__((always_inline))
 #if defined(__x86_64__)

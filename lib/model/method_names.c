@@ -143,8 +143,9 @@ void
 type_key(const char *name, GString *key)
 {
     unsigned arguments = 0, declared = 0;
-    g_string_truncate(key, 0);
-    for (const char *start = without_keyword(name), *at = start; *at; at++) {
+    const char *start = without_keyword(name);
+    char *end = g_string_set_size(key, strlen(start))->str;
+    for (const char *at = start; *at; at++) {
         /* A '<' that begins a name is the compiler's: <Main>c__AnonStorey0. */
         if (*at == '<' && at > start && at[-1] != '.' && at[-1] != '/') {
             at = skip_arguments(at, &arguments);
@@ -154,9 +155,10 @@ type_key(const char *name, GString *key)
                 arity = arity * 10 + (unsigned)(at[1] - '0');
             declared += arity;
         } else {
-            g_string_append_c(key, *at == '/' ? '.' : *at);
+            *end++ = (char)(*at == '/' ? '.' : *at);
         }
     }
+    g_string_truncate(key, (size_t)(end - key->str));
     if (arguments || declared)
         g_string_append_printf(key, "`%u", arguments ? arguments : declared);
 }

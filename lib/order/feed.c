@@ -16,6 +16,7 @@ struct feed {
     budget *budget;
     os_thread workers[LIMIT_JOBS];
     size_t worker_count;
+    seen_methods *seen_by_caller;
 
     os_monitor monitor; /* guards all below */
     struct {
@@ -55,14 +56,14 @@ try_to_load(feed *f)
 }
 
 static bool
-try_to_decode(feed *f)
+try_to_decode(feed *f, seen_methods *seen)
 {
     if (f->begun == f->loaded)
         return false;
     size_t slot = f->begun++ % SLOTS;
     chunk *c = f->slots[slot].chunk;
     os_unlock(&f->monitor);
-    buffer_decode(c, f->layout, f->mode);
+    buffer_decode(c, f->layout, f->mode, seen);
     os_lock(&f->monitor);
     f->slots[slot].decoded = true;
     os_wake_all(&f->monitor);
@@ -73,11 +74,13 @@ static void *
 work(void *argument)
 {
     feed *f = argument;
+    seen_methods *seen = seen_methods_new();
     os_lock(&f->monitor);
     while (!f->ended)
-        if (!(f->loaded - f->begun < LOADED_AHEAD && try_to_load(f)) && !try_to_decode(f))
+        if (!(f->loaded - f->begun < LOADED_AHEAD && try_to_load(f)) && !try_to_decode(f, seen))
             os_wait(&f->monitor);
     os_unlock(&f->monitor);
+    g_free(seen);
     return NULL;
 }
 
@@ -86,7 +89,12 @@ feed_new(feed_loader load, void *user, const layout *format, decode_mode mode, u
          budget *b)
 {
     feed *f = g_new(feed, 1);
-    *f = (feed){.load = load, .user = user, .layout = format, .mode = mode, .budget = b};
+    *f = (feed){.load = load,
+                .user = user,
+                .layout = format,
+                .mode = mode,
+                .budget = b,
+                .seen_by_caller = seen_methods_new()};
     os_monitor_init(&f->monitor);
     while (f->worker_count + 1 < jobs && os_thread_start(&f->workers[f->worker_count], work, f))
         f->worker_count++;
@@ -109,6 +117,7 @@ feed_free(feed *f)
     while (f->spare_count)
         chunk_free(f->spares[--f->spare_count]);
     os_monitor_destroy(&f->monitor);
+    g_free(f->seen_by_caller);
     g_free(f);
 }
 
@@ -120,7 +129,7 @@ feed_next(feed *f)
     while (!c && (!f->ended || f->handed_out < f->loaded)) {
         if (f->handed_out < f->loaded && f->slots[f->handed_out % SLOTS].decoded)
             c = f->slots[f->handed_out++ % SLOTS].chunk;
-        else if (!try_to_decode(f) && !try_to_load(f))
+        else if (!try_to_decode(f, f->seen_by_caller) && !try_to_load(f))
             os_wait(&f->monitor);
     }
     /* Waking a worker costs a system call, so let it sleep until there is much to do. */

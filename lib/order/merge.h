@@ -17,16 +17,6 @@ run_ends_chunk(const run *r)
     return r->end == r->chunk->records.items + r->chunk->records.count;
 }
 
-enum { MOST_STRANDS = 16, BRAID_SIZE = 256 };
-
-/* Threads that allocate at once take turns at almost every event. A braid is a stretch of time
- * with nothing but their allocations, as one run for each. Their order is by time, and then by
- * strand. No strand ends its chunk, and no gap comes before one. */
-typedef struct {
-    size_t count;
-    run strands[MOST_STRANDS];
-} braid;
-
 typedef struct merge merge;
 
 /* The feed must load the sorted index's buffers in its order, as index_skip() picks them. */
@@ -35,8 +25,6 @@ void merge_free(merge *m);
 
 /* False at the end. With the last run of a chunk, the chunk is the caller's to recycle. */
 bool merge_next(merge *m, run *r);
-/* False unless a braid comes next. It has up to BRAID_SIZE records. */
-bool merge_next_braid(merge *m, braid *b);
 size_t merge_open_chunks(const merge *m);
 
 #endif

@@ -3,7 +3,7 @@
 #define ORDER_SEQUENCE_H
 
 #include "lib/decode/framer.h"
-#include "lib/order/merge.h"
+#include "lib/order/braid.h"
 
 typedef struct {
     source source;

@@ -121,7 +121,8 @@ decode(GBytes *buffer, unsigned pointer_size, decode_mode mode)
     chunk *c = chunk_new(NULL);
     size_t size = g_bytes_get_size(buffer);
     memcpy(chunk_prepare(c, size), g_bytes_get_data(buffer, NULL), size);
-    buffer_decode(c, &format, mode);
+    g_autofree seen_methods *seen = seen_methods_new();
+    buffer_decode(c, &format, mode, seen);
     return c;
 }
 

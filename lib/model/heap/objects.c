@@ -1,153 +1,21 @@
 #include "lib/model/heap/objects.h"
 
-#include "lib/support/ranges.h"
+#include "lib/model/heap/pages.h"
 
 enum {
-    PAGE_BITS = OBJECT_PAGE_BITS,
+
     NURSERY_PAGE_CAPACITY = 96,
-    TREE_NODE_COST = 48,
+
     ENTRIES_AHEAD = 8
 };
 
 _Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
 
-void
-objects_init(object_table *t, budget *b)
-{
-    t->budget = b;
-    t->ordered_pages = g_tree_new_with_data(compare_leading_numbers, NULL);
-}
-
-static void
-free_page(object_table *t, object_page *page)
-{
-    budget_refund(t->budget, TREE_NODE_COST);
-    budget_free(t->budget, page->entries);
-    budget_free(t->budget, page);
-}
-
-void
-objects_clear(object_table *t)
-{
-    for (size_t i = 0; i < t->pages.count; i++)
-        free_page(t, t->pages.items[i]);
-    for (object_page *spare; (spare = t->spares); free_page(t, spare))
-        t->spares = spare->higher;
-    vector_clear(t->budget, &t->pages);
-    intmap_clear(t->budget, &t->page_numbers);
-    g_tree_destroy(t->ordered_pages);
-}
-
-static uint64_t
-page_start(uint64_t address)
-{
-    return address >> PAGE_BITS << PAGE_BITS;
-}
-
-static inline object_page **
-recent_slot_of(object_table *t, uint64_t address)
-{
-    return &t->recent[(address >> PAGE_BITS) % RECENT_PAGES];
-}
-
-static object_page *
-look_page_up(object_table *t, uint64_t address)
-{
-    uint32_t place = intmap_get(&t->page_numbers, page_start(address));
-    return place ? *recent_slot_of(t, address) = t->pages.items[place - 1] : NULL;
-}
-
-static inline object_page *
-find_page(object_table *t, uint64_t address)
-{
-    object_page *recent = *recent_slot_of(t, address);
-    return G_LIKELY(recent && recent->start == page_start(address)) ? recent
-                                                                    : look_page_up(t, address);
-}
-
-static object_page *
-first_page_from(object_table *t, uint64_t address)
-{
-    uint64_t start = page_start(address);
-    GTreeNode *node = g_tree_lower_bound(t->ordered_pages, &start);
-    return node ? g_tree_node_value(node) : NULL;
-}
-
-static object_page *
-new_page(object_table *t, bool of_nursery)
-{
-    object_page *page = of_nursery ? t->spares : NULL;
-    if (page)
-        t->spares = page->higher;
-    else if (budget_charge(t->budget, TREE_NODE_COST))
-        page = budget_alloc(t->budget, 1, sizeof *page);
-    return page;
-}
-
-/* The nursery's pages empty at each pause, and are soon wanted again. */
-static void
-release_page(object_table *t, object_page *page)
-{
-    if (!page->of_nursery) {
-        free_page(t, page);
-        return;
-    }
-    page->count = 0;
-    page->higher = t->spares;
-    t->spares = page;
-}
-
-/* The page is empty, and the caller fills it at once. */
-static object_page *
-add_page(object_table *t, uint64_t address, bool of_nursery)
-{
-    budget *b = t->budget;
-    object_page *page =
-        vector_reserve(b, &t->pages, t->pages.count + 1) ? new_page(t, of_nursery) : NULL;
-    if (!page)
-        return NULL;
-    if (!intmap_put(b, &t->page_numbers, page_start(address), (uint32_t)t->pages.count + 1)) {
-        free_page(t, page);
-        return NULL;
-    }
-    page->of_nursery = of_nursery;
-    *recent_slot_of(t, address) = page;
-    t->pages.items[t->pages.count++] = page;
-    page->start = page_start(address);
-    page->lower = page->start ? find_page(t, page->start - 1) : NULL;
-    if (!page->lower)
-        page->lower = tree_floor(t->ordered_pages, address);
-    page->higher = page->lower ? page->lower->higher : first_page_from(t, address);
-    if (page->lower)
-        page->lower->higher = page;
-    if (page->higher)
-        page->higher->lower = page;
-    g_tree_insert(t->ordered_pages, page, page);
-    return page;
-}
-
-static void
-remove_page(object_table *t, object_page *page)
-{
-    if (page->lower)
-        page->lower->higher = page->higher;
-    if (page->higher)
-        page->higher->lower = page->lower;
-    g_tree_remove(t->ordered_pages, page);
-    uint32_t place = intmap_get(&t->page_numbers, page->start);
-    object_page *last = t->pages.items[--t->pages.count];
-    t->pages.items[place - 1] = last;
-    intmap_put(t->budget, &t->page_numbers, last->start, place);
-    intmap_put(t->budget, &t->page_numbers, page->start, 0);
-    *recent_slot_of(t, page->start) = NULL;
-    release_page(t, page);
-}
-
 /* Objects are spread evenly enough for this to be a step or two from the address's entry. */
 static inline size_t
 guess_index(const object_page *page, uint64_t address)
 {
-    return (size_t)((address - page->start) * page->count >> PAGE_BITS);
+    return (size_t)((address - page->start) * page->count >> OBJECT_PAGE_BITS);
 }
 
 /* The index of the first entry that is not below the address. */
@@ -276,17 +144,6 @@ retire_overlap_above(object_table *t, object_page *home, size_t index, uint64_t 
     }
 }
 
-static bool
-resize_page(object_table *t, object_page *page, size_t capacity)
-{
-    live_object *entries = budget_resize(t->budget, page->entries, capacity, sizeof *entries);
-    if (entries) {
-        page->entries = entries;
-        page->capacity = (uint16_t)capacity;
-    }
-    return entries != NULL;
-}
-
 /* An entry at the index, or just before it, that keeps the order. */
 static live_object *
 make_entry(object_table *t, object_page *page, size_t index, uint32_t size)
@@ -296,7 +153,7 @@ make_entry(object_table *t, object_page *page, size_t index, uint32_t size)
     if (index && !page->entries[index - 1].size)
         return &page->entries[index - 1];
     /* A block of the major heap has objects of one size, and so a known number of them. */
-    size_t full = (1U << PAGE_BITS) / size + 1;
+    size_t full = (1U << OBJECT_PAGE_BITS) / size + 1;
     if (page->count == page->capacity &&
         !resize_page(t, page,
                      full > page->count ? MIN(4U * page->count + 2, full)
@@ -357,7 +214,7 @@ appends_cleanly(const object_page *page, uint64_t address, uint32_t size)
         return false;
     const live_object *last = &page->entries[page->count - 1];
     return last->size && address_of(page, last) + extent_of(last) <= address &&
-           address + size <= page->start + (1 << PAGE_BITS);
+           address + size <= page->start + (1 << OBJECT_PAGE_BITS);
 }
 
 live_object *
