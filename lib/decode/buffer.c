@@ -76,6 +76,7 @@ decode_event(decoder *d, decode_mode mode)
         *event = (mprof_event){0};
         decode_fields(d, code, event);
         kind = event->kind;
+        d->has_entered &= kind != MPROF_EVENT_THREAD_END;
         operand = kind_is_object(kind) ? c->objects.count++ : c->events.count++;
         if (kind_is_object(kind))
             c->objects.items[operand] = object_of_event(event);

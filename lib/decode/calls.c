@@ -52,16 +52,20 @@ decode_with_extensions(call_loop *loop)
     while (decode_some(loop, 8, true));
 }
 
-/* Keeps the calls of methods that are new, and the series' two ends for their times. */
+/* Keeps the calls of methods that are new, and the series' two ends for their times. It also keeps
+ * an enter that can be a thread's first sign of life. */
 static record *
-keep_new_methods(seen_methods *seen, record *first, const record *end)
+keep_new_methods(decoder *d, record *first, const record *end)
 {
+    for (; !d->has_entered && first < end; first++)
+        d->has_entered = record_kind(first) == MPROF_EVENT_ENTER;
     if (end - first < 3)
         return first + (end - first);
+    uint64_t *seen = d->methods->slots;
     record *kept = first + 1;
 #pragma GCC unroll 4
     for (const record *r = first + 1; r < end - 1; r++)
-        if (G_UNLIKELY(see_first(seen->slots, SEEN_METHOD_BITS, r->operand)))
+        if (G_UNLIKELY(see_first(seen, SEEN_METHOD_BITS, r->operand)))
             *kept++ = *r;
     *kept = end[-1];
     return kept + 1;
@@ -79,8 +83,7 @@ keep_records(decoder *d, const call_loop *loop, decode_mode mode)
     if (d->layout->pointer_mask != UINT64_MAX)
         for (record *r = first; r < loop->out; r++)
             r->operand &= d->layout->pointer_mask;
-    const record *end =
-        mode_digests(mode) ? keep_new_methods(d->methods, first, loop->out) : loop->out;
+    const record *end = mode_digests(mode) ? keep_new_methods(d, first, loop->out) : loop->out;
     c->records.count += (size_t)(end - first);
 }
 

@@ -15,6 +15,8 @@ typedef struct {
     uint64_t time, method; /* running values; the time is from our origin */
     uint64_t event_time;   /* the running time, unless the event has one of its own */
     backtrace *backtraces[BACKTRACE_BUCKETS]; /* seen in this buffer */
+    /* For a digest. */
+    bool has_entered; /* since the buffer's start, or a thread's end */
     seen_methods *methods;
     uint64_t types[1 << SEEN_TYPE_BITS]; /* seen in this buffer */
 } decoder;

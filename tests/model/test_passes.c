@@ -101,6 +101,26 @@ late_name_in_a_log_that_is_read_once_gets_a_warning(void **state G_GNUC_UNUSED)
 }
 
 static void
+thread_that_only_enters_begins_at_its_first_enter(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    w->tick = 10;
+    log_thread_begin(w, FIRST, NULL);
+    for (unsigned i = 0; i < 20; i++)
+        log_call(w, "A", 0);
+    log_thread_event(w, LOG_UNLOAD, FIRST, NULL);
+    for (unsigned i = 0; i < 5; i++)
+        log_leave(w, "A");
+    int64_t start = w->now;
+    for (unsigned i = 0; i < 20; i++)
+        log_call(w, "A", 0);
+    g_autoptr(test_run) run = RUN(log_finish(w), .needs = 0);
+    assert_ran(run);
+    assert_int_equal(run->summary->threads, 2);
+    assert_int_equal(mprof_log_thread(run->log, 2)->first_time, start);
+}
+
+static void
 note_progress(void *user, double done, uint64_t bytes_read G_GNUC_UNUSED)
 {
     double *last = user;
@@ -134,6 +154,7 @@ main(void)
         cmocka_unit_test(complete_log_gains_no_type_from_a_reused_vtable),
         cmocka_unit_test(sample_in_reused_code_is_the_same_in_one_pass_or_two),
         cmocka_unit_test(late_name_in_a_log_that_is_read_once_gets_a_warning),
+        cmocka_unit_test(thread_that_only_enters_begins_at_its_first_enter),
         cmocka_unit_test(progress_rises_to_one_whatever_the_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

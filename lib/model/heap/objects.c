@@ -2,12 +2,7 @@
 
 #include "lib/model/heap/pages.h"
 
-enum {
-
-    NURSERY_PAGE_CAPACITY = 96,
-
-    ENTRIES_AHEAD = 8
-};
+enum { NURSERY_PAGE_CAPACITY = 96, ENTRIES_AHEAD = 8 };
 
 _Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
 
