@@ -153,7 +153,8 @@ read_steps(call_loop *loop, call_group *groups, size_t count)
 LANES_INLINE void
 store_records(call_loop *loop, const call_group *groups, size_t count)
 {
-    long long stamp = (long long)(loop->time << 8), method = (long long)loop->method;
+    record start = record_make(MPROF_EVENT_ENTER, loop->time, loop->method);
+    long long stamp = (long long)start.stamp, method = (long long)start.operand;
     lanes running = _mm256_setr_epi64x(stamp, method, stamp, method);
     record *out = loop->out;
     for (const call_group *group = groups; group < groups + count; group++, out += 8) {

@@ -78,6 +78,7 @@ merge_keys(int64_t *sorted, size_t sorted_count, const int64_t *added, size_t ad
 {
     const int64_t *left = sorted + sorted_count, *right = added + added_count;
     for (int64_t *out = sorted + sorted_count + added_count; right > added; out--) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): left stops there */
         bool takes_left = *left > *right;
         *out = MAX(*left, *right);
         left -= takes_left;
