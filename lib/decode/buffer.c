@@ -57,6 +57,16 @@ object_of_event(const mprof_event *event)
                            .generation = (uint8_t)MAX(event->heap_object.generation, 0)};
 }
 
+static void
+forget_for_digest(decoder *d, unsigned kind)
+{
+    d->has_entered &= kind != MPROF_EVENT_THREAD_END;
+    if (kind == MPROF_EVENT_VTABLE_LOAD) {
+        memset(d->types, 0, sizeof d->types);
+        d->types[0] = NO_ADDRESS;
+    }
+}
+
 /* The chunk has room for one more record, object and event. */
 static void
 decode_event(decoder *d, decode_mode mode)
@@ -76,7 +86,7 @@ decode_event(decoder *d, decode_mode mode)
         *event = (mprof_event){0};
         decode_fields(d, code, event);
         kind = event->kind;
-        d->has_entered &= kind != MPROF_EVENT_THREAD_END;
+        forget_for_digest(d, kind);
         operand = kind_is_object(kind) ? c->objects.count++ : c->events.count++;
         if (kind_is_object(kind))
             c->objects.items[operand] = object_of_event(event);

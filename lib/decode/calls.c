@@ -1,4 +1,5 @@
-/* The tuned loop for calls that any processor runs. It reads each number a word at a time. */
+/* A series of calls: the tuned loop that any processor runs, which reads each number a word at a
+ * time, and what a mode keeps of the records. */
 #include "lib/decode/calls.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* What the two tuned loops for calls share. */
+/* What the tuned loops for calls share. */
 #ifndef DECODE_CALLS_H
 #define DECODE_CALLS_H
 

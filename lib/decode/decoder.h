@@ -18,7 +18,7 @@ typedef struct {
     /* For a digest. */
     bool has_entered; /* since the buffer's start, or a thread's end */
     seen_methods *methods;
-    uint64_t types[1 << SEEN_TYPE_BITS]; /* seen in this buffer */
+    uint64_t types[1 << SEEN_TYPE_BITS]; /* seen in this buffer, since its last vtable */
 } decoder;
 
 /* Each decodes the fields of one type of event, and sets the kind. */

@@ -212,6 +212,20 @@ close_open_frames(pass *p, step *s)
             p->stacks_closed++;
 }
 
+/* A bundle's members need not have the type that their address had earlier in the buffer, if
+ * another thread has defined it again since. */
+static void
+undo_doubtful_bundles(pass *p)
+{
+    chunk *c = p->run.chunk;
+    if (p->calls > CALLS_LEFT_OUT || !c->objects.count ||
+        record_time(p->run.at) > p->log->symbols.vtables_constant_after ||
+        !chunk_prepare(c, c->bytes.count))
+        return;
+    buffer_decode(c, p->log->layout, DECODE_ALL, NULL);
+    p->run = (run){c, c->records.items, c->records.items + c->records.count};
+}
+
 static bool
 next_run(pass *p)
 {
@@ -219,11 +233,13 @@ next_run(pass *p)
     if (p->records_ended)
         return false;
     p->log->symbols.offset = p->run.chunk->place.offset;
-    if (p->survey)
+    if (p->survey) {
+        undo_doubtful_bundles(p);
         survey_chunk(p->survey, p->run.chunk);
-    else
+    } else {
         p->expects_braid =
             p->run.end - p->run.at < SHORT_RUN && record_kind(p->run.at) == MPROF_EVENT_ALLOCATION;
+    }
     return true;
 }
 

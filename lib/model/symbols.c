@@ -21,6 +21,7 @@ void
 symbols_init(symbols *s, budget *b, bool objects_name_vtables)
 {
     s->budget = b;
+    s->last_vtable_time = s->vtables_constant_after = INT64_MIN;
     s->objects_name_vtables = objects_name_vtables;
     strings_init(&s->method_names, b);
     strings_init(&s->type_names, b);
@@ -85,6 +86,9 @@ define_vtable(symbols *s, const mprof_event *event)
     if (!number || !vector_extend(s->budget, &s->class_addresses, number))
         return;
     s->class_addresses.items[number - 1] = class_address;
+    s->last_vtable_time = MAX(s->last_vtable_time, event->time);
+    if (bindings_find(&s->bound[ADDRESS_OF_VTABLE], event->metadata.id, event->time))
+        s->vtables_constant_after = s->last_vtable_time;
     bindings_define(s->budget, &s->bound[ADDRESS_OF_VTABLE], event->metadata.id, event->time,
                     number);
 }

@@ -42,6 +42,7 @@ typedef struct {
     bindings bound[ADDRESS_SORTS];
     intmap class_numbers;
     VECTOR(uint64_t) class_addresses;
+    int64_t last_vtable_time, vtables_constant_after; /* as far as the first pass has come */
     intmap unnamed[ADDRESS_SORTS];
     VECTOR(placeholder) placeholders;
 

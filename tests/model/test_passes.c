@@ -65,6 +65,39 @@ complete_log_gains_no_type_from_a_reused_vtable(void **state G_GNUC_UNUSED)
 }
 
 static void
+allocate_in_a_row(log_writer *w, uint64_t first_address)
+{
+    log_alloc(w, log_type(w, "Other"), first_address - 16,
+              16); /* a series' first is in no bundle */
+    log_alloc(w, log_type(w, "Other"), first_address - 32, 16);
+    for (uint64_t i = 0; i < 30; i++)
+        log_alloc(w, VTABLE, first_address + 16 * i, 16);
+}
+
+static void
+nameless_class_of_a_reused_vtable_is_found_among_like_allocations(void **state G_GNUC_UNUSED)
+{
+    for (int by_other_thread = 0; by_other_thread < 2; by_other_thread++) {
+        g_autoptr(log_writer) w = start_log();
+        w->tick = 10;
+        log_class_event(w, LOG_LOAD, CLASS, 0, "Old");
+        log_vtable(w, VTABLE, 1, CLASS);
+        log_flush(w);
+        allocate_in_a_row(w, 0x1000);
+        log_thread(w, by_other_thread ? SECOND : FIRST);
+        log_vtable(w, VTABLE, 1, CLASS + 8); /* whose class never comes */
+        if (by_other_thread)
+            log_flush(w);
+        log_thread(w, FIRST);
+        allocate_in_a_row(w, 0x2000);
+        for (int i = 0; i < 30; i++)
+            log_call(w, "A", 10); /* the tuned loops leave a buffer's end alone */
+        g_autoptr(test_run) run = RUN(log_finish(w), .needs = 0);
+        assert_non_null(find_damage(run->summary, "missing_names"));
+    }
+}
+
+static void
 sample_in_reused_code_is_the_same_in_one_pass_or_two(void **state G_GNUC_UNUSED)
 {
     g_autoptr(log_writer) w = log_writer_new(17, 8);
@@ -152,6 +185,7 @@ main(void)
         cmocka_unit_test(complete_log_has_the_markers_of_samples),
         cmocka_unit_test(complete_log_has_the_marker_of_a_gap),
         cmocka_unit_test(complete_log_gains_no_type_from_a_reused_vtable),
+        cmocka_unit_test(nameless_class_of_a_reused_vtable_is_found_among_like_allocations),
         cmocka_unit_test(sample_in_reused_code_is_the_same_in_one_pass_or_two),
         cmocka_unit_test(late_name_in_a_log_that_is_read_once_gets_a_warning),
         cmocka_unit_test(thread_that_only_enters_begins_at_its_first_enter),

@@ -162,16 +162,40 @@ allocation_that_comes_before_an_earlier_pause_is_noticed(void **state G_GNUC_UNU
 }
 
 static void
-use_that_comes_before_its_objects_allocation_is_noticed(void **state G_GNUC_UNUSED)
+use_means_the_object_allocated_since_the_pause_in_any_order(void **state G_GNUC_UNUSED)
+{
+    for (int use_is_first_in_time = 0; use_is_first_in_time < 2; use_is_first_in_time++) {
+        g_autoptr(log_writer) w = start_log();
+        log_flush_all(w);
+        if (use_is_first_in_time)
+            log_throw(w, PINNED);
+        log_thread(w, OTHER_THREAD);
+        log_new(w, "A", PINNED, 32);
+        if (!use_is_first_in_time) {
+            log_thread(w, LOG_MAIN_THREAD);
+            log_throw(w, PINNED);
+        }
+        log_flush(w);
+        assert_outcome(w, true, 0);
+    }
+}
+
+static void
+use_after_the_last_pause_proves_a_survivor(void **state G_GNUC_UNUSED)
 {
     g_autoptr(log_writer) w = start_log();
-    log_flush_all(w);
-    log_thread(w, OTHER_THREAD);
-    log_new(w, "A", PINNED, 32);
-    log_thread(w, LOG_MAIN_THREAD);
     log_throw(w, PINNED);
-    log_flush(w);
-    assert_outcome(w, false, 0);
+    assert_outcome(w, true, 1);
+}
+
+static void
+small_objects_all_over_the_heap_are_not_followed(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(log_writer) w = start_log();
+    for (uint64_t i = 0; i < 4100; i++)
+        log_new(w, "A", (uint64_t)2 * OLD + i * 16384, 32);
+    collect(w, PINNED, OLD + 32);
+    assert_outcome(w, false, 1);
 }
 
 static void
@@ -220,7 +244,9 @@ main(void)
         cmocka_unit_test(log_in_order_needs_no_pass_of_its_own),
         cmocka_unit_test(allocation_that_comes_after_a_later_pause_is_noticed),
         cmocka_unit_test(allocation_that_comes_before_an_earlier_pause_is_noticed),
-        cmocka_unit_test(use_that_comes_before_its_objects_allocation_is_noticed),
+        cmocka_unit_test(use_means_the_object_allocated_since_the_pause_in_any_order),
+        cmocka_unit_test(use_after_the_last_pause_proves_a_survivor),
+        cmocka_unit_test(small_objects_all_over_the_heap_are_not_followed),
         cmocka_unit_test(move_within_the_nursery_is_noticed),
         cmocka_unit_test(type_that_is_named_after_its_allocation_is_noticed),
         cmocka_unit_test(gap_is_noticed),

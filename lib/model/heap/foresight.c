@@ -19,6 +19,7 @@ static void
 forget_nursery(foresight *f)
 {
     slots_clear(&f->log->budget, &f->slots);
+    intmap_clear(&f->log->budget, &f->uses);
     pauses_clear(&f->pauses);
 }
 
@@ -82,6 +83,17 @@ prove_alive(foresight *f, uint64_t address, uint32_t after_pause)
                after_pause);
 }
 
+/* A use of an address means the object that was allocated there since the last pause, if one was.
+ * Only now is that known in any order of the threads. */
+static void
+study_uses(foresight *f)
+{
+    for (size_t i = 0; i < f->uses.capacity; i++)
+        if (f->uses.slots[i].value)
+            prove_alive(f, f->uses.slots[i].key, f->uses.slots[i].value);
+    intmap_clear(&f->log->budget, &f->uses);
+}
+
 static void
 study_moves(foresight *f)
 {
@@ -134,6 +146,7 @@ study_shot(foresight *f)
 static void
 study_pause(foresight *f)
 {
+    study_uses(f);
     study_moves(f);
     study_roots(f);
     study_shot(f);
@@ -148,25 +161,23 @@ study_allocation(foresight *f, const mprof_event *event)
     if (f->in_first_pass ? event->allocation.size > LARGEST_SLOT || !is_heap_address(address)
                          : !in_nursery(f->territory, address))
         return;
-    /* Another thread's use of this object may have come first, and gone to the one before it. */
-    const nursery_slot *before =
-        G_UNLIKELY(foresight_may_know(f, address)) ? find(f, address) : NULL;
-    if (before && foresight_survives(f, address, before->birth_after - 1, f->pauses.count))
-        f->is_doubtful = true;
     place(f, address, event->allocation.type);
 }
 
 static void
-study_use(foresight *f, const mprof_event *event, uint64_t address)
+note_use(foresight *f, const mprof_event *event, uint64_t address)
 {
+    const nursery_slot *slot = find(f, address);
     file_order_note_use(&f->order, event);
-    prove_alive(f, address, f->pauses.count);
+    if (slot && slot->birth_after <= f->pauses.count)
+        intmap_put(&f->log->budget, &f->uses, address, f->pauses.count);
 }
 
 static bool
 is_young(const foresight *f, const mprof_heap_object_event *listed)
 {
-    return f->in_first_pass ? listed->generation == 0 : in_nursery(f->territory, listed->address);
+    return f->in_first_pass ? listed->generation == 0
+                            : listed->generation <= 0 && in_nursery(f->territory, listed->address);
 }
 
 static void
@@ -184,13 +195,15 @@ study_event(foresight *f, const mprof_event *event)
     if (event->kind == MPROF_EVENT_ALLOCATION)
         study_allocation(f, event);
     else if (event->kind == MPROF_EVENT_FINALIZE_OBJECT_START)
-        study_use(f, event, event->finalize.address);
+        note_use(f, event, event->finalize.address);
     else if (event->kind == MPROF_EVENT_HANDLE_CREATED)
-        study_use(f, event, event->handle.address);
+        note_use(f, event, event->handle.address);
     else if (event->kind == MPROF_EVENT_THROW)
-        study_use(f, event, event->exception.address);
+        note_use(f, event, event->exception.address);
     else if (event->kind == MPROF_EVENT_MONITOR)
-        study_use(f, event, event->monitor.address);
+        note_use(f, event, event->monitor.address);
+    else if (event->kind == MPROF_EVENT_GAP) /* which can hide a pause */
+        study_uses(f);
     if (f->pauses.due)
         study_pause(f);
 }
@@ -198,7 +211,7 @@ study_event(foresight *f, const mprof_event *event)
 static bool
 has_given_up(const foresight *f)
 {
-    return f->in_first_pass && (f->is_doubtful || f->order.differs);
+    return f->in_first_pass && (f->is_too_large || f->order.differs);
 }
 
 void
@@ -212,7 +225,7 @@ foresight_note(foresight *f, const mprof_event *events, size_t count)
         else
             study_event(f, event);
     }
-    f->is_doubtful |= f->slots.pages.count > MOST_PAGES_IN_FIRST_PASS;
+    f->is_too_large |= f->slots.pages.count > MOST_PAGES_IN_FIRST_PASS;
     if (has_given_up(f))
         foresight_clear(f);
 }
@@ -234,6 +247,7 @@ foresight_end(foresight *f)
     pauses_end_of_log(&f->pauses);
     if (f->pauses.due)
         study_pause(f);
+    study_uses(f);
     forget_nursery(f);
     f->is_complete = !has_given_up(f) && !(f->in_first_pass && knew_too_little(f));
 }

@@ -22,9 +22,10 @@ typedef struct {
     /* While looking ahead. */
     pause_recorder pauses;
     nursery_slots slots;
+    intmap uses; /* since the last pause: an address, to the number of pauses before */
     bool in_first_pass;
     file_order order;
-    bool is_doubtful, has_compared_types, has_met_other_type;
+    bool is_too_large, has_compared_types, has_met_other_type;
 } foresight;
 
 /* The struct starts zeroed. */

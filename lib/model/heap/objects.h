@@ -48,7 +48,8 @@ typedef struct {
     intmap page_numbers; /* an address's page, to one more than its place in pages */
     VECTOR(object_page *) pages;
     GTree *ordered_pages;
-    object_page *spares;               /* linked by higher */
+    object_page *spares; /* linked by higher */
+    size_t spare_count;
     uint64_t bytes[4], counts[4];      /* by space */
     uint8_t round;                     /* the OBJECT_ROUND of what is not listed */
     object_page *recent[RECENT_PAGES]; /* direct-mapped */

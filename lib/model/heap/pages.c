@@ -2,7 +2,10 @@
 
 #include "lib/support/ranges.h"
 
-enum { TREE_NODE_COST = 48 };
+enum {
+    TREE_NODE_COST = 48,
+    MOST_SPARES = 1024 /* the default nursery */
+};
 
 void
 objects_init(object_table *t, budget *b)
@@ -50,10 +53,11 @@ static object_page *
 new_page(object_table *t, bool of_nursery)
 {
     object_page *page = of_nursery ? t->spares : NULL;
-    if (page)
-        t->spares = page->higher;
-    else if (budget_charge(t->budget, TREE_NODE_COST))
-        page = budget_alloc(t->budget, 1, sizeof *page);
+    if (!page)
+        return budget_charge(t->budget, TREE_NODE_COST) ? budget_alloc(t->budget, 1, sizeof *page)
+                                                        : NULL;
+    t->spares = page->higher;
+    t->spare_count--;
     return page;
 }
 
@@ -61,13 +65,14 @@ new_page(object_table *t, bool of_nursery)
 static void
 release_page(object_table *t, object_page *page)
 {
-    if (!page->of_nursery) {
+    if (!page->of_nursery || t->spare_count == MOST_SPARES) {
         free_page(t, page);
         return;
     }
     page->count = 0;
     page->higher = t->spares;
     t->spares = page;
+    t->spare_count++;
 }
 
 object_page *

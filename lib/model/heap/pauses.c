@@ -17,13 +17,19 @@ drop_shot(pause_recorder *p)
     p->objects.count = p->targets.count = p->offsets.count = 0;
 }
 
+static void
+free_shot(pause_recorder *p)
+{
+    vector_clear(&p->log->budget, &p->objects);
+    vector_clear(&p->log->budget, &p->targets);
+    vector_clear(&p->log->budget, &p->offsets);
+}
+
 void
 pauses_clear(pause_recorder *p)
 {
     drop_shot(p);
-    vector_clear(&p->log->budget, &p->objects);
-    vector_clear(&p->log->budget, &p->targets);
-    vector_clear(&p->log->budget, &p->offsets);
+    free_shot(p);
     vector_clear(&p->log->budget, &p->moves);
     vector_clear(&p->log->budget, &p->roots);
 }
@@ -95,6 +101,8 @@ begin_shot(pause_recorder *p, const mprof_event *event)
     /* The first pass has seen the bytes behind these counts. */
     budget *b = &p->log->budget;
     size_t references = p->keeps_references ? (size_t)totals->references + 1 : 0;
+    if (totals->objects >= p->objects.capacity || references > p->targets.capacity)
+        free_shot(p); /* growing would overshoot, and copy */
     p->in_shot = vector_reserve(b, &p->objects, (size_t)totals->objects + 1) &&
                  vector_reserve(b, &p->targets, references) &&
                  vector_reserve(b, &p->offsets, references);
