@@ -83,13 +83,16 @@ nameless_class_of_a_reused_vtable_is_found_among_like_allocations(void **state G
         log_class_event(w, LOG_LOAD, CLASS, 0, "Old");
         log_vtable(w, VTABLE, 1, CLASS);
         log_flush(w);
+        /* Where a chunk must grow, the plain decoder takes an event. So let it grow first. */
+        for (uint64_t i = 0; i < 130; i++)
+            log_new(w, "Other", 0x100000 * (i + 1), 32);
         allocate_in_a_row(w, 0x1000);
         log_thread(w, by_other_thread ? SECOND : FIRST);
         log_vtable(w, VTABLE, 1, CLASS + 8); /* whose class never comes */
         if (by_other_thread)
             log_flush(w);
         log_thread(w, FIRST);
-        allocate_in_a_row(w, 0x2000);
+        allocate_in_a_row(w, 0x9000);
         for (int i = 0; i < 30; i++)
             log_call(w, "A", 10); /* the tuned loops leave a buffer's end alone */
         g_autoptr(test_run) run = RUN(log_finish(w), .needs = 0);
