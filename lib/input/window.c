@@ -50,11 +50,13 @@ window_fill(window *w, size_t wanted)
     return w->bytes.count - w->front;
 }
 
+/* A long look-ahead comes of damage, and would be copied again for each false header. */
 bool
 window_can_be_bypassed(const window *w, size_t count)
 {
-    return is_plain_file(w) && !w->ended && !*w->source->cancelled &&
-           count >= w->bytes.count - w->front + SMALL_BLOCK && count <= w->source->size - w->offset;
+    size_t held = w->bytes.count - w->front;
+    return is_plain_file(w) && !w->ended && !*w->source->cancelled && held <= BLOCK &&
+           count >= held + SMALL_BLOCK && count <= w->source->size - w->offset;
 }
 
 bool
