@@ -79,7 +79,8 @@ keep_records(decoder *d, const call_loop *loop, decode_mode mode)
     record *first = c->records.items + c->records.count;
     c->totals[MPROF_EVENT_LEAVE].events += loop->leaves;
     c->totals[MPROF_EVENT_LEAVE].bytes += loop->leave_bytes;
-    c->totals[MPROF_EVENT_ENTER].events += (uint64_t)(loop->out - first) - loop->leaves;
+    c->totals[MPROF_EVENT_ENTER].events +=
+        (uint64_t)(loop->out - first) + loop->without_record - loop->leaves;
     c->totals[MPROF_EVENT_ENTER].bytes += (uint64_t)(loop->at - d->cursor.at) - loop->leave_bytes;
     if (d->layout->pointer_mask != UINT64_MAX)
         for (record *r = first; r < loop->out; r++)
@@ -102,7 +103,8 @@ decode_calls(decoder *d, decode_mode mode)
                       .out = c->records.items + c->records.count,
                       .full = c->records.items + MIN(c->records.capacity, c->records.count + most),
                       .time = d->time,
-                      .method = d->method};
+                      .method = d->method,
+                      .known = mode_digests(mode) && d->has_entered ? &d->methods->near : NULL};
     if (uses_x86_extensions(mode) && mode == DECODE_WITHOUT_CALLS)
         skip_calls_with_avx2(&loop);
     else if (uses_x86_extensions(mode))

@@ -14,6 +14,8 @@ typedef struct {
     const record *full;
     uint64_t time, method; /* of the time, only the 56 bits that a record keeps are right */
     uint64_t leaves, leave_bytes;
+    near_methods *known; /* if set, calls of these that are inside the series need no record */
+    uint64_t without_record;
 } call_loop;
 
 /* Goes on for as long as eight usual calls in a row lie in a block. */

@@ -170,6 +170,60 @@ store_records(call_loop *loop, const call_group *groups, size_t count)
     loop->out = out;
 }
 
+enum { NEAR = 1 << 30 }; /* so that no group's steps take a distance past 32 bits */
+
+#define DISTANCE_HASH 0x9e3779b1U
+
+LANES_INLINE bool
+is_near(const near_methods *known, uint64_t method)
+{
+    return method - known->origin + NEAR < 2 * (uint64_t)NEAR;
+}
+
+/* Passes over groups that have only known methods, and gives the first other one, or the last. */
+LANES_INLINE const call_group *
+skip_known_groups(call_loop *loop, const call_group *group, const call_group *last)
+{
+    const near_methods *known = loop->known;
+    lanes distance = each((uint32_t)(loop->method - known->origin));
+    lanes time = _mm256_setzero_si256();
+    for (; group < last; group++) {
+        lanes distances = _mm256_add_epi32(accumulate(group->method_steps), distance);
+        lanes slots = _mm256_srli_epi32(_mm256_mullo_epi32(distances, each(DISTANCE_HASH)),
+                                        32 - SEEN_METHOD_BITS);
+        lanes found = _mm256_i32gather_epi32((const void *)known->distances, slots, 4);
+        if (_mm256_movemask_epi8(_mm256_cmpeq_epi32(found, distances)) != -1)
+            break;
+        distance = _mm256_permutevar8x32_epi32(distances, each(7));
+        time = _mm256_add_epi32(time, group->time_steps);
+        loop->without_record += 8;
+    }
+    loop->time += sum_of_lanes(time);
+    loop->method = known->origin + (uint64_t)(int64_t)_mm256_cvtsi256_si32(distance);
+    return group;
+}
+
+/* For a digest. The first and the last group are stored for their times. */
+LANES_INLINE void
+store_new_groups(call_loop *loop, const call_group *groups, size_t count)
+{
+    near_methods *known = loop->known;
+    if (!known->has_origin)
+        known->origin = loop->method;
+    known->has_origin = true;
+    for (const call_group *group = groups, *last = groups + count - 1; group <= last; group++) {
+        if (group > groups && is_near(known, loop->method))
+            group = skip_known_groups(loop, group, last);
+        store_records(loop, group, 1);
+        for (const record *r = loop->out - 8; group > groups && group < last && r < loop->out;
+             r++) {
+            uint32_t distance = (uint32_t)(r->operand - known->origin);
+            if (is_near(known, r->operand))
+                known->distances[distance * DISTANCE_HASH >> (32 - SEEN_METHOD_BITS)] = distance;
+        }
+    }
+}
+
 WITH_X86_EXTENSIONS void
 decode_calls_with_avx2(call_loop *loop)
 {
@@ -180,7 +234,10 @@ decode_calls_with_avx2(call_loop *loop)
         count = find_groups(loop->at, loop->end, groups, MIN(room, MOST_GROUPS));
         if (!count || !(count = read_steps(loop, groups, count)))
             return;
-        store_records(loop, groups, count);
+        if (loop->known)
+            store_new_groups(loop, groups, count);
+        else
+            store_records(loop, groups, count);
         loop->at = groups[count - 1].end;
     } while (count == MOST_GROUPS);
 }

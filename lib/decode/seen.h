@@ -8,10 +8,18 @@
 
 enum { SEEN_METHOD_BITS = 13, SEEN_TYPE_BITS = 7 };
 
+/* The methods within 1 GiB of an origin, by their distance from it: a vector looks up eight. */
+typedef struct {
+    bool has_origin;
+    uint64_t origin;
+    uint32_t distances[1 << SEEN_METHOD_BITS];
+} near_methods;
+
 /* Only a method's first use in the file matters. So a thread that decodes buffers in file order
  * can keep one set for them all. */
 typedef struct {
     uint64_t slots[1 << SEEN_METHOD_BITS];
+    near_methods near;
 } seen_methods;
 
 /* Notes an address. False if it surely was noted before. */
@@ -33,7 +41,7 @@ static inline seen_methods *
 seen_methods_new(void)
 {
     seen_methods *seen = g_new0(seen_methods, 1);
-    seen->slots[0] = NO_ADDRESS;
+    seen->slots[0] = seen->near.distances[0] = NO_ADDRESS;
     return seen;
 }
 

@@ -103,11 +103,14 @@ static GBytes *
 usual_buffer(GRand *random, unsigned pointer_size)
 {
     g_autoptr(log_writer) w = log_writer_new(17, pointer_size);
+    /* With few methods, a digest drops whole groups. The second series' can lie far off. */
+    int method_bits = g_rand_boolean(random) ? 27 : 4;
+    uint64_t apart = (uint64_t)1 << g_rand_int_range(random, 28, 34);
     for (int series = 0; series < 2; series++) {
         for (int i = g_rand_int_range(random, 1, 900); i--;) {
             log_wait(w, (int64_t)short_number(random, 20));
             log_call_event(w, g_rand_boolean(random) ? LOG_ENTER : LOG_LEAVE,
-                           0x1000 + short_number(random, 27));
+                           0x1000 + (series ? apart : 0) + short_number(random, method_bits));
         }
         write_neighbours(w, random, series);
     }
@@ -220,6 +223,20 @@ assert_stands_for(const chunk *digest, const record *kept, const chunk *plain, c
     return at;
 }
 
+static void
+assert_calls_are_among(const chunk *digest, const chunk *plain)
+{
+    const record *at = plain->records.items, *end = at + plain->records.count;
+    for (size_t i = 0; i < digest->records.count; i++) {
+        const record *kept = &digest->records.items[i];
+        if (!kind_is_call(record_kind(kept)))
+            continue;
+        while (at < end && memcmp(at, kept, sizeof *at) != 0)
+            at++;
+        assert_true(at++ < end);
+    }
+}
+
 /* Gives how many records the bundles have saved. */
 static size_t
 assert_digest(const chunk *plain, GBytes *buffer, unsigned pointer_size, decode_mode mode)
@@ -238,6 +255,7 @@ assert_digest(const chunk *plain, GBytes *buffer, unsigned pointer_size, decode_
     }
     for (; at < end; at++)
         assert_false(kind_is_object(record_kind(at)));
+    assert_calls_are_among(digest, plain);
     assert_memory_equal(digest->totals, plain->totals, sizeof plain->totals);
     assert_int_equal(record_time(digest->records.items), record_time(plain->records.items));
     assert_int_equal(record_time(&digest->records.items[digest->records.count - 1]),
