@@ -82,9 +82,9 @@ keep_records(decoder *d, const call_loop *loop, decode_mode mode)
     c->totals[MPROF_EVENT_ENTER].events +=
         (uint64_t)(loop->out - first) + loop->without_record - loop->leaves;
     c->totals[MPROF_EVENT_ENTER].bytes += (uint64_t)(loop->at - d->cursor.at) - loop->leave_bytes;
-    if (d->layout->pointer_mask != UINT64_MAX)
+    if (d->pointer_mask != UINT64_MAX)
         for (record *r = first; r < loop->out; r++)
-            r->operand &= d->layout->pointer_mask;
+            r->operand &= d->pointer_mask;
     const record *end = mode_digests(mode) ? keep_new_methods(d, first, loop->out) : loop->out;
     c->records.count += (size_t)(end - first);
 }

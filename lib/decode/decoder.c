@@ -73,7 +73,7 @@ read_later_frames(decoder *d, backtrace *added)
 {
     /* Local copies, which the stores below cannot alias, stay in registers. */
     cursor c = d->cursor;
-    uint64_t method = d->method, mask = d->layout->pointer_mask;
+    uint64_t method = d->method, mask = d->pointer_mask;
     added->bytes = c.at;
     added->first = method;
     added->frames[0] = method & mask;

@@ -110,7 +110,7 @@ decode_binary(decoder *d, mprof_event *event)
 {
     event->kind = MPROF_EVENT_BINARY;
     event->code.address = d->layout->binary_address_is_plain
-                              ? cursor_sleb(&d->cursor) & d->layout->pointer_mask
+                              ? cursor_sleb(&d->cursor) & d->pointer_mask
                               : read_pointer(d);
     event->code.detail = cursor_uleb(&d->cursor);
     event->code.size = cursor_uleb(&d->cursor);

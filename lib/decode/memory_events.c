@@ -98,7 +98,7 @@ decode_heap_object(decoder *d, mprof_event *event)
     uint64_t offset = 0;
     for (size_t i = 0; i < event->count; i++) {
         offset += cursor_small_uleb(&d->cursor);
-        references[i].offset = offset & d->layout->pointer_mask;
+        references[i].offset = offset & d->pointer_mask;
         references[i].target = read_object(d);
     }
     event->references = references;

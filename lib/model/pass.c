@@ -170,7 +170,8 @@ static bool
 take_record(pass *p, step *s)
 {
     unsigned kind = record_kind(p->run.at);
-    mprof_event *event = kind_is_call(kind) || kind_is_object(kind) ? NULL : event_of(p, p->run.at);
+    bool in_series = kind_is_call(kind) || kind_is_object(kind);
+    mprof_event *event = in_series ? NULL : event_of(p, p->run.at);
     bool after_gap = s->series->gaps_seen != p->run.chunk->place.gaps_before;
     if (G_UNLIKELY(s->series->over) &&
         (after_gap || threads_event_shows_life(s->series, kind, event))) {
@@ -180,7 +181,7 @@ take_record(pass *p, step *s)
     }
     if (G_UNLIKELY(after_gap)) {
         take_gap(p, s);
-    } else if (kind_is_call(kind) || kind_is_object(kind)) {
+    } else if (in_series) {
         take_series(p, s);
     } else {
         event->thread = s->series->current;
