@@ -16,13 +16,14 @@ dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE README README.md bootstrap
+support_sources =
 core_sources =
 core_generated_sources =
 
 include include/Makefile.am.inc
 include lib/Makefile.am.inc
-include lib/analysis/Makefile.am.inc
 include formats/Makefile.am.inc
+include formats/common/Makefile.am.inc
 include formats/clrprof/Makefile.am.inc
 include formats/html/Makefile.am.inc
 include tools/Makefile.am.inc

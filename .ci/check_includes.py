@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-STAGES = ["input", "decode", "order", "model", "analysis", "emit"]
+STAGES = ["input", "decode", "order", "model", "heap", "profile", "analysis", "pipeline"]
 
 STANDARD_HEADERS = {
     f"{name}.h"
@@ -33,9 +33,9 @@ ALLOWED = {
     for index, stage in enumerate(STAGES)
 }
 # A new registry starts with the list of built-in formats.
-ALLOWED["lib/emit/"].append("formats/builtin.h")
+ALLOWED["lib/pipeline/"].append("formats/builtin.h")
 # The command prints a table as the report embeds it. Both see only the public API.
-ALLOWED["tools/"].append("formats/table_json.h")
+ALLOWED["tools/"].append("formats/common/table_json.h")
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 

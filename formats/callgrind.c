@@ -1,9 +1,9 @@
 /* The call graph in Callgrind's format. Each thread is a function that calls its outermost frames.
  */
 #include "formats/builtin.h"
-#include "formats/frames.h"
-#include "formats/output.h"
-#include "formats/tree.h"
+#include "formats/common/frames.h"
+#include "formats/common/output.h"
+#include "formats/common/tree.h"
 #include "lib/support/intmap.h"
 #include "lib/support/vector.h"
 

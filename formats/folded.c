@@ -1,8 +1,8 @@
 /* Folded stacks: a line for each, with its frames from the thread down, and then its weight. */
 #include "formats/builtin.h"
-#include "formats/frames.h"
-#include "formats/output.h"
-#include "formats/tree.h"
+#include "formats/common/frames.h"
+#include "formats/common/output.h"
+#include "formats/common/tree.h"
 #include "lib/support/vector.h"
 
 #include <glib.h>

@@ -3,9 +3,9 @@
  * Made-up nodes come before the objects: the root, a group for each kind of root and, in that,
  * one for each class or thread that holds some. */
 #include "formats/builtin.h"
-#include "formats/frames.h"
-#include "formats/heapshot_choice.h"
-#include "formats/output.h"
+#include "formats/common/frames.h"
+#include "formats/common/heapshot_choice.h"
+#include "formats/common/output.h"
 #include "lib/support/escape.h"
 #include "lib/support/intmap.h"
 #include "lib/support/vector.h"

@@ -1,7 +1,7 @@
 /* A link.xml descriptor, which tells a trimmer to keep the methods that ran. */
 #include "formats/builtin.h"
-#include "formats/output.h"
-#include "formats/tree.h"
+#include "formats/common/output.h"
+#include "formats/common/tree.h"
 #include "lib/support/escape.h"
 #include "lib/support/units.h"
 #include "lib/support/vector.h"

@@ -1,8 +1,8 @@
 /* Each thread's inclusive call tree as tab-separated text, in OffView's layout or PerfView's. */
 #include "formats/builtin.h"
-#include "formats/frames.h"
-#include "formats/output.h"
-#include "formats/tree.h"
+#include "formats/common/frames.h"
+#include "formats/common/output.h"
+#include "formats/common/tree.h"
 #include "lib/support/vector.h"
 
 #include <glib.h>

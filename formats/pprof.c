@@ -1,10 +1,10 @@
 /* pprof's profile.proto. A message's fields may come in any order, so each string and function is
  * written when it is first needed. */
 #include "formats/builtin.h"
-#include "formats/frames.h"
-#include "formats/output.h"
-#include "formats/protobuf.h"
-#include "formats/tree.h"
+#include "formats/common/frames.h"
+#include "formats/common/output.h"
+#include "formats/common/protobuf.h"
+#include "formats/common/tree.h"
 #include "lib/support/vector.h"
 
 #include <glib.h>

@@ -1,10 +1,10 @@
 /* speedscope's own format, with an "evented" profile for each thread. A merged tree is laid out as
  * if each path had run once, which takes two events for a path however deep it is. */
 #include "formats/builtin.h"
-#include "formats/frames.h"
-#include "formats/output.h"
-#include "formats/timeline.h"
-#include "formats/tree.h"
+#include "formats/common/frames.h"
+#include "formats/common/output.h"
+#include "formats/common/timeline.h"
+#include "formats/common/tree.h"
 #include "lib/support/escape.h"
 
 #include <glib.h>

@@ -1,9 +1,9 @@
 /* Chrome's trace events. A thread's tid is its number, and the collector has the one after the
  * last. Calls are written at the end, and everything else as it comes: readers sort by time. */
 #include "formats/builtin.h"
-#include "formats/frames.h"
-#include "formats/output.h"
-#include "formats/timeline.h"
+#include "formats/common/frames.h"
+#include "formats/common/output.h"
+#include "formats/common/timeline.h"
 #include "lib/support/escape.h"
 
 #include <glib.h>

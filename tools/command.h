@@ -2,7 +2,7 @@
 #ifndef TOOLS_COMMAND_H
 #define TOOLS_COMMAND_H
 
-#include "tools/terminal.h"
+#include "tools/terminal/terminal.h"
 
 #include <mprof/mprof.h>
 

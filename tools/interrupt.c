@@ -1,6 +1,6 @@
 #include "tools/interrupt.h"
 
-#include "tools/terminal.h"
+#include "tools/terminal/terminal.h"
 
 #include <signal.h>
 #include <stdatomic.h>

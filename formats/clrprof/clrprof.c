@@ -1,8 +1,8 @@
 /* The CLRProfiler format: its declaration, and what must be said about a conversion. */
 #include "formats/builtin.h"
 #include "formats/clrprof/writer.h"
-#include "formats/heapshot_choice.h"
-#include "formats/output.h"
+#include "formats/common/heapshot_choice.h"
+#include "formats/common/output.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 /* The library's analyses, each as its table or else as the reason why there is none. */
+#include "formats/common/table_json.h"
 #include "formats/html/report.h"
-#include "formats/table_json.h"
 #include "lib/support/escape.h"
 
 #include <glib.h>

@@ -1,9 +1,9 @@
 /* The html format: one page that shows the whole profile, with its data inside it. */
 #include "formats/builtin.h"
+#include "formats/common/output.h"
+#include "formats/common/tree.h"
 #include "formats/html/assets.h"
 #include "formats/html/report.h"
-#include "formats/output.h"
-#include "formats/tree.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 #include "lib/analysis/analyses.h"
 
-#include "lib/analysis/profile.h"
+#include "lib/profile/profile.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
 

@@ -3,7 +3,7 @@
 #include "lib/analysis/holders.h"
 #include "lib/analysis/names.h"
 #include "lib/analysis/origins.h"
-#include "lib/analysis/profile.h"
+#include "lib/profile/profile.h"
 #include "lib/support/units.h"
 
 enum { SUSPECTS_ON_SCREEN = 4, RETAINERS_ON_SCREEN = 6 };

@@ -1,5 +1,5 @@
 /* The known answers at the top of the programs in tests/workloads. */
-#include "lib/analysis/profile.h"
+#include "lib/profile/profile.h"
 #include "tests/analysis/answers.h"
 #include "tests/support/crafted_logs.h"
 #include "tests/support/real_logs.h"

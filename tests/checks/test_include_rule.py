@@ -7,7 +7,7 @@ import harness
 
 CHECK = harness.TESTS.parent / ".ci/check_includes.py"
 HEADERS = ["include/mprof/log.h", "lib/support/text.h", "lib/decode/event.h", "lib/model/heap.h",
-           "formats/builtin.h", "formats/tree.h", "tools/command.h"]
+           "formats/builtin.h", "formats/common/tree.h", "tools/command.h"]
 
 
 def check(path, header, status):
@@ -22,15 +22,15 @@ def check(path, header, status):
 class IncludeRule(unittest.TestCase):
     def test_a_layer_may_include_those_before_it(self):
         for path, header in [("lib/model/a.c", '"lib/decode/event.h"'), ("lib/input/a.c", "<zlib.h>"),
-                             ("lib/emit/a.c", '"formats/builtin.h"'), ("formats/html/a.c", '"formats/tree.h"'),
+                             ("lib/pipeline/a.c", '"formats/builtin.h"'), ("formats/html/a.c", '"formats/common/tree.h"'),
                              ("tools/a.c", "<mprof/log.h>"), ("tests/a.c", '"lib/model/heap.h"')]:
             self.assertEqual(check(path, header, 0), "")
 
     def test_any_other_include_is_named_with_its_line(self):
         for path, header in [("lib/decode/a.c", '"lib/model/heap.h"'), ("lib/decode/a.c", '"../model/heap.h"'),
-                             ("lib/support/a.c", "<mprof/log.h>"), ("lib/emit/a.c", '"formats/tree.h"'),
+                             ("lib/support/a.c", "<mprof/log.h>"), ("lib/pipeline/a.c", '"formats/common/tree.h"'),
                              ("formats/a.c", '"lib/model/heap.h"'), ("formats/a.c", "<zlib.h>"),
-                             ("tools/a.c", '"formats/tree.h"'), ("include/mprof/a.h", "<glib.h>"),
+                             ("tools/a.c", '"formats/common/tree.h"'), ("include/mprof/a.h", "<glib.h>"),
                              ("include/mprof/a.h", "<unistd.h>"), ("docs/examples/a.c", '"lib/support/text.h"')]:
             self.assertIn(f"{path}:2:", check(path, header, 1))
 

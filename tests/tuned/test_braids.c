@@ -1,5 +1,5 @@
 /* Threads that allocate at once, against the order in which the test made their events. */
-#include "lib/model/reader.h"
+#include "lib/pipeline/reader.h"
 #include "tests/support/check.h"
 #include "tests/support/log_writer.h"
 #include "tests/support/run.h"

@@ -1,6 +1,6 @@
 /* The look ahead in the first pass, against the one in a pass of its own. */
-#include "lib/model/heap/heap.h"
-#include "lib/model/reader.h"
+#include "lib/heap/heap.h"
+#include "lib/pipeline/reader.h"
 #include "tests/support/check.h"
 #include "tests/support/log_writer.h"
 #include "tests/support/real_logs.h"

@@ -1,0 +1,118 @@
+#include "formats/common/frames.h"
+
+#include "lib/support/escape.h"
+
+#include <glib.h>
+
+bool
+frame_table_init(frame_table *table, const mprof_log *log, speller spell)
+{
+    const mprof_summary *summary = mprof_log_summary(log);
+    *table = (frame_table){log, spell, .first_thread = (size_t)summary->methods + 1};
+    size_t most = table->first_thread + summary->threads + 1;
+    table->known = g_try_new0(frame *, most);
+    table->frames = g_try_new(frame, most);
+    return table->known && table->frames;
+}
+
+void
+frame_table_clear(frame_table *table)
+{
+    for (uint32_t i = 0; i < table->count; i++) {
+        g_free(table->frames[i].name);
+        g_free(table->frames[i].module);
+    }
+    g_free(table->known);
+    g_free(table->frames);
+    *table = (frame_table){0};
+}
+
+static frame *
+add_frame(frame_table *table, const char *name, const char *module)
+{
+    frame *f = &table->frames[table->count];
+    f->number = table->count++;
+    f->name = table->spell(*name ? name : "[unnamed]");
+    f->name_length = strlen(f->name);
+    f->module = module && *module ? table->spell(module) : NULL;
+    return f;
+}
+
+const frame *
+frame_of_method(frame_table *table, uint32_t method)
+{
+    frame **known = &table->known[method];
+    if (!*known) {
+        const mprof_method *m = mprof_log_method(table->log, method);
+        *known =
+            add_frame(table, method ? m->name : "[no stack]",
+                      m->assembly ? mprof_log_assembly(table->log, m->assembly)->module : NULL);
+    }
+    return *known;
+}
+
+const frame *
+frame_of_path(frame_table *table, const mprof_path *path)
+{
+    if (path->depth)
+        return frame_of_method(table, path->method);
+    frame **known = &table->known[table->first_thread + path->thread];
+    if (!*known) {
+        g_autofree char *title = thread_title(table->log, path->thread);
+        g_autofree char *name = g_strconcat("[", title, "]", NULL);
+        *known = add_frame(table, name, NULL);
+    }
+    return *known;
+}
+
+char *
+thread_title(const mprof_log *log, uint32_t thread)
+{
+    const mprof_thread *t = mprof_log_thread(log, thread);
+    if (!thread)
+        return g_strdup("Unknown thread");
+    if (!t->name || !*t->name)
+        return g_strdup_printf("Thread %u", t->number);
+    return g_strdup_printf("Thread %u: %s", t->number, t->name);
+}
+
+static bool
+is_printable_ascii(const char *name)
+{
+    while (g_ascii_isprint(*name))
+        name++;
+    return !*name;
+}
+
+char *
+spell_escaping(const char *name, const char *anywhere, const char *at_start)
+{
+    g_autofree char *line = is_printable_ascii(name) ? g_strdup(name) : escape_line(name);
+    if (!strspn(line, at_start) && !strpbrk(line, anywhere))
+        return g_steal_pointer(&line);
+    GString *spelled = g_string_new(NULL);
+    for (const char *at = line; *at; at++) {
+        if (strchr(anywhere, *at) || (at == line && strchr(at_start, *at)))
+            g_string_append_printf(spelled, "\\x%02x", (unsigned)*at);
+        else
+            g_string_append_c(spelled, *at);
+    }
+    return g_string_free(spelled, FALSE);
+}
+
+static void
+drain_to_string(void *string, const void *bytes, size_t size)
+{
+    g_string_append_len(string, bytes, (gssize)size);
+}
+
+char *
+spell_json(const char *name)
+{
+    GString *spelled = g_string_new(NULL);
+    text out;
+    text_init(&out, drain_to_string, spelled);
+    text_json_string(&out, name);
+    text_flush(&out);
+    return g_string_free(spelled, FALSE);
+}

@@ -1,0 +1,54 @@
+/* The frames that an output names: numbered in order of first use, and spelled once. */
+#ifndef FORMATS_COMMON_FRAMES_H
+#define FORMATS_COMMON_FRAMES_H
+
+#include "lib/support/budget.h"
+#include "lib/support/text.h"
+
+#include <mprof/log.h>
+
+/* Makes a name inert in one format. The result is released with g_free(). */
+typedef char *(*speller)(const char *name);
+
+/* A method or a thread. */
+typedef struct {
+    uint32_t number; /* from 0 */
+    size_t name_length;
+    char *name;
+    char *module; /* NULL if unknown */
+} frame;
+
+typedef struct {
+    const mprof_log *log;
+    speller spell;
+    size_t first_thread; /* in known, which has the methods first */
+    frame **known;
+    frame *frames; /* by number; they never move */
+    uint32_t count;
+} frame_table;
+
+/* The log must be complete. False if there is no memory. */
+bool frame_table_init(frame_table *table, const mprof_log *log, speller spell);
+void frame_table_clear(frame_table *table);
+
+/* Method 0, which is that of a thread's empty path, is "[no stack]". */
+const frame *frame_of_method(frame_table *table, uint32_t method);
+/* A path's last method, or for an empty path its thread, as "[Thread 3: worker]". */
+const frame *frame_of_path(frame_table *table, const mprof_path *path);
+
+static inline void
+text_frame(text *out, const frame *f)
+{
+    text_bytes(out, f->name, f->name_length);
+}
+
+/* "Thread 3: worker", "Thread 4" or "Unknown thread". Release it with g_free(). */
+char *thread_title(const mprof_log *log, uint32_t thread);
+
+/* Like escape_line(), and also spells as \xNN the ASCII characters that are special anywhere,
+ * and those that are special at a name's start. */
+char *spell_escaping(const char *name, const char *anywhere, const char *at_start);
+/* A quoted JSON string. */
+char *spell_json(const char *name);
+
+#endif

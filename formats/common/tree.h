@@ -1,0 +1,74 @@
+/* The profile as a tree that a metric weighs: choosing the metric, and walking the tree. */
+#ifndef FORMATS_COMMON_TREE_H
+#define FORMATS_COMMON_TREE_H
+
+#include <mprof/emitter.h>
+
+#define METRIC_OPTION                                                                              \
+    {                                                                                              \
+        "metric", "NAME",                                                                          \
+            "Weigh by time, calls, samples, alloc-bytes, alloc-objects, live-bytes, "              \
+            "live-objects, lock-time, wait-time or exceptions (default: the best in the log)"      \
+    }
+
+typedef struct {
+    bool asked_for;
+    mprof_metric metric;
+    const mprof_costs *costs; /* after weight_resolve() */
+} weight;
+
+/* For lacks(): whether the log has a metric that can be the default. */
+const char *weight_lacks(const mprof_summary *summary);
+/* For configure(). Reads METRIC_OPTION, and adds what that metric needs. */
+mprof_status weight_configure(mprof_job *job, weight *w);
+/* For finish(). Takes the log's best metric if none was asked for. Fails if it weighs nothing. */
+mprof_status weight_resolve(mprof_job *job, weight *w);
+
+/* Whether the log, unfiltered, has the events that a metric comes from. */
+bool metric_is_logged(const mprof_summary *summary, mprof_metric metric);
+/* The first that is logged of time, samples, allocated bytes, lock time and exceptions. */
+mprof_metric best_metric(const mprof_summary *summary);
+/* Fails with the option that records a metric or, if the log has it, blames the filters. */
+mprof_status fail_without_metric(mprof_job *job, mprof_metric metric);
+/* "nanoseconds", "bytes" or "count". */
+const char *metric_unit(mprof_metric metric);
+
+static inline uint64_t
+self_cost(const mprof_costs *costs, uint32_t path)
+{
+    return costs ? costs->self[path] : 0;
+}
+
+static inline uint64_t
+total_cost(const mprof_costs *costs, uint32_t path)
+{
+    return costs ? costs->total[path] : 0;
+}
+
+/* Visits in pre-order the paths with a cost at or below them. Set the first two members. */
+typedef struct {
+    const mprof_profile *profile;
+    const mprof_costs *costs; /* NULL for all of the profile's paths */
+    size_t next;
+    uint32_t id;
+    const mprof_path *path;
+} tree_walk;
+
+static inline bool
+tree_next(tree_walk *walk)
+{
+    while (walk->next < walk->profile->path_count) {
+        walk->id = walk->profile->paths[walk->next++];
+        if (!walk->costs || walk->costs->total[walk->id]) {
+            walk->path = mprof_log_path(walk->profile->log, walk->id);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* For a format that spells out every stack, and so grows with the square of a recursion's
+ * depth. Fails if the tree of these costs, or of all for NULL, is past the limit. */
+mprof_status check_stack_sizes(mprof_job *job, const mprof_costs *costs);
+
+#endif

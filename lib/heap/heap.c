@@ -1,0 +1,264 @@
+#include "lib/heap/heap.h"
+
+#include "lib/heap/shot.h"
+
+enum { SMALLEST_STRING = 24, MOVES_AHEAD = 8 };
+
+mprof_heap *
+heap_new(mprof_log *log)
+{
+    mprof_heap *heap = g_new0(mprof_heap, 1);
+    heap->log = log;
+    territory_init(&heap->territory, &log->budget);
+    foresight_init(&heap->foresight, log, &heap->territory);
+    objects_init(&heap->objects, &log->budget);
+    pauses_init(&heap->pauses, log, true);
+    return heap;
+}
+
+void
+heap_free(mprof_heap *heap)
+{
+    if (!heap)
+        return;
+    budget *b = &heap->log->budget;
+    pauses_clear(&heap->pauses);
+    objects_clear(&heap->objects);
+    foresight_clear(&heap->foresight);
+    territory_clear(&heap->territory);
+    ranges_clear(b, &heap->root_ranges);
+    vector_clear(b, &heap->moves);
+    vector_clear(b, &heap->roots);
+    g_free(heap);
+}
+
+void
+heap_settle_territory(mprof_heap *heap)
+{
+    territory_settle(&heap->territory);
+    heap->layout = (mprof_heap_layout){heap->territory.regions.count, heap->territory.regions.items,
+                                       heap->log->layout->string_size_excess};
+}
+
+bool
+heap_needs_foresight(const mprof_heap *heap)
+{
+    return heap->territory.nursery.end && !heap->foresight.is_complete;
+}
+
+static inline __attribute__((always_inline)) void
+allocate(mprof_heap *heap, mprof_event *event)
+{
+    mprof_allocation_event *allocation = &event->allocation;
+    if (!is_heap_address(allocation->address))
+        return;
+    allocation->space = territory_space(&heap->territory, allocation->address, allocation->size,
+                                        LARGEST_SMALL_OBJECT);
+    uint8_t flags = MPROF_OBJECT_ALLOCATION_LOGGED;
+    if (event->flags & EVENT_FILTERED)
+        flags |= MPROF_OBJECT_FILTERED;
+    if (heap->layout.size_excess && allocation->type == heap->log->symbols.string_type &&
+        allocation->size >= SMALLEST_STRING)
+        flags |= OBJECT_OVERSIZED;
+    objects_identify(objects_put(&heap->objects, allocation->address, allocation->size,
+                                 (uint8_t)allocation->space, flags),
+                     ++heap->last_id, allocation->type, event->path, heap->pauses.count);
+}
+
+static uint32_t
+type_at(mprof_heap *heap, uint64_t address)
+{
+    const live_object *object = objects_find(&heap->objects, address);
+    return object ? object->type : 0;
+}
+
+/* An object whose allocation went to the emitters, or else one of no space and size. */
+static live_object
+reported_at(mprof_heap *heap, uint64_t address)
+{
+    const live_object *object = objects_find(&heap->objects, address);
+    unsigned origin =
+        object ? object->flags & (MPROF_OBJECT_ALLOCATION_LOGGED | MPROF_OBJECT_FILTERED) : 0;
+    return origin == MPROF_OBJECT_ALLOCATION_LOGGED ? *object : (live_object){0};
+}
+
+static void
+follow_event(mprof_heap *heap, mprof_event *event)
+{
+    const mprof_root_range_event *roots = &event->root_range;
+    live_object object;
+    switch (event->kind) {
+    case MPROF_EVENT_THROW:
+        event->exception.type = type_at(heap, event->exception.address);
+        break;
+    case MPROF_EVENT_MONITOR:
+        event->monitor.type = type_at(heap, event->monitor.address);
+        break;
+    case MPROF_EVENT_HANDLE_CREATED:
+        event->handle.space = reported_at(heap, event->handle.address).space;
+        break;
+    case MPROF_EVENT_FINALIZE_OBJECT_START:
+    case MPROF_EVENT_FINALIZE_OBJECT_END:
+        object = reported_at(heap, event->finalize.address);
+        event->finalize.space = object.space;
+        event->finalize.size = object.size;
+        break;
+    case MPROF_EVENT_ROOT_REGISTER:
+        ranges_put(&heap->log->budget, &heap->root_ranges,
+                   (range){roots->start, roots->size, roots->key, roots->kind});
+        break;
+    case MPROF_EVENT_ROOT_UNREGISTER:
+        ranges_remove(&heap->log->budget, &heap->root_ranges, roots->start);
+        break;
+    default:
+        break;
+    }
+}
+
+static size_t
+skip_calls(const mprof_event *events, size_t at, size_t count)
+{
+    while (count - at >= 4 && (events[at].kind | events[at + 1].kind | events[at + 2].kind |
+                               events[at + 3].kind) <= MPROF_EVENT_LEAVE)
+        at += 4;
+    return at;
+}
+
+size_t
+heap_follow(mprof_heap *heap, mprof_event *events, size_t count)
+{
+    heap->cursor.page = NULL;
+    for (size_t i = 0; i < count;) {
+        mprof_event *event = &events[i];
+        if (event->kind == MPROF_EVENT_ALLOCATION && !heap->pauses.open) {
+            allocate(heap, event);
+            i++;
+        } else if (kind_is_call(event->kind)) {
+            i = skip_calls(events, i + 1, count);
+        } else if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
+            i += pauses_take_objects(&heap->pauses, event, count - i);
+        } else {
+            if (!pauses_take(&heap->pauses, event))
+                return i;
+            if (event->kind == MPROF_EVENT_ALLOCATION)
+                allocate(heap, event);
+            else
+                follow_event(heap, event);
+            i++;
+            if (heap->pauses.due)
+                return i;
+        }
+    }
+    return count;
+}
+
+/* Only damage moves a large object, or any object onto its own tail. */
+static bool
+is_possible(mprof_logged_move logged, uint32_t size)
+{
+    return size <= LARGEST_SLOT && (logged.to <= logged.from || logged.to - logged.from >= size);
+}
+
+static void
+move(mprof_heap *heap, mprof_logged_move logged)
+{
+    live_object object;
+    /* Whatever moved, it took the place of what was at its destination. */
+    if (!objects_take(&heap->objects, logged.from, &object) || !is_possible(logged, object.size)) {
+        objects_take(&heap->objects, logged.to, &object);
+        return;
+    }
+    uint8_t space = (uint8_t)territory_space(&heap->territory, logged.to, 0, 0);
+    uint8_t flags = object.flags | MPROF_OBJECT_MOVED;
+    objects_identify(objects_put(&heap->objects, logged.to, object.size, space, flags), object.id,
+                     object.type, object.path, heap->pauses.count);
+    (void)vector_push(&heap->log->budget, &heap->moves,
+                      (mprof_move){logged.from, logged.to, object.size, object.space, space,
+                                   flags & (uint8_t) ~(OBJECT_OVERSIZED | OBJECT_ROUND)});
+}
+
+static bool
+stays_in_nursery(void *user, uint64_t address, const live_object *object)
+{
+    const mprof_heap *heap = user;
+    return object->space != MPROF_SPACE_NURSERY || object->birth == heap->pauses.count ||
+           (foresight_may_know(&heap->foresight, address) &&
+            foresight_survives(&heap->foresight, address, object->birth, heap->pauses.count));
+}
+
+mprof_pause *
+heap_begin_pause(mprof_heap *heap)
+{
+    pause_recorder *recorded = &heap->pauses;
+    if (!recorded->due)
+        return NULL;
+    mprof_pause *pause = &heap->pause;
+    *pause = (mprof_pause){.time = recorded->start,
+                           .duration = recorded->end - recorded->start,
+                           .thread = recorded->thread,
+                           .minor_collections = recorded->minor,
+                           .major_collections = recorded->major,
+                           .exact = recorded->objects.count != 0,
+                           .in_window = true};
+    memcpy(pause->bytes_before, heap->objects.bytes, sizeof pause->bytes_before);
+    heap->moves.count = 0;
+    for (size_t i = 0; i < recorded->moves.count; i++) {
+        if (recorded->moves.count - i > MOVES_AHEAD)
+            objects_expect(&heap->objects, recorded->moves.items[i + MOVES_AHEAD].from);
+        move(heap, recorded->moves.items[i]);
+    }
+    if (recorded->shot_number)
+        pause->shot = shot_build(heap);
+    if (!pause->exact && pause_empties_nursery(recorded))
+        objects_sweep(&heap->objects, heap->territory.nursery.start, heap->territory.nursery.end,
+                      stays_in_nursery, heap);
+    pause->moves = heap->moves.items;
+    pause->move_count = heap->moves.count;
+    memcpy(pause->bytes_after, heap->objects.bytes, sizeof pause->bytes_after);
+    memcpy(pause->objects_after, heap->objects.counts, sizeof pause->objects_after);
+    heap->cursor.page = NULL;
+    heap->in_pause = pause->exact || pause->move_count || pause_empties_nursery(recorded);
+    return pause;
+}
+
+void
+heap_end_pause(mprof_heap *heap)
+{
+    heap->in_pause = false;
+    pauses_move_on(&heap->pauses);
+}
+
+const mprof_heap_layout *
+mprof_heap_get_layout(const mprof_heap *heap)
+{
+    return &heap->layout;
+}
+
+static uint16_t
+public_flags(const mprof_heap *heap, const live_object *object)
+{
+    uint16_t flags = object->flags & (MPROF_OBJECT_ALLOCATION_LOGGED | MPROF_OBJECT_FILTERED);
+    if (heap->in_pause && object->birth == heap->pauses.count)
+        flags |= object->flags & MPROF_OBJECT_MOVED ? MPROF_OBJECT_MOVED : MPROF_OBJECT_FIRST_SEEN;
+    return flags;
+}
+
+bool
+mprof_heap_seek(mprof_heap *heap, uint64_t address, mprof_object *object)
+{
+    object_cursor *cursor = &heap->cursor;
+    const live_object *found = NULL;
+    if (cursor->page && objects_address(cursor) < address)
+        found = objects_step(cursor);
+    if (!found || objects_address(cursor) < address)
+        found = objects_seek(&heap->objects, address, cursor);
+    if (found)
+        *object = (mprof_object){.address = objects_address(cursor),
+                                 .id = found->id,
+                                 .size = found->size,
+                                 .type = found->type,
+                                 .path = found->path,
+                                 .space = found->space,
+                                 .flags = public_flags(heap, found)};
+    return found != NULL;
+}

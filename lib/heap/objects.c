@@ -1,0 +1,314 @@
+#include "lib/heap/objects.h"
+
+#include "lib/heap/pages.h"
+
+enum { NURSERY_PAGE_CAPACITY = 96, ENTRIES_AHEAD = 8 };
+
+_Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
+
+/* Objects are spread evenly enough for this to be a step or two from the address's entry. */
+static inline size_t
+guess_index(const object_page *page, uint64_t address)
+{
+    return (size_t)((address - page->start) * page->count >> OBJECT_PAGE_BITS);
+}
+
+/* The index of the first entry that is not below the address. */
+static inline size_t
+lower_bound(const object_page *page, uint64_t address)
+{
+    uint64_t offset = address - page->start;
+    size_t at = guess_index(page, address);
+    while (at < page->count && page->entries[at].offset < offset)
+        at++;
+    while (at && page->entries[at - 1].offset >= offset)
+        at--;
+    return at;
+}
+
+static uint64_t
+address_of(const object_page *page, const live_object *entry)
+{
+    return page->start + entry->offset;
+}
+
+static uint64_t
+extent_of(const live_object *object)
+{
+    return object->size - (object->flags & OBJECT_OVERSIZED ? 8U : 0U);
+}
+
+static void
+retire(object_table *t, object_page *page, live_object *entry)
+{
+    t->bytes[entry->space] -= entry->size;
+    t->counts[entry->space]--;
+    entry->size = 0;
+    page->live--;
+    if ((entry->flags & OBJECT_ROUND) != t->round)
+        page->listed--;
+}
+
+static inline live_object *
+find_in_page(const object_page *page, uint64_t address)
+{
+    if (!page)
+        return NULL;
+    /* One step without a branch, which would be mispredicted, finds nearly all. */
+    uint64_t offset = address - page->start;
+    size_t index = guess_index(page, address);
+    uint16_t guessed = page->entries[index].offset;
+    index = index + (guessed < offset) - (guessed > offset);
+    if (G_UNLIKELY(index >= page->count || page->entries[index].offset != offset)) {
+        index = lower_bound(page, address);
+        if (index == page->count || page->entries[index].offset != offset)
+            return NULL;
+    }
+    return page->entries[index].size ? &page->entries[index] : NULL;
+}
+
+live_object *
+objects_find(object_table *t, uint64_t address)
+{
+    return find_in_page(find_page(t, address), address);
+}
+
+void
+objects_find_many(object_table *t, const uint64_t *addresses, size_t count, live_object **found)
+{
+    const object_page *pages[OBJECTS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        pages[i] = find_page(t, addresses[i]);
+        if (pages[i])
+            __builtin_prefetch(&pages[i]->entries[guess_index(pages[i], addresses[i])]);
+    }
+    for (size_t i = 0; i < count; i++)
+        found[i] = find_in_page(pages[i], addresses[i]);
+}
+
+void
+objects_expect(object_table *t, uint64_t address)
+{
+    const object_page *page = find_page(t, address);
+    if (page)
+        __builtin_prefetch(&page->entries[guess_index(page, address)]);
+}
+
+bool
+objects_take(object_table *t, uint64_t address, live_object *taken)
+{
+    object_page *page = find_page(t, address);
+    live_object *entry = find_in_page(page, address);
+    if (!entry)
+        return false;
+    *taken = *entry;
+    retire(t, page, entry);
+    if (!page->live)
+        remove_page(t, page);
+    return true;
+}
+
+/* Retires the object before the index, in this page or a lower one, if it reaches the address. */
+static void
+retire_overlap_below(object_table *t, object_page *home, size_t index, uint64_t address)
+{
+    for (object_page *page = home; page; page = page->lower, index = page ? page->count : 0) {
+        while (index && !page->entries[index - 1].size)
+            index--;
+        if (!index)
+            continue;
+        live_object *entry = &page->entries[index - 1];
+        if (address_of(page, entry) + extent_of(entry) > address)
+            retire(t, page, entry);
+        if (!page->live && page != home)
+            remove_page(t, page);
+        return;
+    }
+}
+
+static void
+retire_overlap_above(object_table *t, object_page *home, size_t index, uint64_t end)
+{
+    for (object_page *page = home, *higher; page && page->start < end; page = higher, index = 0) {
+        for (; index < page->count && address_of(page, &page->entries[index]) < end; index++)
+            if (page->entries[index].size)
+                retire(t, page, &page->entries[index]);
+        higher = page->higher;
+        if (!page->live && page != home)
+            remove_page(t, page);
+    }
+}
+
+/* An entry at the index, or just before it, that keeps the order. */
+static live_object *
+make_entry(object_table *t, object_page *page, size_t index, uint32_t size)
+{
+    if (index < page->count && !page->entries[index].size)
+        return &page->entries[index];
+    if (index && !page->entries[index - 1].size)
+        return &page->entries[index - 1];
+    /* A block of the major heap has objects of one size, and so a known number of them. */
+    size_t full = (1U << OBJECT_PAGE_BITS) / size + 1;
+    if (page->count == page->capacity &&
+        !resize_page(t, page,
+                     full > page->count ? MIN(4U * page->count + 2, full)
+                                        : page->count + page->count / 2U + 2))
+        return NULL;
+    if (index < page->count)
+        memmove(page->entries + index + 1, page->entries + index,
+                (page->count - index) * sizeof(live_object));
+    page->count++;
+    return &page->entries[index];
+}
+
+static live_object *
+make_room_for(object_table *t, object_page *page, uint64_t address, live_object shape)
+{
+    /* The nursery fills up at once, and what stays is trimmed at the next sweep. */
+    if (!page->capacity && shape.space == MPROF_SPACE_NURSERY && shape.size < 256)
+        resize_page(t, page, NURSERY_PAGE_CAPACITY);
+    size_t index = lower_bound(page, address);
+    retire_overlap_below(t, page, index, address);
+    retire_overlap_above(t, page, index, address + extent_of(&shape));
+    live_object *entry = make_entry(t, page, index, shape.size);
+    if (!entry && !page->live)
+        remove_page(t, page);
+    return entry;
+}
+
+static inline live_object *
+fill_entry(object_table *t, object_page *page, live_object *entry, uint64_t address, uint32_t size,
+           uint8_t space, uint8_t flags)
+{
+    entry->size = size;
+    entry->offset = (uint16_t)(address - page->start);
+    entry->space = space;
+    entry->flags = (uint8_t)((flags & ~OBJECT_ROUND) | t->round);
+    page->live++;
+    t->bytes[space] += size;
+    t->counts[space]++;
+    return entry;
+}
+
+static __attribute__((noinline)) live_object *
+put_anywhere(object_table *t, uint64_t address, uint32_t size, uint8_t space, uint8_t flags)
+{
+    object_page *page = find_page(t, address);
+    if (!page && !(page = add_page(t, address, space == MPROF_SPACE_NURSERY)))
+        return NULL;
+    live_object *entry = make_room_for(t, page, address,
+                                       (live_object){.size = size, .space = space, .flags = flags});
+    return entry ? fill_entry(t, page, entry, address, size, space, flags) : NULL;
+}
+
+/* The usual case: the object comes after the last one of a recent page, and overlaps nothing. */
+static inline bool
+appends_cleanly(const object_page *page, uint64_t address, uint32_t size)
+{
+    if (!page || page->start != page_start(address) || page->count == page->capacity)
+        return false;
+    const live_object *last = &page->entries[page->count - 1];
+    return last->size && address_of(page, last) + extent_of(last) <= address &&
+           address + size <= page->start + (1 << OBJECT_PAGE_BITS);
+}
+
+live_object *
+objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uint8_t flags)
+{
+    object_page *page = *recent_slot_of(t, address);
+    if (!appends_cleanly(page, address, size))
+        return put_anywhere(t, address, size, space, flags);
+    live_object *entry = &page->entries[page->count++];
+    __builtin_prefetch(entry + ENTRIES_AHEAD, 1);
+    return fill_entry(t, page, entry, address, size, space, flags);
+}
+
+/* Pages lie anywhere in memory, so the processor cannot foresee a walk over them. */
+static void
+prefetch_entries(const object_page *page)
+{
+    for (size_t i = 0; page && i < page->count; i += 2)
+        __builtin_prefetch(&page->entries[i]);
+}
+
+void
+objects_expect_page(object_table *t, uint64_t address)
+{
+    prefetch_entries(find_page(t, address));
+}
+
+static live_object *
+settle_on_live(object_cursor *cursor)
+{
+    for (; cursor->page; *cursor = (object_cursor){cursor->page->higher, 0})
+        for (; cursor->index < cursor->page->count; cursor->index++)
+            if (cursor->page->entries[cursor->index].size)
+                return &cursor->page->entries[cursor->index];
+    return NULL;
+}
+
+live_object *
+objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor)
+{
+    object_page *page = find_page(t, lowest_address);
+    *cursor = page ? (object_cursor){page, lower_bound(page, lowest_address)}
+                   : (object_cursor){first_page_from(t, lowest_address), 0};
+    return settle_on_live(cursor);
+}
+
+live_object *
+objects_step_far(object_cursor *cursor)
+{
+    const object_page *before = cursor->page;
+    live_object *found = settle_on_live(cursor);
+    if (found && cursor->page != before)
+        prefetch_entries(cursor->page->higher);
+    return found;
+}
+
+/* Closes up the entries that are no longer used, and gives back spare room. */
+static void
+tidy_page(object_table *t, object_page *page)
+{
+    if (!page->live) {
+        remove_page(t, page);
+        return;
+    }
+    for (uint16_t from = 0, kept = 0; page->count > page->live && kept < page->live; from++)
+        if (page->entries[from].size)
+            page->entries[kept++] = page->entries[from];
+    page->count = page->live;
+    if (page->capacity > page->count + page->count / 8)
+        resize_page(t, page, page->count);
+}
+
+void
+objects_sweep(object_table *t, uint64_t start, uint64_t end, object_judge keeps, void *user)
+{
+    for (object_page *page = first_page_from(t, start), *higher; page && page->start < end;
+         page = higher) {
+        higher = page->higher;
+        prefetch_entries(higher);
+        for (live_object *entry = page->entries; entry < page->entries + page->count; entry++)
+            if (entry->size && !keeps(user, address_of(page, entry), entry))
+                retire(t, page, entry);
+        tidy_page(t, page);
+    }
+}
+
+size_t
+objects_keep_listed(object_table *t)
+{
+    size_t kept = 0;
+    for (object_page *page = first_page_from(t, 0), *higher; page; page = higher) {
+        higher = page->higher;
+        for (live_object *entry = page->entries; page->live > page->listed; entry++)
+            if (entry->size && (entry->flags & OBJECT_ROUND) == t->round)
+                retire(t, page, entry);
+        kept += page->live;
+        page->listed = 0;
+        tidy_page(t, page);
+    }
+    t->round ^= OBJECT_ROUND;
+    return kept;
+}

@@ -1,0 +1,131 @@
+/* The live objects, by address. No two overlap: what is put on top of an object proves it dead. */
+#ifndef HEAP_OBJECTS_H
+#define HEAP_OBJECTS_H
+
+#include "lib/support/intmap.h"
+#include "lib/support/vector.h"
+
+#include <glib.h>
+#include <mprof/heap.h>
+
+enum {
+    /* Beside the public MPROF_OBJECT_ flags: */
+    OBJECT_ROUND = 0x40,    /* the table's own: it flips when a heap shot lists the object */
+    OBJECT_OVERSIZED = 0x80 /* its last 8 bytes may be the next object's */
+};
+
+typedef struct {
+    uint64_t id;
+    uint32_t size; /* 0 in an entry that is no longer used */
+    uint32_t type, path;
+    uint32_t birth;      /* the number of pauses before it came to this address */
+    uint32_t shot_index; /* in the last heap shot that listed it */
+    uint16_t offset;     /* in its page */
+    uint8_t space, flags;
+} live_object;
+
+/* The objects that start in one stretch of addresses, in order. A removed object's entry stays
+ * until a sweep or a neighbour takes it, so that a removal shifts nothing. A page exists only
+ * while it has a live object. */
+typedef struct object_page {
+    uint64_t start;
+    live_object *entries;
+    uint16_t count, capacity, live, listed;
+    bool of_nursery;
+    struct object_page *lower, *higher;
+} object_page;
+
+enum { OBJECT_PAGE_BITS = 12, RECENT_PAGES = 1 << 14 };
+
+/* A place in the table, which any change but a removal through it makes invalid. */
+typedef struct {
+    object_page *page;
+    size_t index;
+} object_cursor;
+
+typedef struct {
+    budget *budget;
+    intmap page_numbers; /* an address's page, to one more than its place in pages */
+    VECTOR(object_page *) pages;
+    GTree *ordered_pages;
+    object_page *spares; /* linked by higher */
+    size_t spare_count;
+    uint64_t bytes[4], counts[4];      /* by space */
+    uint8_t round;                     /* the OBJECT_ROUND of what is not listed */
+    object_page *recent[RECENT_PAGES]; /* direct-mapped */
+} object_table;
+
+/* The struct starts zeroed. */
+void objects_init(object_table *t, budget *b);
+void objects_clear(object_table *t);
+
+/* The pointers last until the table changes. */
+live_object *objects_find(object_table *t, uint64_t address);
+/* The same for up to OBJECTS_AT_ONCE scattered addresses, whose cache misses then overlap. */
+enum { OBJECTS_AT_ONCE = 128 };
+void objects_find_many(object_table *t, const uint64_t *addresses, size_t count,
+                       live_object **found);
+/* Start to fetch an object that will soon be wanted, or all of its page. */
+void objects_expect(object_table *t, uint64_t address);
+void objects_expect_page(object_table *t, uint64_t address);
+/* Gives an entry for objects_identify() to complete, or NULL if there is no memory. */
+live_object *objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space,
+                         uint8_t flags);
+/* False if no object starts there. */
+bool objects_take(object_table *t, uint64_t address, live_object *taken);
+
+static inline void
+objects_identify(live_object *entry, uint64_t id, uint32_t type, uint32_t path, uint32_t birth)
+{
+    if (!entry)
+        return;
+    entry->id = id;
+    entry->type = type;
+    entry->path = path;
+    entry->birth = birth;
+}
+
+/* Each moves the cursor to an object, and returns it or NULL. */
+live_object *objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor);
+live_object *objects_step_far(object_cursor *cursor);
+
+/* NULL where only objects_step_far() can tell. */
+static inline live_object *
+objects_step_in_page(object_cursor *cursor)
+{
+    live_object *next = &cursor->page->entries[++cursor->index];
+    return cursor->index < cursor->page->count && next->size ? next : NULL;
+}
+
+static inline live_object *
+objects_step(object_cursor *cursor)
+{
+    live_object *next = objects_step_in_page(cursor);
+    return next ? next : objects_step_far(cursor);
+}
+
+static inline uint64_t
+objects_address(const object_cursor *cursor)
+{
+    return cursor->page->start + cursor->page->entries[cursor->index].offset;
+}
+
+/* Removes the objects in a range of addresses that the judge does not keep. */
+typedef bool (*object_judge)(void *user, uint64_t address, const live_object *object);
+void objects_sweep(object_table *t, uint64_t start, uint64_t end, object_judge keeps, void *user);
+
+/* Marks the cursor's object as one that a heap shot lists. */
+static inline void
+objects_list(const object_table *t, const object_cursor *cursor)
+{
+    live_object *object = &cursor->page->entries[cursor->index];
+    if ((object->flags & OBJECT_ROUND) == t->round) {
+        object->flags ^= OBJECT_ROUND;
+        cursor->page->listed++;
+    }
+}
+
+/* Removes the objects that are not marked, and then the marks. Gives how many are left. */
+size_t objects_keep_listed(object_table *t);
+
+#endif

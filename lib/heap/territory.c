@@ -1,0 +1,273 @@
+#include "lib/heap/territory.h"
+
+#include <glib.h>
+
+enum {
+    GRANULE_BITS = HEAP_GRANULE_BITS,
+    NURSERY_REACH = 4, /* granules without an allocation that can lie inside the nursery */
+    USED = 1,
+    MOVED_INTO = 2,
+    ONE_ALLOCATION = 4
+};
+
+#define LARGEST_NURSERY ((uint64_t)1 << 36)
+
+void
+territory_init(territory *t, budget *b)
+{
+    *t = (territory){.budget = b};
+}
+
+static void
+forget_evidence(territory *t)
+{
+    intmap_clear(t->budget, &t->granules);
+    vector_clear(t->budget, &t->large);
+    vector_clear(t->budget, &t->pauses);
+}
+
+void
+territory_clear(territory *t)
+{
+    forget_evidence(t);
+    vector_clear(t->budget, &t->regions);
+}
+
+static span
+granules_of(uint64_t address, uint64_t size)
+{
+    return (span){address >> GRANULE_BITS << GRANULE_BITS,
+                  (((address + size - 1) >> GRANULE_BITS) + 1) << GRANULE_BITS};
+}
+
+static void
+widen(span *s, span added)
+{
+    if (!s->end)
+        *s = added;
+    else if (added.end)
+        *s = (span){MIN(s->start, added.start), MAX(s->end, added.end)};
+}
+
+static void
+mark(territory *t, uint64_t granule, uint32_t flags, uint32_t allocations)
+{
+    marked_granule *recent = &t->recent[granule % RECENT_GRANULES];
+    if (granule == recent->granule && !(flags & ~recent->flags) && !allocations)
+        return;
+    *recent = (marked_granule){granule, flags};
+    uint32_t old = intmap_get(&t->granules, granule);
+    uint64_t counted = (uint64_t)(old | flags) + (uint64_t)allocations * ONE_ALLOCATION;
+    uint32_t value = counted > UINT32_MAX ? old | flags : (uint32_t)counted;
+    if (value != old)
+        intmap_put(t->budget, &t->granules, granule, value);
+}
+
+static void
+flush_allocations(territory *t)
+{
+    if (t->last_granule_allocations)
+        mark(t, t->last_granule, USED, t->last_granule_allocations);
+    t->last_granule_allocations = 0;
+}
+
+static int
+compare_starts(const void *left, const void *right, void *unused)
+{
+    (void)unused;
+    return COMPARE(((const span *)left)->start, ((const span *)right)->start);
+}
+
+static void
+merge_large(territory *t)
+{
+    vector_sort(&t->large, compare_starts, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < t->large.count; i++) {
+        if (kept && t->large.items[i].start <= t->large.items[kept - 1].end)
+            widen(&t->large.items[kept - 1], t->large.items[i]);
+        else
+            t->large.items[kept++] = t->large.items[i];
+    }
+    t->large.count = t->large_merged = kept;
+}
+
+static void
+note_large(territory *t, uint64_t address, uint32_t size)
+{
+    if (t->large.count > 2 * t->large_merged + 1024)
+        merge_large(t);
+    (void)vector_push(t->budget, &t->large, granules_of(address, size));
+}
+
+/* All that matters of a bundle's members is that they are small. */
+static uint32_t
+size_of_each(const mprof_event *event, uint32_t size)
+{
+    return event->flags & EVENT_IS_BUNDLE ? LARGEST_SMALL_OBJECT : size;
+}
+
+static void
+note_allocation(territory *t, const mprof_event *event)
+{
+    uint64_t address = event->allocation.address;
+    uint32_t size = size_of_each(event, event->allocation.size);
+    if (size > LARGEST_SMALL_OBJECT)
+        note_large(t, address, size);
+    if (size > LARGEST_SLOT)
+        return;
+    if (address >> GRANULE_BITS != t->last_granule)
+        flush_allocations(t);
+    t->last_granule = address >> GRANULE_BITS;
+    if (size <= LARGEST_SMALL_OBJECT)
+        t->last_granule_allocations += event_members(event);
+    else
+        mark(t, t->last_granule, USED, 0);
+}
+
+static void
+note_listed(territory *t, const mprof_event *event)
+{
+    const mprof_heap_object_event *object = &event->heap_object;
+    uint32_t size = size_of_each(event, object->size);
+    if (size > LARGEST_SLOT)
+        note_large(t, object->address, size);
+    else
+        mark(t, object->address >> GRANULE_BITS, USED, 0);
+    if (object->generation == 0 && size <= LARGEST_SLOT)
+        widen(&t->nursery, granules_of(object->address, 1));
+}
+
+static void
+note_collector(territory *t, const mprof_event *event)
+{
+    if (!vector_extend(t->budget, &t->pauses, (size_t)event->thread + 1))
+        return;
+    pause_sources *pause = &t->pauses.items[event->thread];
+    if (event->kind == MPROF_EVENT_GC_MOVES) {
+        for (const mprof_logged_move *m = event->moves; m < event->moves + event->count; m++) {
+            if (!is_heap_address(m->from) || !is_heap_address(m->to))
+                continue;
+            t->has_moves = true;
+            widen(&pause->sources, granules_of(m->from, 1));
+            mark(t, m->to >> GRANULE_BITS, USED | MOVED_INTO, 0);
+        }
+    } else if (event->kind == MPROF_EVENT_GAP) {
+        pause->major = true; /* for all we know */
+    } else if (event->gc.phase == MPROF_GC_START || event->gc.phase == MPROF_GC_END) {
+        *(event->gc.generation ? &pause->major : &pause->minor) = true;
+    } else if (event->gc.phase == MPROF_GC_POST_START_WORLD) {
+        if (pause->minor && !pause->major)
+            widen(&t->nursery, pause->sources);
+        *pause = (pause_sources){0};
+    }
+}
+
+void
+territory_note(territory *t, const mprof_event *events, size_t count)
+{
+    for (const mprof_event *event = events; event < events + count; event++) {
+        if (event->kind == MPROF_EVENT_ALLOCATION) {
+            if (is_heap_address(event->allocation.address))
+                note_allocation(t, event);
+        } else if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
+            if (is_heap_address(event->heap_object.address) && event->heap_object.size)
+                note_listed(t, event);
+        } else if (event->kind == MPROF_EVENT_GC || event->kind == MPROF_EVENT_GC_MOVES ||
+                   event->kind == MPROF_EVENT_GAP) {
+            note_collector(t, event);
+        }
+    }
+}
+
+static span
+busiest_granule(const territory *t)
+{
+    intmap_slot best = {0};
+    for (size_t i = 0; i < t->granules.capacity; i++) {
+        intmap_slot slot = t->granules.slots[i];
+        if (slot.value >= ONE_ALLOCATION && !(slot.value & MOVED_INTO) &&
+            (slot.value > best.value || (slot.value == best.value && slot.key < best.key)))
+            best = slot;
+    }
+    return best.value ? granules_of(best.key << GRANULE_BITS, 1) : (span){0};
+}
+
+/* The last granule of small allocations that short steps lead to. Promoted objects end the way,
+ * since they are in the major heap. */
+static uint64_t
+walk_allocations(const territory *t, uint64_t edge, int direction)
+{
+    uint64_t step = (uint64_t)(int64_t)direction;
+    for (uint64_t at = edge + step, empty = 0; empty < NURSERY_REACH; at += step, empty++) {
+        uint32_t value = intmap_get(&t->granules, at);
+        if (value & MOVED_INTO)
+            break;
+        if (value >= ONE_ALLOCATION) {
+            edge = at;
+            empty = UINT64_MAX;
+        }
+    }
+    return edge;
+}
+
+static span
+find_nursery(const territory *t)
+{
+    span seed = t->nursery;
+    if (!seed.end || seed.end - seed.start > LARGEST_NURSERY)
+        seed = busiest_granule(t);
+    if (!t->has_moves || !seed.end)
+        return (span){0};
+    return (span){walk_allocations(t, seed.start >> GRANULE_BITS, -1) << GRANULE_BITS,
+                  (walk_allocations(t, (seed.end >> GRANULE_BITS) - 1, 1) + 1) << GRANULE_BITS};
+}
+
+static void
+add_region(territory *t, span s, mprof_space space)
+{
+    (void)vector_push(t->budget, &t->regions, (mprof_region){s.start, s.end - s.start, space, 0});
+}
+
+static int
+compare_regions(const void *left, const void *right, void *unused)
+{
+    (void)unused;
+    const mprof_region *a = left, *b = right;
+    return a->space != b->space ? COMPARE(a->space, b->space) : COMPARE(a->start, b->start);
+}
+
+static void
+join_adjacent_regions(territory *t)
+{
+    vector_sort(&t->regions, compare_regions, NULL);
+    mprof_region *regions = t->regions.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < t->regions.count; i++) {
+        if (kept && regions[kept - 1].space == regions[i].space &&
+            regions[kept - 1].start + regions[kept - 1].size == regions[i].start)
+            regions[kept - 1].size += regions[i].size;
+        else
+            regions[kept++] = regions[i];
+    }
+    t->regions.count = kept;
+}
+
+void
+territory_settle(territory *t)
+{
+    flush_allocations(t);
+    t->nursery = find_nursery(t);
+    for (size_t i = 0; i < t->granules.capacity; i++) {
+        uint64_t address = t->granules.slots[i].key << GRANULE_BITS;
+        if (t->granules.slots[i].value)
+            add_region(t, granules_of(address, 1), territory_space(t, address, 0, 0));
+        t->has_moves_into_nursery |=
+            (t->granules.slots[i].value & MOVED_INTO) && in_nursery(t, address);
+    }
+    merge_large(t);
+    for (size_t i = 0; i < t->large.count; i++)
+        add_region(t, t->large.items[i], MPROF_SPACE_LARGE);
+    join_adjacent_regions(t);
+    forget_evidence(t);
+}

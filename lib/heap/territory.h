@@ -1,0 +1,74 @@
+/* Where the heap lies, which the log does not say. The first pass finds it out. */
+#ifndef HEAP_TERRITORY_H
+#define HEAP_TERRITORY_H
+
+#include "lib/model/survey.h"
+#include "lib/support/intmap.h"
+#include "lib/support/vector.h"
+
+#include <mprof/heap.h>
+
+enum { LARGEST_SLOT = 8192 }; /* what a heap shot can give as the size of a small object */
+
+typedef struct {
+    uint64_t start, end;
+} span;
+
+/* The moves of one thread's pause. They are all out of the nursery if it is purely minor. */
+typedef struct {
+    span sources;
+    bool minor, major;
+} pause_sources;
+
+enum { RECENT_GRANULES = 64 };
+
+typedef struct {
+    uint64_t granule;
+    uint32_t flags;
+} marked_granule;
+
+typedef struct {
+    budget *budget;
+    intmap granules; /* of small objects: how many were allocated there, and flags */
+    uint64_t last_granule;
+    uint32_t last_granule_allocations;      /* not yet in the map */
+    marked_granule recent[RECENT_GRANULES]; /* direct-mapped, to spare look-ups */
+    VECTOR(span) large;
+    size_t large_merged;
+    VECTOR(pause_sources) pauses; /* by thread */
+    bool has_moves;
+
+    span nursery; /* empty if there is none, or if the log does not tell what leaves it */
+    bool has_moves_into_nursery;
+    VECTOR(mprof_region) regions;
+} territory;
+
+void territory_init(territory *t, budget *b);
+void territory_clear(territory *t);
+
+/* Takes the first pass's events. */
+void territory_note(territory *t, const mprof_event *events, size_t count);
+void territory_settle(territory *t);
+
+/* An address this high is damage, and would overflow with a size added. */
+static inline bool
+is_heap_address(uint64_t address)
+{
+    return address && address < (uint64_t)1 << 62;
+}
+
+static inline bool
+in_nursery(const territory *t, uint64_t address)
+{
+    return address >= t->nursery.start && address < t->nursery.end;
+}
+
+static inline mprof_space
+territory_space(const territory *t, uint64_t address, uint32_t size, uint32_t largest_small)
+{
+    if (in_nursery(t, address) && size <= LARGEST_SLOT)
+        return MPROF_SPACE_NURSERY;
+    return size > largest_small ? MPROF_SPACE_LARGE : MPROF_SPACE_MAJOR;
+}
+
+#endif

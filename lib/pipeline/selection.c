@@ -1,0 +1,163 @@
+#include "lib/pipeline/selection.h"
+
+#include "lib/support/options.h"
+#include "lib/support/units.h"
+
+enum { MOST_LISTED = 24 };
+
+static bool
+parse_bound(const char *const *options, const char *key, int64_t *bound, mprof_error *failure)
+{
+    const char *value = options_get(options, key);
+    return !value || parse_time(value, bound) ||
+           fail(failure, MPROF_ERROR_OPTION,
+                "%s takes a time with its unit, such as 1.5s or 200ms, not \"%s\"", key, value);
+}
+
+bool
+selection_parse(selection *s, const char *const *options, mprof_error *failure)
+{
+    static const char *const keys[] = {"thread",  "from",      "to", "include",
+                                       "exclude", "max-depth", NULL};
+    *s = (selection){.from = INT64_MIN, .to = INT64_MAX};
+    const char *unknown = options_unknown(options, keys),
+               *depth = options_get(options, "max-depth");
+    uint64_t max_depth = UINT32_MAX;
+    if (unknown)
+        return fail(failure, MPROF_ERROR_OPTION, "there is no filter \"%s\"", unknown);
+    if (depth && (!parse_count(depth, &max_depth) || !max_depth))
+        return fail(failure, MPROF_ERROR_OPTION, "max-depth takes a number from 1, not \"%s\"",
+                    depth);
+    if (!parse_bound(options, "from", &s->from, failure) ||
+        !parse_bound(options, "to", &s->to, failure))
+        return false;
+    if (s->from >= s->to)
+        return fail(failure, MPROF_ERROR_OPTION, "from must be earlier than the option to");
+    s->max_depth = (uint32_t)MIN(max_depth, UINT32_MAX);
+    s->options = options && *options ? g_strdupv((char **)options) : NULL;
+    return true;
+}
+
+void
+selection_clear(selection *s)
+{
+    g_strfreev(s->options);
+    g_free(s->threads);
+    g_free(s->methods);
+}
+
+static void
+end_list(GString *list, uint32_t count)
+{
+    if (count > MOST_LISTED)
+        g_string_append_printf(list, ", and %u more", count - MOST_LISTED);
+    if (!count)
+        g_string_append(list, "none");
+}
+
+static void
+fail_on_thread(mprof_log *log, const char *wanted)
+{
+    const mprof_thread *by_number[MOST_LISTED] = {0};
+    for (uint32_t id = 1; id <= log->summary.threads; id++)
+        if (mprof_log_thread(log, id)->number - 1 < MOST_LISTED)
+            by_number[mprof_log_thread(log, id)->number - 1] = mprof_log_thread(log, id);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < MOST_LISTED && by_number[i]; i++)
+        g_string_append_printf(list, "%s%zu%s%s", i ? ", " : "", i + 1,
+                               by_number[i]->name ? " " : "",
+                               by_number[i]->name ? by_number[i]->name : "");
+    end_list(list, log->summary.threads);
+    fail(&log->failure, MPROF_ERROR_NO_DATA, "no thread matches \"%s\"; the threads are: %s",
+         wanted, list->str);
+}
+
+static void
+choose_threads(selection *s, mprof_log *log, const char *wanted)
+{
+    uint64_t number;
+    bool is_number = parse_count(wanted, &number), found = false;
+    s->thread_count = log->summary.threads + 1;
+    if (!s->threads)
+        s->threads = g_new0(bool, s->thread_count);
+    for (uint32_t id = 1; id < s->thread_count; id++) {
+        const mprof_thread *thread = mprof_log_thread(log, id);
+        if (is_number ? thread->number == number
+                      : thread->name && g_pattern_match_simple(wanted, thread->name))
+            found = s->threads[id] = true;
+    }
+    if (!found)
+        fail_on_thread(log, wanted);
+}
+
+/* Users name a method as the log does, as C# does, or by its class or assembly. */
+static bool
+method_matches(const mprof_log *log, const mprof_method *method, const char *glob)
+{
+    const mprof_assembly *assembly = mprof_log_assembly(log, method->assembly);
+    g_autofree char *logged = g_strconcat(method->type_name, ":", method->member, NULL);
+    g_autofree char *dotted = g_strdelimit(g_strdup(logged), ":/", '.');
+    const char *spellings[] = {method->name,   logged,         dotted,          method->type_name,
+                               method->member, assembly->name, assembly->module};
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings) - (method->assembly ? 0 : 2); i++)
+        if (g_pattern_match_simple(glob, spellings[i]))
+            return true;
+    return false;
+}
+
+static void
+fail_on_glob(mprof_log *log, const char *glob)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (uint32_t id = 1; id <= MIN(log->summary.assemblies, MOST_LISTED); id++)
+        g_string_append_printf(list, "%s%s", id > 1 ? ", " : "", mprof_log_assembly(log, id)->name);
+    end_list(list, log->summary.assemblies);
+    fail(&log->failure, MPROF_ERROR_NO_DATA,
+         "no method or assembly matches \"%s\" (a glob matches a whole name, as in \"*Parser*\"); "
+         "the assemblies are: %s",
+         glob, list->str);
+}
+
+static void
+choose_methods(selection *s, mprof_log *log, const char *key, bool shown)
+{
+    for (char **option = s->options; *option; option++) {
+        const char *glob = option_value(*option, key);
+        if (!glob)
+            continue;
+        if (!s->methods) {
+            s->method_count = log->summary.methods + 1;
+            s->methods = g_new(bool, s->method_count);
+            for (uint32_t id = 0; id < s->method_count; id++)
+                s->methods[id] = !shown || (mprof_log_method(log, id)->flags & MPROF_METHOD_MARKER);
+        }
+        bool found = false;
+        for (uint32_t id = 1; id < s->method_count; id++) {
+            const mprof_method *method = mprof_log_method(log, id);
+            if (!(method->flags & MPROF_METHOD_MARKER) && method_matches(log, method, glob)) {
+                s->methods[id] = shown;
+                found = true;
+            }
+        }
+        if (!found)
+            fail_on_glob(log, glob);
+    }
+}
+
+void
+selection_resolve(selection *s, mprof_log *log)
+{
+    for (char **option = s->options; *option; option++)
+        if (option_value(*option, "thread"))
+            choose_threads(s, log, option_value(*option, "thread"));
+    choose_methods(s, log, "include", true);
+    choose_methods(s, log, "exclude", false);
+    if (s->from > log->summary.last_time)
+        fail(&log->failure, MPROF_ERROR_NO_DATA,
+             "nothing happens from %s on: the log runs from 0 to %s",
+             format_time((uint64_t)s->from).text,
+             format_time((uint64_t)log->summary.last_time).text);
+    mprof_heapshot_totals *shots = (mprof_heapshot_totals *)log->summary.heapshots;
+    for (size_t i = 0; i < log->summary.heapshot_count; i++)
+        shots[i].in_window = selection_has_time(s, shots[i].time);
+}

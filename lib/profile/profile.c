@@ -1,0 +1,226 @@
+#include "lib/profile/profile_state.h"
+
+#include <mprof/emitter.h>
+
+const char *
+mprof_metric_name(unsigned metric)
+{
+    static const char *const names[METRIC_COUNT] = {
+        "time",       "calls",        "samples",   "alloc-bytes", "alloc-objects",
+        "live-bytes", "live-objects", "lock-time", "exceptions",  "wait-time"};
+    return metric < METRIC_COUNT ? names[metric] : NULL;
+}
+
+mprof_profile *
+profile_new(mprof_log *log, uint32_t needs)
+{
+    profile_state *p = g_new(profile_state, 1);
+    *p = (profile_state){.public.log = log, .log = log, .budget = &log->budget, .needs = needs};
+    return &p->public;
+}
+
+static void
+forget_places(profile_state *p)
+{
+    for (size_t metric = 0; metric < METRIC_COUNT; metric++)
+        intmap_clear(p->budget, &p->typed_places[metric]);
+    intmap_clear(p->budget, &p->exception_subjects);
+    vector_clear(p->budget, &p->exceptions);
+}
+
+void
+profile_free(mprof_profile *profile)
+{
+    profile_state *p = (profile_state *)profile;
+    if (!p)
+        return;
+    forget_places(p);
+    for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
+        vector_clear(p->budget, &p->self[metric]);
+        vector_clear(p->budget, &p->total[metric]);
+    }
+    vector_clear(p->budget, &p->call_costs);
+    vector_clear(p->budget, &p->path_flags);
+    vector_clear(p->budget, &p->typed);
+    vector_clear(p->budget, &p->order);
+    growth_free(p->growth);
+    g_free(p);
+}
+
+call_tally *
+profile_call_tally(mprof_profile *profile)
+{
+    return &((profile_state *)profile)->call_costs;
+}
+
+budget *
+profile_budget(const mprof_profile *profile)
+{
+    return ((const profile_state *)profile)->budget;
+}
+
+const growth *
+profile_growth(const mprof_profile *profile)
+{
+    return ((const profile_state *)profile)->growth;
+}
+
+const mprof_costs *
+mprof_profile_costs(const mprof_profile *profile, mprof_metric metric)
+{
+    const profile_state *p = (const profile_state *)profile;
+    return (unsigned)metric < METRIC_COUNT && p->costs[metric].sum ? &p->costs[metric] : NULL;
+}
+
+static void
+add_cost(profile_state *p, mprof_metric metric, uint32_t path, uint64_t amount)
+{
+    if (vector_extend(p->budget, &p->self[metric], (size_t)path + 1))
+        p->self[metric].items[path] += amount;
+}
+
+/* The subject tells the costs of one path apart. */
+static void
+add_typed_cost(profile_state *p, mprof_typed_cost cost, uint32_t subject)
+{
+    add_cost(p, cost.metric, cost.path, cost.amount);
+    if (!(p->needs & MPROF_NEED_TYPED_COSTS))
+        return;
+    intmap *places = &p->typed_places[cost.metric];
+    uint32_t place = intmap_get(places, intmap_pair(cost.path, subject));
+    if (place) {
+        mprof_typed_cost *known = &p->typed.items[place - 1];
+        known->count++;
+        known->amount += cost.amount;
+        known->longest = MAX(known->longest, cost.longest);
+    } else if (vector_push(p->budget, &p->typed, cost)) {
+        intmap_put(p->budget, places, intmap_pair(cost.path, subject), (uint32_t)p->typed.count);
+    }
+}
+
+static void
+add_object(profile_state *p, mprof_metric bytes_metric, uint32_t path, uint32_t type, uint32_t size)
+{
+    _Static_assert(MPROF_METRIC_ALLOC_OBJECTS == MPROF_METRIC_ALLOC_BYTES + 1 &&
+                       MPROF_METRIC_LIVE_OBJECTS == MPROF_METRIC_LIVE_BYTES + 1,
+                   "the objects follow the bytes");
+    add_cost(p, bytes_metric + 1, path, 1);
+    add_typed_cost(p, (mprof_typed_cost){bytes_metric, path, type, 0, 1, size, 0}, type);
+}
+
+static void
+land(profile_state *p, flying_exception *thrown)
+{
+    if (!thrown->pending)
+        return;
+    thrown->pending = false;
+    uint32_t subject = intmap_number(p->budget, &p->exception_subjects,
+                                     intmap_pair(thrown->type, thrown->catcher));
+    add_typed_cost(p,
+                   (mprof_typed_cost){MPROF_METRIC_EXCEPTIONS, thrown->path, thrown->type,
+                                      thrown->catcher, 1, 1, 0},
+                   subject);
+}
+
+static void
+follow_exception(profile_state *p, const mprof_event *event)
+{
+    if (!vector_extend(p->budget, &p->exceptions, (size_t)event->thread + 1))
+        return;
+    flying_exception *thrown = &p->exceptions.items[event->thread];
+    if (event->kind != MPROF_EVENT_CLAUSE) {
+        land(p, thrown);
+        if (event->kind == MPROF_EVENT_THROW)
+            *thrown = (flying_exception){true, event->path, event->exception.type, 0};
+        return;
+    }
+    /* Before Mono 6, the handler of a filter logs no catch of its own. */
+    if (event->exception.clause_kind <= MPROF_CLAUSE_FILTER)
+        thrown->catcher = event->exception.method;
+    if (event->exception.clause_kind == MPROF_CLAUSE_CATCH)
+        land(p, thrown);
+}
+
+static void
+add_other_event(profile_state *p, const mprof_event *event)
+{
+    switch (event->kind) {
+    case MPROF_EVENT_BUSY:
+        p->call_costs.items[event->path].time += (uint64_t)event->call.duration;
+        break;
+    case MPROF_EVENT_WAIT:
+        add_cost(p, MPROF_METRIC_WAIT_TIME, event->path, (uint64_t)event->call.duration);
+        break;
+    case MPROF_EVENT_ALLOCATION:
+        add_object(p, MPROF_METRIC_ALLOC_BYTES, event->path, event->allocation.type,
+                   event->allocation.size);
+        break;
+    case MPROF_EVENT_SAMPLE:
+        add_cost(p, MPROF_METRIC_SAMPLES, event->path, 1);
+        break;
+    case MPROF_EVENT_MONITOR:
+        if (event->monitor.waited >= 0) {
+            uint64_t waited = (uint64_t)event->monitor.waited;
+            add_typed_cost(p,
+                           (mprof_typed_cost){MPROF_METRIC_LOCK_TIME, event->path,
+                                              event->monitor.type, 0, 1, waited, waited},
+                           event->monitor.type);
+        }
+        break;
+    case MPROF_EVENT_THROW:
+    case MPROF_EVENT_CLAUSE:
+    case MPROF_EVENT_GAP:
+        follow_exception(p, event);
+        break;
+    default:
+        break;
+    }
+}
+
+void
+profile_add_events(mprof_profile *profile, const mprof_event *events, size_t count)
+{
+    profile_state *p = (profile_state *)profile;
+    if (!vector_extend(p->budget, &p->call_costs, p->log->paths.nodes.count))
+        return;
+    call_cost *costs = p->call_costs.items;
+    for (const mprof_event *event = events; event < events + count; event++) {
+        if (G_UNLIKELY(event->kind > MPROF_EVENT_LEAVE)) {
+            add_other_event(p, event);
+            continue;
+        }
+        /* An enter's duration is 0, so no branch need tell it from a leave. */
+        costs[event->path].time += (uint64_t)event->call.duration;
+        costs[event->path].calls += event->kind == MPROF_EVENT_LEAVE;
+        if (G_UNLIKELY(event->flags & MPROF_EVENT_STILL_OPEN) &&
+            vector_extend(p->budget, &p->path_flags, (size_t)event->path + 1))
+            p->path_flags.items[event->path] |= MPROF_PATH_STILL_OPEN;
+    }
+}
+
+void
+profile_add_shot(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot, bool is_last)
+{
+    profile_state *p = (profile_state *)profile;
+    for (size_t i = 0; is_last && (p->needs & MPROF_NEED_LIVE) && i < shot->object_count; i++) {
+        const mprof_shot_object *listed = &shot->objects[i];
+        mprof_object object;
+        if (mprof_heap_seek(heap, listed->address, &object) &&
+            !(object.flags & MPROF_OBJECT_FILTERED))
+            add_object(p, MPROF_METRIC_LIVE_BYTES, object.path, listed->type, listed->size);
+    }
+    if ((p->needs & MPROF_NEED_LEAKS) && !p->growth)
+        p->growth = growth_new(p->log, p->budget);
+    if (p->growth)
+        growth_add_shot(p->growth, heap, shot, is_last);
+    if (p->growth && is_last)
+        growth_keep_allocations(p->growth, p->typed.items, p->typed.count);
+}
+
+void
+profile_stop_adding(profile_state *p)
+{
+    for (size_t i = 0; i < p->exceptions.count; i++)
+        land(p, &p->exceptions.items[i]);
+    forget_places(p);
+}

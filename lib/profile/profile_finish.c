@@ -1,0 +1,233 @@
+/* Turns what was added up into totals, in an order that does not depend on any id. */
+#include "lib/profile/profile_state.h"
+
+static const mprof_path *
+nodes_of(const profile_state *p)
+{
+    return p->log->paths.nodes.items;
+}
+
+static size_t
+path_count(const profile_state *p)
+{
+    return p->log->paths.nodes.count;
+}
+
+static bool
+make_columns(profile_state *p, mprof_metric metric)
+{
+    return vector_extend(p->budget, &p->self[metric], path_count(p)) &&
+           vector_extend(p->budget, &p->total[metric], path_count(p));
+}
+
+/* A path's time was measured with its callees', and so its own is what they leave. */
+static void
+split_call_costs(profile_state *p)
+{
+    if (p->log->summary.calls && vector_extend(p->budget, &p->call_costs, path_count(p)) &&
+        make_columns(p, MPROF_METRIC_TIME) &&
+        vector_extend(p->budget, &p->self[MPROF_METRIC_CALLS], path_count(p))) {
+        uint64_t *of_callees = p->total[MPROF_METRIC_TIME].items;
+        for (size_t path = path_count(p); --path;) {
+            uint64_t time = MAX(p->call_costs.items[path].time, of_callees[path]);
+            p->self[MPROF_METRIC_TIME].items[path] = time - of_callees[path];
+            p->self[MPROF_METRIC_CALLS].items[path] = p->call_costs.items[path].calls;
+            if (nodes_of(p)[path].depth)
+                of_callees[nodes_of(p)[path].parent] += time;
+        }
+    }
+    vector_clear(p->budget, &p->call_costs);
+}
+
+static void
+correct_own_costs(profile_state *p)
+{
+    cost_column *samples = &p->self[MPROF_METRIC_SAMPLES],
+                *waits = &p->self[MPROF_METRIC_WAIT_TIME];
+    const cost_column *time = &p->self[MPROF_METRIC_TIME];
+    for (size_t path = 0; path < samples->count; path++)
+        if (mprof_log_thread(p->log, nodes_of(p)[path].thread)->of_profiler)
+            samples->items[path] = 0;
+    for (size_t path = 0; path < waits->count; path++)
+        waits->items[path] = MIN(waits->items[path], path < time->count ? time->items[path] : 0);
+}
+
+static void
+add_up(profile_state *p, mprof_metric metric, uint8_t *has_cost)
+{
+    if (!p->self[metric].count || !make_columns(p, metric))
+        return;
+    const uint64_t *self = p->self[metric].items;
+    uint64_t *total = p->total[metric].items, sum = 0;
+    memcpy(total, self, path_count(p) * sizeof *total);
+    for (size_t path = path_count(p); path--;) {
+        sum += self[path];
+        has_cost[path] |= self[path] != 0;
+        if (nodes_of(p)[path].depth)
+            total[nodes_of(p)[path].parent] += total[path];
+    }
+    p->costs[metric] = (mprof_costs){self, total, sum};
+}
+
+static int
+compare_siblings(const void *left, const void *right, void *state)
+{
+    static const mprof_metric weights[] = {MPROF_METRIC_TIME, MPROF_METRIC_SAMPLES,
+                                           MPROF_METRIC_ALLOC_BYTES};
+    const profile_state *p = state;
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    for (size_t i = 0; i < G_N_ELEMENTS(weights); i++) {
+        const uint64_t *total = p->costs[weights[i]].total;
+        if (total && total[a] != total[b])
+            return COMPARE(total[b], total[a]);
+    }
+    return strcmp(mprof_log_method(p->log, nodes_of(p)[a].method)->name,
+                  mprof_log_method(p->log, nodes_of(p)[b].method)->name);
+}
+
+static int
+compare_roots(const void *left, const void *right, void *state)
+{
+    const profile_state *p = state;
+    /* Path 0 has number 0, which wraps around to come last. */
+    uint32_t a = mprof_log_thread(p->log, nodes_of(p)[*(const uint32_t *)left].thread)->number - 1;
+    uint32_t b = mprof_log_thread(p->log, nodes_of(p)[*(const uint32_t *)right].thread)->number - 1;
+    return COMPARE(a, b);
+}
+
+/* The listed paths, grouped by parent. The roots are the children of an extra, last path. */
+typedef struct {
+    uint32_t *children;
+    uint32_t *first; /* the children of a path end where the next one's begin */
+} family;
+
+static size_t
+parent_place(const profile_state *p, size_t path)
+{
+    return nodes_of(p)[path].depth ? nodes_of(p)[path].parent : path_count(p);
+}
+
+static void
+group_by_parent(const profile_state *p, uint8_t *listed, family *f)
+{
+    size_t count = path_count(p);
+    for (size_t path = count; path--;) {
+        if (!listed[path])
+            continue;
+        listed[parent_place(p, path)] = 1;
+        f->first[parent_place(p, path)]++;
+    }
+    for (size_t place = 1; place <= count + 1; place++)
+        f->first[place] += f->first[place - 1];
+    for (size_t path = 0; path < count; path++)
+        if (listed[path])
+            f->children[--f->first[parent_place(p, path)]] = (uint32_t)path;
+}
+
+/* The far end of the order is the stack of paths that have yet to take their place in it. */
+static void
+walk_in_preorder(profile_state *p, const family *f)
+{
+    size_t count = f->first[path_count(p) + 1], waiting = count;
+    if (!vector_reserve(p->budget, &p->order, count + 1))
+        return;
+    uint32_t *order = p->order.items;
+    for (size_t parent = path_count(p);; parent = order[p->order.count++] = order[waiting++]) {
+        size_t child_count = f->first[parent + 1] - f->first[parent];
+        waiting -= child_count;
+        memcpy(order + waiting, f->children + f->first[parent], child_count * sizeof *order);
+        vector_sort_items(order + waiting, child_count, sizeof *order,
+                          parent == path_count(p) ? compare_roots : compare_siblings, p);
+        if (waiting == count)
+            break;
+    }
+}
+
+static void
+order_paths(profile_state *p, uint8_t *listed, const bool *reported_threads)
+{
+    for (uint32_t id = 1; id < p->log->threads.lives.count; id++) {
+        const mprof_thread *thread = mprof_log_thread(p->log, id);
+        listed[thread->root] |= !thread->of_profiler && (!reported_threads || reported_threads[id]);
+    }
+    /* A wait that took no time is a cost too. */
+    for (size_t i = 0; i < p->typed.count; i++)
+        listed[p->typed.items[i].path] = 1;
+    family f = {budget_alloc(p->budget, path_count(p), sizeof(uint32_t)),
+                budget_alloc(p->budget, path_count(p) + 2, sizeof(uint32_t))};
+    if (f.children && f.first) {
+        group_by_parent(p, listed, &f);
+        walk_in_preorder(p, &f);
+    }
+    budget_free(p->budget, f.children);
+    budget_free(p->budget, f.first);
+}
+
+typedef struct {
+    const mprof_log *log;
+    uint32_t *ranks; /* of the paths */
+} typed_order;
+
+static int
+compare_typed(const void *left, const void *right, void *user)
+{
+    const mprof_typed_cost *a = left, *b = right;
+    const typed_order *o = user;
+    if (a->metric != b->metric)
+        return COMPARE(a->metric, b->metric);
+    if (a->path != b->path)
+        return COMPARE(o->ranks[a->path], o->ranks[b->path]);
+    if (a->type != b->type)
+        return strcmp(mprof_log_type(o->log, a->type)->name, mprof_log_type(o->log, b->type)->name);
+    return strcmp(mprof_log_method(o->log, a->catcher)->name,
+                  mprof_log_method(o->log, b->catcher)->name);
+}
+
+/* A type that was used before its name came has had two ids, whose costs are joined here. */
+static void
+order_typed_costs(profile_state *p)
+{
+    typed_order o = {p->log, budget_alloc(p->budget, path_count(p), sizeof(uint32_t))};
+    if (!o.ranks)
+        return;
+    for (uint32_t rank = 0; rank < p->order.count; rank++)
+        o.ranks[p->order.items[rank]] = rank;
+    mprof_typed_cost *typed = p->typed.items;
+    for (size_t i = 0; i < p->typed.count; i++)
+        typed[i].type = symbols_final_type(&p->log->symbols, typed[i].type);
+    vector_sort(&p->typed, compare_typed, &o);
+    size_t kept = 0;
+    for (size_t i = 0; i < p->typed.count; i++) {
+        if (kept && compare_typed(&typed[kept - 1], &typed[i], &o) == 0) {
+            typed[kept - 1].count += typed[i].count;
+            typed[kept - 1].amount += typed[i].amount;
+        } else {
+            typed[kept++] = typed[i];
+        }
+    }
+    p->typed.count = kept;
+    budget_free(p->budget, o.ranks);
+}
+
+void
+profile_finish(mprof_profile *profile, const bool *reported_threads)
+{
+    profile_state *p = (profile_state *)profile;
+    profile_stop_adding(p);
+    split_call_costs(p);
+    correct_own_costs(p);
+    uint8_t *listed = budget_alloc(p->budget, path_count(p) + 1, 1);
+    if (listed && vector_extend(p->budget, &p->path_flags, path_count(p))) {
+        for (mprof_metric metric = 0; metric <= MPROF_METRIC_WAIT_TIME; metric++)
+            add_up(p, metric, listed);
+        order_paths(p, listed, reported_threads);
+        if (p->typed.count)
+            order_typed_costs(p);
+    }
+    budget_free(p->budget, listed);
+    profile->paths = p->order.items;
+    profile->path_count = p->order.count;
+    profile->path_flags = p->path_flags.items;
+    profile->typed = p->typed.items;
+    profile->typed_count = p->typed.count;
+}

@@ -1,0 +1,41 @@
+/* A profile's inside, shared by the code that adds events up and the code that finishes it. */
+#ifndef PROFILE_PROFILE_STATE_H
+#define PROFILE_PROFILE_STATE_H
+
+#include "lib/profile/profile.h"
+
+enum { METRIC_COUNT = MPROF_METRIC_WAIT_TIME + 1 };
+
+typedef VECTOR(uint64_t) cost_column;
+
+/* A throw whose catch may yet come. */
+typedef struct {
+    bool pending;
+    uint32_t path, type, catcher;
+} flying_exception;
+
+typedef struct {
+    mprof_profile public; /* first, so that the two convert */
+    mprof_log *log;
+    budget *budget;
+    uint32_t needs;
+    growth *growth;
+
+    /* By path, and no longer than they need to be until the profile is finished. */
+    call_tally call_costs;
+    cost_column self[METRIC_COUNT], total[METRIC_COUNT];
+    VECTOR(uint8_t) path_flags;
+
+    VECTOR(mprof_typed_cost) typed;
+    intmap typed_places[METRIC_COUNT];   /* by path and subject; one more than the place */
+    intmap exception_subjects;           /* a number for each pair of type and catcher */
+    VECTOR(flying_exception) exceptions; /* by thread */
+
+    VECTOR(uint32_t) order;
+    mprof_costs costs[METRIC_COUNT];
+} profile_state;
+
+/* Adds the exceptions that were never caught, and frees what only adding needs. */
+void profile_stop_adding(profile_state *p);
+
+#endif

@@ -1,0 +1,21 @@
+#include "tools/commands/analysis.h"
+
+const command leaks_command = {
+    .name = "leaks",
+    .summary = "Show what grows between heap shots, and who holds it",
+    .synopsis = "[--json] [OPTION]... INPUT",
+    .description = "Lists the types that grow from the first heap shot to the last, by the memory "
+                   "that they retain, with the path from a root and where the survivors were made. "
+                   "With one heap shot it lists the largest retainers.",
+    .examples = (const char *const[]){"app.mlpd", "--from 30s --fail-over 1MB app.mlpd", NULL},
+    .options =
+        (const mprof_option[]){
+            {"fail-over", "SIZE",
+             "Exit with status 4 if the suspects together grew by more than this, such as 1MB."},
+            ROW_LIMIT_OPTIONS,
+            {NULL, NULL, NULL},
+        },
+    .takes = TAKES_JSON | TAKES_FILTERS | TAKES_READER_OPTIONS,
+    .logs = 1,
+    .run = run_analysis,
+};

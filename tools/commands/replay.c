@@ -1,0 +1,67 @@
+#include "tools/commands/replay.h"
+
+#include "tools/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool
+needs_replay(const char *path)
+{
+    struct stat status;
+    return is_standard_stream(path) || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
+bool
+replay_open(replay *r, const char *path, uint64_t limit)
+{
+    r->room = limit;
+    r->fd = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY);
+    g_autofree char *name = g_build_filename(g_get_tmp_dir(), PROGRAM "-XXXXXX", NULL);
+    int copy = r->fd < 0 ? -1 : g_mkstemp(name);
+    if (copy < 0)
+        return false;
+    unlink(name);
+    r->copy = fdopen(copy, "w+b");
+    return r->copy != NULL;
+}
+
+void
+replay_clear(replay *r)
+{
+    if (r->fd > STDIN_FILENO)
+        close(r->fd);
+    g_clear_pointer(&r->copy, fclose);
+}
+
+ptrdiff_t
+replay_read_first(void *user, void *buffer, size_t size)
+{
+    replay *r = user;
+    ssize_t count = read(r->fd, buffer, size);
+    if (count <= 0)
+        return count;
+    if ((size_t)count > r->room) {
+        complain(STATUS_FAILED, "the copy of the piped log would pass --max-memory");
+        errno = EFBIG;
+        return -1;
+    }
+    r->room -= (size_t)count;
+    return fwrite(buffer, 1, (size_t)count, r->copy) == (size_t)count ? count : -1;
+}
+
+bool
+replay_rewind(replay *r)
+{
+    return fseek(r->copy, 0, SEEK_SET) == 0;
+}
+
+ptrdiff_t
+replay_read_again(void *user, void *buffer, size_t size)
+{
+    const replay *r = user;
+    size_t count = fread(buffer, 1, size, r->copy);
+    return ferror(r->copy) ? -1 : (ptrdiff_t)count;
+}
