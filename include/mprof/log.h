@@ -34,7 +34,13 @@ typedef struct mprof_heapshot_totals {
     int64_t time;
     uint64_t objects, bytes, references;
     uint32_t in_window; /* 0 if a pipeline's "from" or "to" leaves it out */
-    uint32_t reserved[3];
+    /* Mono took it as it shut down, when what Main() held may be gone. Always 0 where
+     * clean_shutdown is -1. */
+    uint32_t at_shutdown;
+    /* It counts unless shots are asked for by number: it is in the window, and not at shutdown.
+     * If there is no such shot, the window's first one at shutdown stands in. */
+    uint32_t usable;
+    uint32_t reserved[1];
 } mprof_heapshot_totals;
 
 typedef struct mprof_kind_totals {

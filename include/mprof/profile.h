@@ -14,7 +14,7 @@ typedef enum mprof_metric {
     MPROF_METRIC_SAMPLES, /* of the program's own threads */
     MPROF_METRIC_ALLOC_BYTES,
     MPROF_METRIC_ALLOC_OBJECTS,
-    MPROF_METRIC_LIVE_BYTES,   /* at the last heap shot, by allocation path; MPROF_NEED_LIVE */
+    MPROF_METRIC_LIVE_BYTES,   /* at the last usable shot, by allocation path; MPROF_NEED_LIVE */
     MPROF_METRIC_LIVE_OBJECTS, /* the same */
     MPROF_METRIC_LOCK_TIME,    /* ns from a contention to its end */
     MPROF_METRIC_EXCEPTIONS,

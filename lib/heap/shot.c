@@ -113,7 +113,7 @@ resolve_references(mprof_heap *heap)
     }
     if (any_dangles)
         drop_dangling_references(p);
-    if (p->shot_number == heap->log->summary.heapshot_count)
+    if (log_is_last_usable_heapshot(heap->log, p->shot_number))
         vector_clear(&heap->log->budget, &p->offsets); /* room for the last shot's analyses */
 }
 

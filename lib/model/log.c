@@ -74,3 +74,23 @@ mprof_log_path(const mprof_log *log, uint32_t id)
 {
     return ENTRY_OR_UNKNOWN(log->paths.nodes, id);
 }
+
+void
+log_choose_heapshots(mprof_log *log, int64_t from, int64_t to)
+{
+    mprof_heapshot_totals *shots = (mprof_heapshot_totals *)log->summary.heapshots;
+    bool has_usable = false;
+    for (size_t i = 0; i < log->summary.heapshot_count; i++) {
+        shots[i].in_window = shots[i].time >= from && shots[i].time <= to;
+        shots[i].usable = shots[i].in_window && !(shots[i].at_shutdown && has_usable);
+        has_usable |= shots[i].usable;
+    }
+}
+
+bool
+log_is_last_usable_heapshot(const mprof_log *log, uint32_t number)
+{
+    const mprof_summary *s = &log->summary;
+    return s->heapshots[number - 1].usable &&
+           (number == s->heapshot_count || !s->heapshots[number].usable);
+}

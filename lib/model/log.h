@@ -25,4 +25,8 @@ void log_clear(mprof_log *log);
 /* Brings the summary's ids up to date, and turns a lack of memory into a failure. */
 bool log_is_sound(mprof_log *log);
 
+/* Sets in_window and usable in each heap shot's totals. */
+void log_choose_heapshots(mprof_log *log, int64_t from, int64_t to);
+bool log_is_last_usable_heapshot(const mprof_log *log, uint32_t number);
+
 #endif

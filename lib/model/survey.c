@@ -16,6 +16,7 @@ survey_clear(survey *s)
         return;
     vector_clear(&s->log->budget, &s->heapshots);
     vector_clear(&s->log->budget, &s->open_shots);
+    vector_clear(&s->log->budget, &s->last_majors);
 }
 
 void
@@ -95,8 +96,17 @@ follow_heapshot(survey *s, const mprof_event *event)
     }
     drop_shot(s, shot);
     if (event->kind == MPROF_EVENT_HEAP_START)
-        *shot =
-            (open_heapshot){true, s->log->symbols.offset, {.time = event->time, .in_window = 1}};
+        *shot = (open_heapshot){true, s->log->symbols.offset, {.time = event->time}};
+}
+
+static void
+count_collection(survey *s, const mprof_event *start)
+{
+    mprof_summary *summary = &s->log->summary;
+    ++*(start->gc.generation ? &summary->major_collections : &summary->minor_collections);
+    if (start->gc.generation &&
+        vector_extend(&s->log->budget, &s->last_majors, (size_t)start->thread + 1))
+        s->last_majors.items[start->thread] = start->time;
 }
 
 void
@@ -109,7 +119,7 @@ survey_event(survey *s, const mprof_event *event)
         break;
     case MPROF_EVENT_GC:
         if (event->gc.phase == MPROF_GC_START)
-            ++*(event->gc.generation ? &summary->major_collections : &summary->minor_collections);
+            count_collection(s, event);
         break;
     case MPROF_EVENT_MONITOR:
         summary->lock_contentions += event->monitor.action == MPROF_MONITOR_CONTENTION;
@@ -171,6 +181,28 @@ find_time_span(mprof_log *log)
     }
 }
 
+/* No event says that the runtime shuts down, but two things show it. From Mono 5 on, it first
+ * stops the profiler's sampler. And every Mono then has one more major collection, after which
+ * only finalizers run. Returns INT64_MAX if the log shows neither. */
+static int64_t
+find_shutdown_time(const survey *s)
+{
+    int64_t profiler_stops = INT64_MAX, last_major = 0;
+    for (size_t id = 1; id < s->log->threads.lives.count; id++) {
+        const thread_life *life = &s->log->threads.lives.items[id];
+        if (life->info.of_profiler)
+            profiler_stops = MIN(profiler_stops, life->end_time);
+        if (id < s->last_majors.count && g_strcmp0(life->info.name, "Finalizer") != 0)
+            last_major = MAX(last_major, s->last_majors.items[id]);
+    }
+    /* A newer program can turn the logging of collections off, so its last may not show. */
+    const mprof_summary *summary = &s->log->summary;
+    bool sampler_tells = summary->data_version >= 16 && profiler_stops != INT64_MAX;
+    if (sampler_tells || summary->clean_shutdown != 1 || !last_major)
+        return profiler_stops;
+    return MIN(profiler_stops, last_major);
+}
+
 void
 survey_finish(survey *s, const damage_record *of_input)
 {
@@ -184,6 +216,10 @@ survey_finish(survey *s, const damage_record *of_input)
     vector_sort(&s->heapshots, compare_times, NULL);
     log->summary.heapshots = s->heapshots.items;
     log->summary.heapshot_count = s->heapshots.count;
+    int64_t shutdown_time = find_shutdown_time(s);
+    for (size_t i = 0; i < s->heapshots.count; i++)
+        s->heapshots.items[i].at_shutdown = s->heapshots.items[i].time >= shutdown_time;
+    log_choose_heapshots(log, INT64_MIN, INT64_MAX);
 
     if (log->symbols.missing_names && log->layout->names_every_method) {
         damage_note(&s->damage, DAMAGE_MISSING_NAMES, log->symbols.first_missing_offset, 0,

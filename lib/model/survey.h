@@ -33,6 +33,7 @@ typedef struct {
     mprof_kind_totals kinds[LOGGED_KIND_COUNT];
     VECTOR(mprof_heapshot_totals) heapshots;
     VECTOR(open_heapshot) open_shots; /* by thread */
+    VECTOR(int64_t) last_majors;      /* by thread: when it last began a major collection, or 0 */
     mprof_damage published[DAMAGE_KIND_COUNT];
 } survey;
 

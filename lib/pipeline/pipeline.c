@@ -114,11 +114,9 @@ deliver_events(mprof_pipeline *p, mprof_event *events, size_t count)
 static void
 deliver_shot_to_profile(mprof_pipeline *p, const mprof_shot *shot)
 {
-    const mprof_summary *summary = &p->reader->log.summary;
-    bool is_last =
-        shot->number == summary->heapshot_count || !summary->heapshots[shot->number].in_window;
-    if (summary->heapshots[shot->number - 1].in_window)
-        profile_add_shot(p->profile, p->heap, shot, is_last);
+    const mprof_log *log = &p->reader->log;
+    if (log->summary.heapshots[shot->number - 1].usable)
+        profile_add_shot(p->profile, p->heap, shot, log_is_last_usable_heapshot(log, shot->number));
 }
 
 static void

@@ -157,7 +157,5 @@ selection_resolve(selection *s, mprof_log *log)
              "nothing happens from %s on: the log runs from 0 to %s",
              format_time((uint64_t)s->from).text,
              format_time((uint64_t)log->summary.last_time).text);
-    mprof_heapshot_totals *shots = (mprof_heapshot_totals *)log->summary.heapshots;
-    for (size_t i = 0; i < log->summary.heapshot_count; i++)
-        shots[i].in_window = selection_has_time(s, shots[i].time);
+    log_choose_heapshots(log, s->from, s->to);
 }

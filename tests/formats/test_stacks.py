@@ -29,7 +29,7 @@ class Pprof(readers.TestCase):
     def test_every_log_has_its_totals(self):
         for log in harness.all_logs():
             truth = harness.truth(log)
-            last_shot = (truth["heapshots"] or [{"objects": 0, "bytes": 0}])[-1]
+            last_shot = (harness.own_heapshots(truth) or [{"objects": 0, "bytes": 0}])[-1]
             expected = {"calls": truth["calls"], "alloc_objects": truth["allocations"],
                         "alloc_space": truth["allocated_bytes"], "exceptions": truth["exceptions_thrown"],
                         "inuse_objects": last_shot["objects"], "inuse_space": last_shot["bytes"]}

@@ -18,6 +18,13 @@ class RealLogs(unittest.TestCase):
                 self.assertEqual(info["data_version"], truth["data_version"])
                 self.assertEqual(info["complete"], not truth["truncated"])
 
+    def test_shots_beyond_those_that_the_program_asks_for_are_at_shutdown(self):
+        collections_in_workload = {"heapshot-4.8": 3, "heapshot-6.8": 3, "compact-6.12": 3, "service-6.8": 4}
+        for name, own in collections_in_workload.items():
+            with self.subTest(name):
+                shots = harness.run("info", "--json", harness.log(name)).json()["heapshots"]
+                self.assertEqual([shot["at_shutdown"] for shot in shots], [False] * own + [True])
+
     def test_only_a_program_that_died_shows_no_clean_shutdown(self):
         for name, clean in {"calls-6.8": True, "calls-4.8": True, "killed-6.8": False}.items():
             with self.subTest(name):

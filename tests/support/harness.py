@@ -104,6 +104,11 @@ def truth(name: str) -> Any:
     return json.loads(log(name).with_name(f"{name}.json").read_bytes())
 
 
+def own_heapshots(totals: dict[str, Any]) -> list[Any]:
+    """The shots of a truth(), less Mono's at shutdown. Only toggle.cs, which asks for one, has none."""
+    return list(totals["heapshots"][:-1] or totals["heapshots"])
+
+
 def mlpd_summary(path: Path) -> dict[str, Any]:
     """The same totals for any log of data version 13 to 17."""
     with open(path, "rb") as stream:

@@ -41,7 +41,7 @@ class Pprof(unittest.TestCase):
 
     def test_memory_has_its_totals_and_the_leak(self):
         self.assertEqual(flat_sum(self.top("alloc_space", "-unit=B")), SERVICE["allocated_bytes"])
-        self.assertEqual(flat_sum(self.top("inuse_space", "-unit=B")), SERVICE["heapshots"][-1]["bytes"])
+        self.assertEqual(flat_sum(self.top("inuse_space", "-unit=B")), harness.own_heapshots(SERVICE)[-1]["bytes"])
         self.assertEqual(flat_sum(self.top("alloc_objects", "-tagfocus=type=^Shop.Session$")), 4000)
         leaked = self.top("inuse_objects", "-tagfocus=type=^Shop.Session$")
         self.assertEqual(leaked["Shop.Server:OpenGuest ()"][1], 1000)

@@ -62,6 +62,7 @@ print_totals(json *j, const mprof_summary *summary)
         json_count(j, "objects", summary->heapshots[i].objects);
         json_count(j, "bytes", summary->heapshots[i].bytes);
         json_count(j, "references", summary->heapshots[i].references);
+        json_bool(j, "at_shutdown", summary->heapshots[i].at_shutdown);
         json_close(j, '}');
     }
     json_close(j, ']');
