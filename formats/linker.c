@@ -187,7 +187,7 @@ take_events(mprof_job *job, const mprof_batch *batch)
 static const char *
 lacks(const mprof_summary *summary)
 {
-    return events_of_kind(summary, MPROF_EVENT_JIT) ? NULL : "calls";
+    return summary->methods_in_assemblies ? NULL : "calls";
 }
 
 static mprof_status

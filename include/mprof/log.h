@@ -76,6 +76,8 @@ typedef struct mprof_summary {
 
     /* Repairs of the shadow stacks, counted only when stacks are kept. */
     uint64_t leaves_without_enter, enters_without_leave, frames_still_open;
+
+    uint32_t methods_in_assemblies; /* that have a candidate and are no wrappers */
 } mprof_summary;
 
 enum {
@@ -109,6 +111,8 @@ typedef struct mprof_type {
     uint32_t assembly; /* 0 if unknown or ambiguous */
 } mprof_type;
 
+/* Images of one file name and one GUID are one assembly, so two can share a name. Before data
+ * version 16 the log has no GUIDs. */
 typedef struct mprof_assembly {
     const char *name;   /* "mscorlib" */
     const char *module; /* "mscorlib.dll" */

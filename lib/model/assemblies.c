@@ -37,8 +37,11 @@ define_image(assemblies *a, const mprof_event *event)
         if ((*at == '/' || *at == '\\') && at[1]) /* the log may be from Windows */
             file = at + 1;
     uint32_t id = (uint32_t)a->list.count;
-    const char *module = strings_intern(&a->names, *file ? file : "unknown", &id);
+    file = *file ? file : "unknown";
+    g_autofree char *key = g_strconcat(file, "/", event->count ? event->fields[0].text : "", NULL);
+    strings_intern(&a->names, key, &id);
     if (id == a->list.count) {
+        const char *module = keep(a, file, strlen(file));
         size_t length = strlen(module);
         if (length > 4 && (g_ascii_strcasecmp(module + length - 4, ".dll") == 0 ||
                            g_ascii_strcasecmp(module + length - 4, ".exe") == 0))
@@ -118,6 +121,7 @@ assemblies_link(assemblies *a, mprof_type *types, mprof_method *methods, size_t 
         method->candidates = list->items;
         method->candidate_count = (uint32_t)list->count;
         method->assembly = list->count == 1 ? list->items[0] : 0;
+        a->methods_linked += !(method->flags & MPROF_METHOD_WRAPPER);
     }
     strings_clear(&keys);
     vector_clear(a->budget, &a->class_loads);

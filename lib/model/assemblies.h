@@ -19,10 +19,11 @@ typedef VECTOR(uint32_t) candidate_list;
 typedef struct {
     budget *budget;
     VECTOR(mprof_assembly) list;
-    string_table names; /* one file loaded twice, or from two folders, is one assembly */
+    string_table names; /* by file name and GUID: a copy from another folder is the same */
     bindings images;
     VECTOR(class_load) class_loads;
     VECTOR(candidate_list) candidates; /* for each type key */
+    uint32_t methods_linked;           /* but for wrappers */
 } assemblies;
 
 void assemblies_init(assemblies *a, budget *b);

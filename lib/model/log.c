@@ -32,6 +32,7 @@ log_is_sound(mprof_log *log)
     log->summary.methods = (uint32_t)log->symbols.methods.count - 1;
     log->summary.types = (uint32_t)log->symbols.types.count - 1;
     log->summary.assemblies = (uint32_t)log->symbols.assemblies.list.count - 1;
+    log->summary.methods_in_assemblies = log->symbols.assemblies.methods_linked;
     log->summary.threads = (uint32_t)log->threads.lives.count - 1;
     log->summary.paths = (uint32_t)log->paths.nodes.count - 1;
     return log->failure.status == MPROF_OK;

@@ -206,11 +206,12 @@ check_log_fills_jobs(mprof_pipeline *p)
 {
     output_job *j;
     for (size_t i = 0; (j = running_job(p, i)); i++) {
-        const char *lacking = j->emitter.lacks ? j->emitter.lacks(&p->reader->log.summary) : NULL;
+        const mprof_summary *summary = &p->reader->log.summary;
+        const char *lacking = j->emitter.lacks ? j->emitter.lacks(summary) : NULL;
         if (lacking)
             fail(&p->reader->log.failure, MPROF_ERROR_NO_DATA,
-                 "the log holds nothing for %s; record with --profile=log:%s", j->emitter.name,
-                 lacking);
+                 "the log holds nothing for %s; record %swith --profile=log:%s", j->emitter.name,
+                 summary->damage_count ? "an undamaged one " : "", lacking);
     }
 }
 

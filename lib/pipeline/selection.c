@@ -90,19 +90,30 @@ choose_threads(selection *s, mprof_log *log, const char *wanted)
         fail_on_thread(log, wanted);
 }
 
+/* A method that may be of several assemblies, such as two versions of one, matches if all do. */
+static bool
+assembly_matches(const mprof_log *log, const mprof_method *method, const char *glob)
+{
+    for (uint32_t i = 0; i < method->candidate_count; i++) {
+        const mprof_assembly *assembly = mprof_log_assembly(log, method->candidates[i]);
+        if (!g_pattern_match_simple(glob, assembly->name) &&
+            !g_pattern_match_simple(glob, assembly->module))
+            return false;
+    }
+    return method->candidate_count != 0;
+}
+
 /* Users name a method as the log does, as C# does, or by its class or assembly. */
 static bool
 method_matches(const mprof_log *log, const mprof_method *method, const char *glob)
 {
-    const mprof_assembly *assembly = mprof_log_assembly(log, method->assembly);
     g_autofree char *logged = g_strconcat(method->type_name, ":", method->member, NULL);
     g_autofree char *dotted = g_strdelimit(g_strdup(logged), ":/", '.');
-    const char *spellings[] = {method->name,   logged,         dotted,          method->type_name,
-                               method->member, assembly->name, assembly->module};
-    for (size_t i = 0; i < G_N_ELEMENTS(spellings) - (method->assembly ? 0 : 2); i++)
+    const char *spellings[] = {method->name, logged, dotted, method->type_name, method->member};
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         if (g_pattern_match_simple(glob, spellings[i]))
             return true;
-    return false;
+    return assembly_matches(log, method, glob);
 }
 
 static void

@@ -90,6 +90,27 @@ class Filters(readers.TestCase):
         self.assertFails(convert("heapsnapshot", "calls-6.8", status=1), "heapshot")
 
 
+class Info(unittest.TestCase):
+    def assertAgreesWithConvert(self, log):
+        for format, verdict in harness.run("info", "--json", log, status=(0, 3)).json()["formats"].items():
+            with self.subTest(log=log.name, format=format):
+                result = harness.run("convert", "-f", format, "-o", "-", log, status=(0, 3) if verdict["fills"] else 1)
+                self.assertEqual(bool(result.data), verdict["fills"])
+                if not verdict["fills"]:
+                    self.assertIn(f"--profile=log:{verdict['record_with']}", result.err)
+
+    def test_it_names_the_formats_that_convert_fills(self):
+        for name in harness.all_logs():
+            self.assertAgreesWithConvert(harness.log(name))
+
+    def test_it_does_so_for_what_is_left_of_a_cut_log(self):
+        for name in ("calls-6.8", "full-4.8", "sample-6.8"):
+            for size in (3_000, 20_000):
+                log = harness.scratch() / f"{name}-{size}.mlpd"
+                log.write_bytes(harness.log_bytes(name)[:size])
+                self.assertAgreesWithConvert(log)
+
+
 class HostileNames(unittest.TestCase):
     """The log has 17 threads. Each calls two methods three times, and makes an object each time."""
 

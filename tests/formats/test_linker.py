@@ -42,9 +42,32 @@ class Linker(readers.TestCase):
         self.assertEqual([entry for entry in readers.linker(convert("linker", folder / "app.mlpd")) if "Twin" in entry],
                          [("one", "Twin", "Run"), ("two", "Twin", "Run")])
 
-    def test_unknown_assemblies_are_not_blamed_on_options(self):
+    def test_two_assemblies_of_one_file_name_stay_apart(self):
+        folder = harness.scratch()
+        (folder / "app.cs").write_text("""class App { static void Main(string[] files) {
+            foreach (var file in files)
+                foreach (var type in System.Reflection.Assembly.LoadFile(file).GetTypes())
+                    type.GetMethod("Run").Invoke(null, null);
+        } }""")
+        harness.execute("mcs", "app.cs", cwd=folder)
+        for name in ("One", "Two"):
+            (folder / "lib.cs").write_text("".join(
+                f"public class {kind} {{ public static void Run() {{ }} }}" for kind in (name, "Twin")))
+            harness.execute("mcs", "-t:library", f"-out:{name}.dll", "lib.cs", cwd=folder)
+            (folder / name).mkdir()
+            (folder / f"{name}.dll").rename(folder / name / "plugin.dll")
+        harness.execute("mono", "--profile=log:calls,output=app.mlpd", "app.exe",
+                        folder / "One/plugin.dll", folder / "Two/plugin.dll", cwd=folder)
+
+        def listed(glob):
+            return [entry[:2] for entry in readers.linker(convert("linker", folder / "app.mlpd", "--include", glob))]
+
+        self.assertEqual(listed("plugin.dll"), [("One", "One"), ("One", "Twin"), ("Two", "Twin"), ("Two", "Two")])
+        self.assertEqual(listed("Two"), [("Two", "Two")])
+
+    def test_unknown_assemblies_are_blamed_on_the_damage(self):
         message = convert("linker", "crashed-i386", status=1).err.splitlines()[-1]
-        self.assertIn("does not tell their assemblies", message)
+        self.assertIn("record an undamaged one", message)
 
     def test_without_calls_it_lists_what_the_log_names_and_says_so(self):
         result = convert("linker", "sample-6.8")

@@ -169,7 +169,8 @@ print_formats(const input *in)
     for (size_t i = 0; mprof_registry_get(in->args->registry, i); i++) {
         const mprof_emitter *format = mprof_registry_get(in->args->registry, i);
         if (format_lacks(in, format))
-            print_fact("Cannot fill", "%s (record with %s)", format->name,
+            print_fact("Cannot fill", "%s (record %swith %s)", format->name,
+                       input_summary(in)->damage_count ? "an undamaged log " : "",
                        format_lacks(in, format));
         else
             g_string_append_printf(filled, "%s%s", filled->len ? ", " : "", format->name);
