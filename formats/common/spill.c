@@ -1,29 +1,18 @@
 #include "formats/common/spill.h"
 
+#include "lib/support/os.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <glib.h>
-#include <glib/gstdio.h>
 
 /* A block is the number of the block below it, and then this many calls. */
 enum { BLOCK_CALLS = 1024, BLOCK_BYTES = sizeof(uint64_t) + BLOCK_CALLS * sizeof(timed_call) };
 
-static FILE *
-open_unlinked(void)
-{
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "mprof-XXXXXX", NULL);
-    int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    if (fd < 0)
-        return NULL;
-    g_unlink(path);
-    return fdopen(fd, "w+b");
-}
-
 static bool
 seek_block(spill_file *file, uint64_t number)
 {
-    if (!file->stream)
-        file->stream = open_unlinked();
+    int fd = file->stream ? -1 : os_create_scratch();
+    if (fd >= 0)
+        file->stream = fdopen(fd, "w+b");
     return file->stream && fseeko(file->stream, (off_t)(number - 1) * BLOCK_BYTES, SEEK_SET) == 0;
 }
 

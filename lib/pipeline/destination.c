@@ -1,9 +1,7 @@
 #include "lib/pipeline/destination.h"
 
-#include "lib/support/os.h"
-
 #include <errno.h>
-#include <glib/gstdio.h>
+#include <glib.h>
 #include <stdlib.h>
 
 static bool
@@ -19,37 +17,15 @@ fail_to_write(const destination *d, mprof_error *failure)
                 "cannot write %s: %s", name, g_strerror(cause));
 }
 
-/* Beside the file, since only there can it be renamed into place. A link stays a link. */
-static int
-create_temporary(destination *d, os_status existing)
-{
-    d->final_path = existing.kind == OS_FILE ? os_real_path(d->path) : g_strdup(d->path);
-    if (!d->final_path)
-        return -1;
-    g_autofree char *folder = g_path_get_dirname(d->final_path);
-    g_autofree char *name = g_build_filename(folder, ".mprof-XXXXXX", NULL);
-    int fd = os_create_unique(name, existing.kind == OS_FILE ? existing.permissions : -1);
-    if (fd >= 0)
-        d->temporary = g_steal_pointer(&name);
-    return fd;
-}
-
 bool
 destination_open_path(destination *d, const char *path, bool replace, mprof_error *failure)
 {
-    *d = (destination){.fd = -1, .path = g_strdup(path), .replace = replace};
-    os_status existing = os_stat(path);
-    if (existing.kind == OS_MISSING && (errno != ENOENT || !*path))
-        return fail_to_write(d, failure);
-    if (existing.kind == OS_FOLDER)
-        errno = EISDIR;
-    else if (existing.kind == OS_FILE && !replace)
+    *d = (destination){.file.fd = -1, .path = g_strdup(path), .replace = replace};
+    if (!replace && os_stat(path).kind == OS_FILE)
         errno = EEXIST;
-    else if (existing.kind == OS_STREAM)
-        d->fd = os_open_stream_to_write(path);
-    else if (existing.kind == OS_MISSING || os_may_write(path))
-        d->fd = create_temporary(d, existing);
-    return d->fd >= 0 || fail_to_write(d, failure);
+    else if (os_output_open(&d->file, path))
+        return true;
+    return fail_to_write(d, failure);
 }
 
 /* With malloc(), since the caller releases it with free(). */
@@ -83,7 +59,7 @@ destination_write(destination *d, const void *bytes, size_t size, mprof_error *f
     else if (d->write)
         written = !size || d->write(d->user, bytes, size) == 0;
     else
-        written = os_write_all(d->fd, bytes, size, d->cancelled);
+        written = os_write_all(d->file.fd, bytes, size, d->cancelled);
     if (!written)
         fail_to_write(d, failure);
 }
@@ -92,13 +68,11 @@ void
 destination_close(destination *d, mprof_error *failure)
 {
     destination_write(d, "", 0, failure); /* even an empty output is memory with a NUL */
-    if (d->path && d->fd >= 0 && !os_close(d->fd))
+    if (d->path && d->file.fd >= 0 && !os_close(d->file.fd))
         fail_to_write(d, failure);
-    if (d->temporary && failure->status == MPROF_OK &&
-        !os_rename(d->temporary, d->final_path, d->replace))
+    if (failure->status == MPROF_OK && !os_output_commit(&d->file, d->replace))
         fail_to_write(d, failure);
-    if (d->temporary && failure->status != MPROF_OK)
-        (void)g_unlink(d->temporary);
+    os_output_clear(&d->file);
     if (d->memory_result && failure->status == MPROF_OK) {
         *d->memory_result = g_steal_pointer(&d->memory);
         if (d->size_result)
@@ -106,6 +80,4 @@ destination_close(destination *d, mprof_error *failure)
     }
     free(d->memory);
     g_free(d->path);
-    g_free(d->temporary);
-    g_free(d->final_path);
 }

@@ -3,13 +3,13 @@
 #define PIPELINE_DESTINATION_H
 
 #include "lib/input/failure.h"
-#include "lib/support/vector.h"
+#include "lib/support/os.h"
 
 #include <mprof/sink.h>
 
 typedef struct {
     /* One of these takes the bytes. */
-    int fd; /* or -1 */
+    os_output file; /* whose fd is else -1 */
     mprof_write_function write;
     char **memory_result;
 
@@ -18,8 +18,7 @@ typedef struct {
     char *memory;
     size_t memory_size, memory_capacity;
 
-    char *path;                   /* as given, or NULL */
-    char *temporary, *final_path; /* of a file that is renamed into place */
+    char *path; /* as given, or NULL */
     bool replace;
     const atomic_bool *cancelled; /* or NULL */
 } destination;

@@ -83,19 +83,19 @@ open_sink(destination d, const char *path, const char *const *options, mprof_err
 mprof_sink *
 mprof_sink_open(const char *path, const char *const *options, mprof_error *error)
 {
-    return open_sink((destination){.fd = -1}, path, options, error);
+    return open_sink((destination){.file.fd = -1}, path, options, error);
 }
 
 mprof_sink *
 mprof_sink_open_fd(int fd, const char *const *options, mprof_error *error)
 {
-    return open_sink((destination){.fd = fd}, NULL, options, error);
+    return open_sink((destination){.file.fd = fd}, NULL, options, error);
 }
 
 mprof_sink *
 mprof_sink_open_memory(char **data, size_t *size, const char *const *options, mprof_error *error)
 {
-    return open_sink((destination){.fd = -1, .memory_result = data, .size_result = size}, NULL,
+    return open_sink((destination){.file.fd = -1, .memory_result = data, .size_result = size}, NULL,
                      options, error);
 }
 
@@ -103,7 +103,8 @@ mprof_sink *
 mprof_sink_open_callback(mprof_write_function write, void *user, const char *const *options,
                          mprof_error *error)
 {
-    return open_sink((destination){.fd = -1, .write = write, .user = user}, NULL, options, error);
+    return open_sink((destination){.file.fd = -1, .write = write, .user = user}, NULL, options,
+                     error);
 }
 
 void

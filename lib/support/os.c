@@ -40,37 +40,10 @@ os_position(int fd)
     return position < 0 ? 0 : (uint64_t)position;
 }
 
-char *
-os_real_path(const char *path)
-{
-    return realpath(path, NULL);
-}
-
-bool
-os_may_write(const char *path)
-{
-    return access(path, W_OK) == 0;
-}
-
 int
 os_open_to_read(const char *path)
 {
     return open(path, O_RDONLY | O_CLOEXEC);
-}
-
-int
-os_open_stream_to_write(const char *path)
-{
-    return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-}
-
-int
-os_create_unique(char *name_template, int permissions)
-{
-    int fd = g_mkstemp_full(name_template, O_RDWR | O_CLOEXEC, 0666);
-    if (fd >= 0 && permissions >= 0)
-        (void)fchmod(fd, (mode_t)permissions); /* some file systems have none */
-    return fd;
 }
 
 int
@@ -90,14 +63,49 @@ os_close(int fd)
 }
 
 bool
-os_rename(const char *from, const char *to, bool replace)
+os_output_open(os_output *out, const char *path)
+{
+    *out = (os_output){.fd = -1};
+    os_status existing = os_stat(path);
+    if (existing.kind == OS_MISSING && (errno != ENOENT || !*path))
+        return false;
+    if (existing.kind == OS_STREAM || existing.kind == OS_FOLDER)
+        return (out->fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY)) >= 0;
+    out->target = existing.kind == OS_FILE ? realpath(path, NULL) : g_strdup(path);
+    if (!out->target || (existing.kind == OS_FILE && access(path, W_OK) != 0))
+        return false;
+    /* Beside the file, since only there can it be renamed into place. */
+    g_autofree char *folder = g_path_get_dirname(out->target);
+    out->temporary = g_build_filename(folder, ".mprof-XXXXXX", NULL);
+    out->fd = g_mkstemp_full(out->temporary, O_RDWR | O_CLOEXEC, 0666);
+    if (out->fd < 0)
+        g_clear_pointer(&out->temporary, g_free);
+    else if (existing.kind == OS_FILE)
+        (void)fchmod(out->fd, (mode_t)existing.permissions); /* some file systems have none */
+    return out->fd >= 0;
+}
+
+bool
+os_output_commit(os_output *out, bool replace)
 {
     struct stat status;
-    if (!replace && lstat(to, &status) == 0) {
+    if (out->temporary && !replace && lstat(out->target, &status) == 0) {
         errno = EEXIST;
         return false;
     }
-    return g_rename(from, to) == 0;
+    if (out->temporary && g_rename(out->temporary, out->target) != 0)
+        return false;
+    g_clear_pointer(&out->temporary, g_free);
+    return true;
+}
+
+void
+os_output_clear(os_output *out)
+{
+    if (out->temporary)
+        (void)g_unlink(out->temporary);
+    g_clear_pointer(&out->temporary, g_free);
+    g_clear_pointer(&out->target, g_free);
 }
 
 static bool

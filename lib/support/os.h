@@ -19,18 +19,24 @@ typedef struct {
 os_status os_stat(const char *path); /* follows links */
 os_status os_fstat(int fd);
 uint64_t os_position(int fd);
-/* A path with its links resolved, for g_free(); or NULL. */
-char *os_real_path(const char *path);
 
-bool os_may_write(const char *path);
 int os_open_to_read(const char *path);
-int os_open_stream_to_write(const char *path);
-/* Creates a file from a name that ends in XXXXXX. Permissions of -1 are the default ones. */
-int os_create_unique(char *name_template, int permissions);
 /* A file in the temporary folder that has no name. */
 int os_create_scratch(void);
 bool os_close(int fd);
-bool os_rename(const char *from, const char *to, bool replace);
+
+/* A file that takes its name only when committed. A device or FIFO is written in place. */
+typedef struct {
+    int fd;          /* the caller's to close, before or after the commit */
+    char *target;    /* where links lead; may be changed to another name in its folder */
+    char *temporary; /* NULL once it is in place */
+} os_output;
+
+bool os_output_open(os_output *out, const char *path);
+/* Without replace, a name that is taken gives EEXIST. After a failure it can be tried again. */
+bool os_output_commit(os_output *out, bool replace);
+/* Removes a file that was not committed. Call it after a failed open too. */
+void os_output_clear(os_output *out);
 
 /* These go on after a signal unless *cancelled is set by then. It may be NULL. */
 ptrdiff_t os_read(int fd, void *buffer, size_t size, const atomic_bool *cancelled);

@@ -1,5 +1,6 @@
 #include "tools/commands/replay.h"
 
+#include "lib/support/os.h"
 #include "tools/input.h"
 
 #include <errno.h>
@@ -19,12 +20,8 @@ replay_open(replay *r, const char *path, uint64_t limit)
 {
     r->room = limit;
     r->fd = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY);
-    g_autofree char *name = g_build_filename(g_get_tmp_dir(), PROGRAM "-XXXXXX", NULL);
-    int copy = r->fd < 0 ? -1 : g_mkstemp(name);
-    if (copy < 0)
-        return false;
-    unlink(name);
-    r->copy = fdopen(copy, "w+b");
+    int copy = r->fd < 0 ? -1 : os_create_scratch();
+    r->copy = copy < 0 ? NULL : fdopen(copy, "w+b");
     return r->copy != NULL;
 }
 
