@@ -1,11 +1,10 @@
 #include "tools/file_identity.h"
 
+#include "lib/support/os.h"
 #include "tools/input.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
-
-enum { MOST_LINKS = 40 };
 
 static char *
 identify(const struct stat *status, const char *name)
@@ -18,19 +17,8 @@ identify(const struct stat *status, const char *name)
 static char *
 identify_absent(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
-    for (int links = 0; links < MOST_LINKS; links++) {
-        g_autofree char *link = g_build_filename(folder, name, NULL);
-        g_autofree char *target = g_file_read_link(link, NULL);
-        if (!target)
-            break;
-        g_autofree char *next =
-            g_build_filename(g_path_is_absolute(target) ? "/" : folder, target, NULL);
-        g_free(folder);
-        g_free(name);
-        folder = g_path_get_dirname(next);
-        name = g_path_get_basename(next);
-    }
+    g_autofree char *target = os_follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(target), *name = g_path_get_basename(target);
     struct stat status;
     return stat(folder, &status) == 0 ? identify(&status, name) : g_strdup(path);
 }

@@ -44,9 +44,21 @@ end_if_interrupted(void)
     end_by_signal(caught);
 }
 
-static void
-on_interrupt(int number)
+static bool
+is_among(int number, const int *signals)
 {
+    while (*signals && *signals != number)
+        signals++;
+    return *signals;
+}
+
+static void
+on_interrupt(int number, siginfo_t *info, void *context G_GNUC_UNUSED)
+{
+    /* After a fault of our own there is no going on. kill() gives no positive code. */
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, 0};
+    if (is_among(number, faults) && info->si_code > 0)
+        end_by_signal(number);
     mprof_reader *reader = cancellable;
     caught = number;
     if (reader)
@@ -58,15 +70,17 @@ on_interrupt(int number)
 void
 watch_for_interrupts(void)
 {
-    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
-    /* Without SA_RESTART, so that a read from a silent pipe returns. */
-    struct sigaction action = {.sa_handler = on_interrupt};
-    sigfillset(&action.sa_mask);
-    for (size_t i = 0; i < G_N_ELEMENTS(interrupts); i++)
-        if (!is_ignored(interrupts[i]))
-            sigaction(interrupts[i], &action, NULL);
+    static const int harmless[] = {SIGCHLD, SIGCONT, SIGTSTP,  SIGTTIN,
+                                   SIGTTOU, SIGURG,  SIGWINCH, 0};
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    /* Without SA_RESTART, so that a read from a silent pipe returns. */
+    struct sigaction action = {.sa_sigaction = on_interrupt, .sa_flags = SA_SIGINFO}, current;
+    sigfillset(&action.sa_mask);
+    for (int number = 1; number < NSIG; number++)
+        if (!is_among(number, harmless) && sigaction(number, NULL, &current) == 0 &&
+            current.sa_handler == SIG_DFL)
+            sigaction(number, &action, NULL);
 }
 
 void

@@ -1,4 +1,4 @@
-/* Ends the command on SIGINT, SIGTERM and SIGHUP, without leaving half an output. */
+/* Ends the command on any signal that would end it, without leaving half an output. */
 #ifndef TOOLS_INTERRUPT_H
 #define TOOLS_INTERRUPT_H
 

@@ -18,9 +18,11 @@ typedef int (*mprof_write_function)(void *user, const void *bytes, size_t size);
  *   gzip        Compress. The default for a path that ends in ".gz".
  *   replace=no  Fail if the path exists.
  *
- * A file appears at mprof_sink_close(), whole. A device or FIFO is written in
- * place. A descriptor is left open. Memory is handed over at mprof_sink_close(),
- * with a NUL after its last byte; release it with free().
+ * A file appears at mprof_sink_close(), whole. It never replaces a Mono log, an
+ * assembly or an ELF program, gzipped or not: that is MPROF_ERROR_IO. A symbolic
+ * link is followed. A device or FIFO is written in place. A descriptor is left
+ * open. Memory is handed over at mprof_sink_close(), with a NUL after its last
+ * byte; release it with free().
  *
  * A pipe without a reader gives MPROF_ERROR_CLOSED if the program ignores SIGPIPE. */
 mprof_sink *mprof_sink_open(const char *path, const char *const *options, mprof_error *error);

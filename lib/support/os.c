@@ -62,6 +62,22 @@ os_close(int fd)
     return close(fd) == 0;
 }
 
+char *
+os_follow_links(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char *place = g_strdup(path);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        g_autofree char *target = g_file_read_link(place, NULL);
+        if (!target)
+            break;
+        g_autofree char *folder = g_path_get_dirname(place);
+        g_free(place);
+        place = g_build_filename(g_path_is_absolute(target) ? "/" : folder, target, NULL);
+    }
+    return place;
+}
+
 bool
 os_output_open(os_output *out, const char *path)
 {
@@ -71,7 +87,7 @@ os_output_open(os_output *out, const char *path)
         return false;
     if (existing.kind == OS_STREAM || existing.kind == OS_FOLDER)
         return (out->fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY)) >= 0;
-    out->target = existing.kind == OS_FILE ? realpath(path, NULL) : g_strdup(path);
+    out->target = existing.kind == OS_FILE ? realpath(path, NULL) : os_follow_links(path);
     if (!out->target || (existing.kind == OS_FILE && access(path, W_OK) != 0))
         return false;
     /* Beside the file, since only there can it be renamed into place. */
@@ -85,15 +101,24 @@ os_output_open(os_output *out, const char *path)
     return out->fd >= 0;
 }
 
+/* Either step fails if the name is taken, and no other process can come between. */
+static bool
+move_to_free_name(const char *from, const char *to)
+{
+    if (link(from, to) == 0) {
+        (void)g_unlink(from);
+        return true;
+    }
+    /* FAT has no links, so there an empty file holds the name for a moment. */
+    int fd = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return fd >= 0 && os_close(fd) && g_rename(from, to) == 0;
+}
+
 bool
 os_output_commit(os_output *out, bool replace)
 {
-    struct stat status;
-    if (out->temporary && !replace && lstat(out->target, &status) == 0) {
-        errno = EEXIST;
-        return false;
-    }
-    if (out->temporary && g_rename(out->temporary, out->target) != 0)
+    if (out->temporary && !(replace ? g_rename(out->temporary, out->target) == 0
+                                    : move_to_free_name(out->temporary, out->target)))
         return false;
     g_clear_pointer(&out->temporary, g_free);
     return true;

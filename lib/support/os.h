@@ -19,6 +19,8 @@ typedef struct {
 os_status os_stat(const char *path); /* follows links */
 os_status os_fstat(int fd);
 uint64_t os_position(int fd);
+/* Where a chain of links ends, though nothing need be there. For g_free(). */
+char *os_follow_links(const char *path);
 
 int os_open_to_read(const char *path);
 /* A file in the temporary folder that has no name. */

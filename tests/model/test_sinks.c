@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <pthread.h>
 #include <unistd.h>
 
 static int
@@ -63,6 +64,40 @@ file_is_not_replaced_if_so_asked_even_by_a_race(void **state G_GNUC_UNUSED)
     assert_null(mprof_sink_open("out", OPTIONS("replace=no"), &error));
     assert_contains(error.message, "out");
     assert_new_string_equal(contents("out"), "kept");
+}
+
+static gpointer
+close_sink(gpointer sink)
+{
+    return GINT_TO_POINTER(mprof_sink_close(sink, NULL) == MPROF_OK);
+}
+
+static void
+of_sinks_that_close_together_one_gets_the_name(void **state G_GNUC_UNUSED)
+{
+    for (int round = 0; round < 200; round++) {
+        mprof_sink *sinks[] = {mprof_sink_open("out", OPTIONS("replace=no"), NULL),
+                               mprof_sink_open("out", OPTIONS("replace=no"), NULL)};
+        pthread_t other;
+        void *other_won;
+        assert_int_equal(pthread_create(&other, NULL, close_sink, sinks[0]), 0);
+        void *won = close_sink(sinks[1]);
+        assert_int_equal(pthread_join(other, &other_won), 0);
+        assert_ptr_not_equal(won, other_won);
+        g_unlink("out");
+    }
+}
+
+static void
+log_is_not_replaced_even_if_it_comes_while_the_sink_is_open(void **state G_GNUC_UNUSED)
+{
+    mprof_error error;
+    mprof_sink *sink = open_and_write("out", "text");
+    assert_true(g_file_set_contents("out", "\x01ZPM", -1, NULL));
+    assert_int_equal(mprof_sink_close(sink, &error), MPROF_ERROR_IO);
+    assert_contains(error.message, "out is a Mono log");
+    assert_null(mprof_sink_open("out", NULL, NULL));
+    assert_new_string_equal(contents("out"), "\x01ZPM");
 }
 
 static void
@@ -130,6 +165,8 @@ main(void)
     const struct CMUnitTest tests[] = {
         in_folder(file_changes_only_when_its_sink_is_closed),
         in_folder(file_is_not_replaced_if_so_asked_even_by_a_race),
+        in_folder(of_sinks_that_close_together_one_gets_the_name),
+        in_folder(log_is_not_replaced_even_if_it_comes_while_the_sink_is_open),
         in_folder(name_that_ends_in_gz_is_compressed),
         in_folder(path_that_cannot_be_written_is_named),
         cmocka_unit_test(first_failure_is_remembered_and_nothing_more_is_written),

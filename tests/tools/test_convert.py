@@ -64,6 +64,38 @@ class Outputs(InFolder):
         self.assertEqual(result.data, converted("offview"))
         self.assertFiles()
 
+    def test_no_log_or_program_is_replaced(self):
+        self.place()
+        plain = harness.log_bytes("calls-4.8")
+        assembly = b"MZ".ljust(60, b"\0") + b"\x80".ljust(68, b"\0") + b"PE\0\0"
+        logs = [plain, plain[:9], gzip.compress(plain), gzip.compress(plain)[:500],
+                gzip.compress(gzip.compress(plain)), harness.log("killed-zip-6.8").read_bytes()]
+        cases = [(data, "a Mono log") for data in logs] + [(assembly, "an assembly"), (b"\x7fELF\2", "a program")]
+        os.symlink("kept", "link")
+        for data, kind in cases:
+            for name in ["kept", "link"]:
+                kept = self.place("kept", data)
+                result = run("convert", "-o", "a.offview", "-f", "html", "-o", name, "app.mlpd", status=1)
+                self.assertOneMessage(result, f"{name} is {kind}")
+                self.assertEqual(kept.read_bytes(), data)
+                self.assertFiles("app.mlpd", "kept", "link")
+
+    def test_earlier_output_that_only_starts_like_a_program_is_replaced(self):
+        for data in [b"MZ.Game:Main () 7\n" * 900, gzip.compress(b"text"), b"\x1f\x8b", b""]:
+            old = self.place("old", data)
+            run("convert", "-f", "offview", "-o", old, self.place())
+            self.assertTrue(old.read_bytes().startswith(b"Calls"))
+
+    def test_dangling_link_is_followed(self):
+        os.mkdir("sub")
+        os.symlink("sub/next", "app.offview")
+        os.symlink("end", "sub/next")
+        for output in [[], ["-o", "app.offview"]]:
+            run("convert", "-f", "offview", *output, self.place())
+            self.assertEqual([os.readlink("app.offview"), os.readlink("sub/next")], ["sub/next", "end"])
+            self.assertTrue(Path("sub/end").read_bytes().startswith(b"Calls"))
+            os.remove("sub/end")
+
     def test_input_is_never_replaced(self):
         path = self.place()
         os.link(path, "hard")

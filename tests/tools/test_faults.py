@@ -105,9 +105,16 @@ class FaultsAroundUs(InFolder):
 
     def test_signal_drops_the_outputs_and_ends_the_command(self):
         self.place("out.log", b"precious")
-        for number in [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]:
+
+        def by_default_and_without_a_core():
+            signal.signal(number, signal.SIG_DFL)
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+        # A sanitizer keeps the signals of faults for itself, so those are left out.
+        for name in ["INT", "TERM", "HUP", "QUIT", "USR1", "USR2", "ALRM", "VTALRM", "XCPU", "RTMIN"]:
+            number = signal.Signals["SIG" + name]
             process = self.start("convert", "-o", "out.log", "-o", "new.offview", "-",
-                                 preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+                                 preexec_fn=by_default_and_without_a_core)
             self.feed_half(process)
             process.send_signal(number)
             wait_until(lambda: process.poll() is not None)
@@ -115,6 +122,13 @@ class FaultsAroundUs(InFolder):
             self.assertEqual(process.stderr.read(), b"mlpd2clrprof: interrupted\n")
             self.assertFiles("out.log")
         self.assertEqual(Path("out.log").read_bytes(), b"precious")
+
+    def test_resized_terminal_is_no_interrupt(self):
+        process = self.start("convert", "-o", "out.offview", "-")
+        self.feed_half(process)
+        process.send_signal(signal.SIGWINCH)
+        process.communicate(harness.log_bytes("service-6.8")[2_000_000:])
+        self.assertEqual(process.returncode, 0)
 
     def test_hangup_stays_ignored_under_nohup(self):
         process = self.start("convert", "-o", "out.offview", "-",
