@@ -25,6 +25,7 @@ ALLOWED = {
     "include/": PUBLIC,
     "docs/examples/": PUBLIC,
     "lib/support/": SUPPORT,
+    "lib/view/": PUBLIC + SUPPORT,
     "formats/": PUBLIC + SUPPORT,
     "tools/": PUBLIC + SUPPORT,
     "tests/": [""],
@@ -32,6 +33,9 @@ ALLOWED = {
     f"lib/{stage}/": PUBLIC + SUPPORT + ["zlib"] + [f"lib/{before}/" for before in STAGES[:index]]
     for index, stage in enumerate(STAGES)
 }
+# Formats and analyses share their views of a profile, which see only the public API.
+for reader in ("formats/", "lib/profile/", "lib/analysis/"):
+    ALLOWED[reader].append("lib/view/")
 # A new registry starts with the list of built-in formats.
 ALLOWED["lib/pipeline/"].append("formats/builtin.h")
 # The command prints a table as the report embeds it. Both see only the public API.

@@ -5,7 +5,7 @@
 #include "formats/common/output.h"
 #include "formats/common/tree.h"
 #include "lib/support/intmap.h"
-#include "lib/support/vector.h"
+#include "lib/view/call_tree.h"
 
 #include <glib.h>
 
@@ -30,8 +30,7 @@ typedef struct {
 typedef struct {
     uint64_t costs[MOST_EVENTS];
     uint32_t last_edge;
-    uint32_t open_calls; /* on the path being visited */
-    bool named;          /* in the output, so that its number will do from here on */
+    bool named; /* in the output, so that its number will do from here on */
 } function;
 
 typedef struct {
@@ -41,8 +40,8 @@ typedef struct {
     frame_table frames;
     VECTOR(function) functions; /* by frame number */
     VECTOR(edge) edges;
-    intmap edge_numbers;    /* by caller and callee */
-    VECTOR(uint32_t) stack; /* of frame numbers */
+    intmap edge_numbers; /* by caller and callee */
+    call_tree tree;
     text out;
 } call_graph;
 
@@ -92,26 +91,28 @@ add_path(call_graph *g, uint32_t id, const mprof_path *path)
     uint32_t number = frame_of_path(&g->frames, path)->number;
     if (!vector_extend(NULL, &g->functions, g->frames.count))
         return false;
-    while (g->stack.count > path->depth)
-        g->functions.items[g->stack.items[--g->stack.count]].open_calls--;
     function *callee = &g->functions.items[number];
     for (size_t i = 0; i < g->event_count; i++)
         callee->costs[i] += g->costs[i]->self[id];
     if (path->depth) {
-        edge *call = find_edge(g, g->stack.items[path->depth - 1], number);
+        const frame *caller =
+            frame_of_path(&g->frames, mprof_log_path(g->frames.log, path->parent));
+        edge *call = find_edge(g, caller->number, number);
         if (!call)
             return false;
         call->calls += self_cost(g->calls, id);
-        for (size_t i = 0; i < g->event_count && !callee->open_calls; i++)
+        bool reentered = g->tree.nodes.items[g->tree.node_of_path[id]].reentered;
+        for (size_t i = 0; i < g->event_count && !reentered; i++)
             call->costs[i] += g->costs[i]->total[id];
     }
-    callee->open_calls++;
-    return vector_push(NULL, &g->stack, number);
+    return true;
 }
 
 static bool
 build_graph(call_graph *g, const mprof_profile *profile)
 {
+    if (!call_tree_build(&g->tree, profile, NULL, CALL_TREE_EVERY_FRAME))
+        return false;
     for (tree_walk walk = {.profile = profile}; tree_next(&walk);) {
         uint64_t any_cost = total_cost(g->calls, walk.id);
         for (size_t i = 0; i < g->event_count && !any_cost; i++)
@@ -222,7 +223,7 @@ release(mprof_job *job)
     vector_clear(NULL, &g->functions);
     vector_clear(NULL, &g->edges);
     intmap_clear(NULL, &g->edge_numbers);
-    vector_clear(NULL, &g->stack);
+    call_tree_clear(&g->tree);
 }
 
 const mprof_emitter callgrind_emitter = {

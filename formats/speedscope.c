@@ -5,7 +5,7 @@
 #include "formats/common/output.h"
 #include "formats/common/timeline.h"
 #include "formats/common/tree.h"
-#include "lib/support/escape.h"
+#include "lib/support/json.h"
 
 #include <glib.h>
 
@@ -22,25 +22,21 @@ typedef struct {
     frame_table frames;
     VECTOR(open_frame) open;
     uint64_t now; /* of the last event */
-    bool has_profile, has_event;
+    bool has_profile;
+    json json;
     text out;
 } speedscope;
 
 static void
-write_event(speedscope *s, char type, uint32_t frame_number, uint64_t at)
+write_event(speedscope *s, const char *type, uint32_t frame_number, uint64_t at)
 {
-    text *out = &s->out;
     s->now = MAX(s->now, at);
-    if (s->has_event)
-        text_string(out, ",\n");
-    text_string(out, "{\"type\":\"");
-    text_char(out, type);
-    text_string(out, "\",\"frame\":");
-    text_decimal(out, frame_number);
-    text_string(out, ",\"at\":");
-    text_decimal(out, s->now);
-    text_char(out, '}');
-    s->has_event = true;
+    json_break(&s->json);
+    json_open(&s->json, NULL, '{');
+    json_text(&s->json, "type", type);
+    json_count(&s->json, "frame", frame_number);
+    json_count(&s->json, "at", s->now);
+    json_close(&s->json, '}');
 }
 
 /* Closes the frames that cannot hold a call of that depth and start. */
@@ -51,7 +47,7 @@ close_frames(speedscope *s, uint32_t depth, uint64_t start)
         const open_frame *last = &s->open.items[s->open.count - 1];
         if (last->depth < depth && last->end >= start)
             break;
-        write_event(s, 'C', last->frame, last->end);
+        write_event(s, "C", last->frame, last->end);
     }
 }
 
@@ -60,7 +56,7 @@ write_call(speedscope *s, const timed_call *call)
 {
     uint32_t number = frame_of_method(&s->frames, call->method)->number;
     close_frames(s, call->depth, call->start);
-    write_event(s, 'O', number, call->start);
+    write_event(s, "O", number, call->start);
     return vector_push(NULL, &s->open, (open_frame){call->end, number, call->depth});
 }
 
@@ -68,7 +64,10 @@ static void
 end_profile(speedscope *s)
 {
     close_frames(s, 0, 0);
-    text_printf(&s->out, "],\n\"endValue\":%" G_GUINT64_FORMAT "}", s->now);
+    json_close(&s->json, ']');
+    json_break(&s->json);
+    json_count(&s->json, "endValue", s->now);
+    json_close(&s->json, '}');
 }
 
 /* Ends the one before it. */
@@ -77,17 +76,17 @@ begin_profile(speedscope *s, uint32_t thread, uint64_t start)
 {
     g_autofree char *title = thread_title(s->job->log, thread);
     const char *unit = metric_unit(s->weight.metric);
-    if (s->has_profile) {
+    if (s->has_profile)
         end_profile(s);
-        text_string(&s->out, ",\n");
-    }
-    text_string(&s->out, "{\"type\":\"evented\",\"name\":");
-    text_json_string(&s->out, title);
-    text_printf(&s->out, ",\"unit\":\"%s\",\"startValue\":%" G_GUINT64_FORMAT ",\"events\":[\n",
-                strcmp(unit, "count") == 0 ? "none" : unit, start);
+    json_break(&s->json);
+    json_open(&s->json, NULL, '{');
+    json_text(&s->json, "type", "evented");
+    json_text(&s->json, "name", title);
+    json_text(&s->json, "unit", strcmp(unit, "count") == 0 ? "none" : unit);
+    json_count(&s->json, "startValue", start);
+    json_open(&s->json, "events", '[');
     s->now = start;
     s->has_profile = true;
-    s->has_event = false;
 }
 
 static bool
@@ -129,19 +128,20 @@ write_timeline(speedscope *s)
 static void
 write_frames(speedscope *s)
 {
-    text *out = &s->out;
-    text_string(out, "],\n\"shared\":{\"frames\":[");
-    for (uint32_t i = 0; i < s->frames.count; i++) {
-        const frame *f = &s->frames.frames[i];
-        text_string(out, i ? ",\n{\"name\":" : "\n{\"name\":");
-        text_frame(out, f);
-        if (f->module) {
-            text_string(out, ",\"file\":");
-            text_string(out, f->module);
-        }
-        text_char(out, '}');
+    json *j = &s->json;
+    json_break(j);
+    json_open(j, "shared", '{');
+    json_open(j, "frames", '[');
+    for (const frame *f = s->frames.frames; f < s->frames.frames + s->frames.count; f++) {
+        json_break(j);
+        json_open(j, NULL, '{');
+        json_raw(j, "name", f->name);
+        if (f->module)
+            json_raw(j, "file", f->module);
+        json_close(j, '}');
     }
-    text_string(out, "]}}\n");
+    json_close(j, ']');
+    json_close(j, '}');
 }
 
 static mprof_status
@@ -194,15 +194,22 @@ finish(mprof_job *job)
     if (status != MPROF_OK)
         return status;
     output_init(&s->out, job);
-    text_printf(&s->out,
-                "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\",\n"
-                "\"exporter\":\"libmprof\",\"name\":\"%s\",\"profiles\":[\n",
-                s->in_time_order ? "timeline" : mprof_metric_name(s->weight.metric));
+    s->json = (json){&s->out, .compact = true};
+    json_open(&s->json, NULL, '{');
+    json_text(&s->json, "$schema", "https://www.speedscope.app/file-format-schema.json");
+    json_break(&s->json);
+    json_text(&s->json, "exporter", "libmprof");
+    json_text(&s->json, "name",
+              s->in_time_order ? "timeline" : mprof_metric_name(s->weight.metric));
+    json_open(&s->json, "profiles", '[');
     if (!frame_table_init(&s->frames, job->log, spell_json) ||
         !(s->in_time_order ? write_timeline(s) : write_merged(s)))
         return fail_without_memory(job);
     end_profile(s);
+    json_close(&s->json, ']');
     write_frames(s);
+    json_close(&s->json, '}');
+    text_char(&s->out, '\n');
     text_flush(&s->out);
     return timeline_report(job, &s->timeline);
 }

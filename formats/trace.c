@@ -4,7 +4,7 @@
 #include "formats/common/frames.h"
 #include "formats/common/output.h"
 #include "formats/common/timeline.h"
-#include "lib/support/escape.h"
+#include "lib/support/json.h"
 
 #include <glib.h>
 #include <math.h>
@@ -21,7 +21,7 @@ typedef struct {
     frame_table frames;
     gc_pause pause;
     VECTOR(bool) tids_used;
-    bool has_event;
+    json json; /* of depth 0 until there is an event */
     text out;
 } trace;
 
@@ -40,26 +40,34 @@ collector_tid(const trace *t)
     return t->tids_used.count - 1;
 }
 
-/* Writes up to the event's name. The file's start waits for this, as filters may leave no event. */
+/* In µs. */
 static void
-begin_event(trace *t, const char *phase_and_category, size_t tid, uint64_t time)
+write_time(trace *t, const char *key, uint64_t ns)
 {
-    text *out = &t->out;
-    text_string(out, t->has_event ? ",\n{" : "{\"traceEvents\":[\n{");
-    text_string(out, phase_and_category);
-    text_string(out, ",\"pid\":1,\"tid\":");
-    text_decimal(out, tid);
-    text_string(out, ",\"ts\":");
-    text_fixed(out, time, 3);
-    text_string(out, ",\"name\":");
-    t->tids_used.items[tid] = t->has_event = true;
+    json_key(&t->json, key);
+    text_fixed(&t->out, ns, 3);
 }
 
+/* Writes up to the event's name. The file's start waits for this, as filters may leave no event. */
 static void
-write_duration(trace *t, uint64_t ns)
+begin_event(trace *t, const char *phase, const char *category, size_t tid, uint64_t time)
 {
-    text_string(&t->out, ",\"dur\":");
-    text_fixed(&t->out, ns, 3);
+    json *j = &t->json;
+    if (!j->depth) {
+        json_open(j, NULL, '{');
+        json_open(j, "traceEvents", '[');
+    }
+    json_break(j);
+    json_open(j, NULL, '{');
+    json_text(j, "ph", phase);
+    if (*phase == 'i')
+        json_text(j, "s", "t"); /* an instant's scope is its thread */
+    if (category)
+        json_text(j, "cat", category);
+    json_count(j, "pid", 1);
+    json_count(j, "tid", tid);
+    write_time(t, "ts", time);
+    t->tids_used.items[tid] = true;
 }
 
 /* Ends an event with the method that it happened in, if that is known. */
@@ -68,20 +76,19 @@ end_with_method(trace *t, uint32_t path)
 {
     uint32_t method = mprof_log_path(t->log, path)->method;
     if (method) {
-        text_string(&t->out, ",\"args\":{\"in\":");
-        text_frame(&t->out, frame_of_method(&t->frames, method));
-        text_char(&t->out, '}');
+        json_open(&t->json, "args", '{');
+        json_raw(&t->json, "in", frame_of_method(&t->frames, method)->name);
+        json_close(&t->json, '}');
     }
-    text_char(&t->out, '}');
+    json_close(&t->json, '}');
 }
 
 static void
 write_throw(trace *t, const mprof_event *event)
 {
-    begin_event(t, "\"ph\":\"i\",\"s\":\"t\",\"cat\":\"exception\"",
-                mprof_log_thread(t->log, event->thread)->number,
+    begin_event(t, "i", "exception", mprof_log_thread(t->log, event->thread)->number,
                 timeline_time(&t->timeline, event->time));
-    text_string(&t->out, "\"throw\"");
+    json_text(&t->json, "name", "throw");
     end_with_method(t, event->path);
 }
 
@@ -92,11 +99,10 @@ write_lock_wait(trace *t, const mprof_event *event)
         return;
     uint64_t end = timeline_time(&t->timeline, event->time);
     uint64_t waited = MIN(end, (uint64_t)event->monitor.waited);
-    begin_event(t, "\"ph\":\"X\",\"cat\":\"lock\"", mprof_log_thread(t->log, event->thread)->number,
-                end - waited);
-    text_string(&t->out, event->monitor.action == MPROF_MONITOR_FAILED ? "\"lock wait (gave up)\""
-                                                                       : "\"lock wait\"");
-    write_duration(t, waited);
+    begin_event(t, "X", "lock", mprof_log_thread(t->log, event->thread)->number, end - waited);
+    json_text(&t->json, "name",
+              event->monitor.action == MPROF_MONITOR_FAILED ? "lock wait (gave up)" : "lock wait");
+    write_time(t, "dur", waited);
     end_with_method(t, event->path);
 }
 
@@ -114,12 +120,13 @@ follow_collector(trace *t, const mprof_event *event)
     } else if (phase == MPROF_GC_START || phase == MPROF_GC_END) {
         pause->collects[event->gc.generation != 0] = true;
     } else if (phase == MPROF_GC_POST_START_WORLD && pause->open) {
-        begin_event(t, "\"ph\":\"X\",\"cat\":\"gc\"", collector_tid(t), pause->start);
-        text_string(&t->out, pause->collects[1]   ? "\"GC pause (major)\""
-                             : pause->collects[0] ? "\"GC pause (minor)\""
-                                                  : "\"GC pause\"");
-        write_duration(t, MAX(time, pause->start) - pause->start);
-        text_char(&t->out, '}');
+        begin_event(t, "X", "gc", collector_tid(t), pause->start);
+        json_text(&t->json, "name",
+                  pause->collects[1]   ? "GC pause (major)"
+                  : pause->collects[0] ? "GC pause (minor)"
+                                       : "GC pause");
+        write_time(t, "dur", MAX(time, pause->start) - pause->start);
+        json_close(&t->json, '}');
         pause->open = false;
     }
 }
@@ -128,13 +135,12 @@ static void
 write_counter(trace *t, int64_t time, const char *name, const char *unit, double value)
 {
     char number[G_ASCII_DTOSTR_BUF_SIZE];
-    begin_event(t, "\"ph\":\"C\",\"cat\":\"counter\"", 0, timeline_time(&t->timeline, time));
-    text_json_string(&t->out, name);
-    text_string(&t->out, ",\"args\":{\"");
-    text_string(&t->out, unit);
-    text_string(&t->out, "\":");
-    text_string(&t->out, g_ascii_formatd(number, sizeof number, "%.15g", value));
-    text_string(&t->out, "}}");
+    begin_event(t, "C", "counter", 0, timeline_time(&t->timeline, time));
+    json_text(&t->json, "name", name);
+    json_open(&t->json, "args", '{');
+    json_raw(&t->json, unit, g_ascii_formatd(number, sizeof number, "%.15g", value));
+    json_close(&t->json, '}');
+    json_close(&t->json, '}');
 }
 
 static void
@@ -194,10 +200,10 @@ write_calls(trace *t)
     for (size_t number = 0; number < t->timeline.threads.count; number++) {
         timeline_open_thread(&t->timeline, number);
         for (timed_call call; timeline_next(&t->timeline, &call);) {
-            begin_event(t, "\"ph\":\"X\",\"cat\":\"call\"", number, call.start);
-            text_frame(&t->out, frame_of_method(&t->frames, call.method));
-            write_duration(t, call.end - call.start);
-            text_char(&t->out, '}');
+            begin_event(t, "X", "call", number, call.start);
+            json_raw(&t->json, "name", frame_of_method(&t->frames, call.method)->name);
+            write_time(t, "dur", call.end - call.start);
+            json_close(&t->json, '}');
         }
     }
 }
@@ -211,10 +217,12 @@ write_thread_names(trace *t)
         g_autofree char *title = tid == collector_tid(t)
                                      ? g_strdup("Garbage collector")
                                      : thread_title(t->log, t->timeline.threads.items[tid].id);
-        begin_event(t, "\"ph\":\"M\"", tid, 0);
-        text_string(&t->out, "\"thread_name\",\"args\":{\"name\":");
-        text_json_string(&t->out, title);
-        text_string(&t->out, "}}");
+        begin_event(t, "M", NULL, tid, 0);
+        json_text(&t->json, "name", "thread_name");
+        json_open(&t->json, "args", '{');
+        json_text(&t->json, "name", title);
+        json_close(&t->json, '}');
+        json_close(&t->json, '}');
     }
 }
 
@@ -231,6 +239,7 @@ begin(mprof_job *job)
     trace *t = job->state;
     t->log = job->log;
     output_init(&t->out, job);
+    t->json = (json){&t->out, .compact = true};
     if (!frame_table_init(&t->frames, job->log, spell_json) ||
         !vector_extend(NULL, &t->tids_used, (size_t)mprof_log_summary(job->log)->threads + 2))
         return fail_without_memory(job);
@@ -242,18 +251,25 @@ finish(mprof_job *job)
 {
     trace *t = job->state;
     const timeline *calls = &t->timeline;
-    if (!t->has_event && !calls->seen)
+    if (!t->json.depth && !calls->seen)
         return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
                           "no calls, pauses, lock waits, throws or counters are left to write: "
                           "they lie outside the filters");
-    if (!t->has_event && !calls->kept)
+    if (!t->json.depth && !calls->kept)
         return timeline_fail_empty(job, calls);
     write_calls(t);
     write_thread_names(t);
-    text_printf(&t->out,
-                "],\n\"displayTimeUnit\":\"ns\",\n\"otherData\":{\"min_time_ns\":%" G_GINT64_FORMAT
-                ",\"calls_left_out\":%" G_GUINT64_FORMAT "}}\n",
-                calls->min_time, calls->seen - calls->kept);
+    json *j = &t->json;
+    json_close(j, ']');
+    json_break(j);
+    json_text(j, "displayTimeUnit", "ns");
+    json_break(j);
+    json_open(j, "otherData", '{');
+    json_signed(j, "min_time_ns", calls->min_time);
+    json_count(j, "calls_left_out", calls->seen - calls->kept);
+    json_close(j, '}');
+    json_close(j, '}');
+    text_char(&t->out, '\n');
     text_flush(&t->out);
     return timeline_report(job, calls);
 }

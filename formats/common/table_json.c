@@ -4,8 +4,8 @@
 
 #include <glib.h>
 
-static const char *
-type_name(uint32_t type)
+const char *
+column_type_name(uint32_t type)
 {
     static const char *const names[] = {"text", "count", "bytes", "time", "share"};
     return type < G_N_ELEMENTS(names) ? names[type] : "count";
@@ -54,7 +54,7 @@ write_table_json(text *out, const mprof_table *table)
         json_open(&j, NULL, '{');
         json_text(&j, "key", table->columns[i].key);
         json_text(&j, "title", table->columns[i].title);
-        json_text(&j, "type", type_name(table->columns[i].type));
+        json_text(&j, "type", column_type_name(table->columns[i].type));
         json_bool(&j, "change", table->columns[i].flags & MPROF_COLUMN_CHANGE);
         json_bool(&j, "detail", table->columns[i].flags & MPROF_COLUMN_DETAIL);
         json_close(&j, '}');

@@ -6,6 +6,8 @@
 
 #include <mprof/analysis.h>
 
+/* "text", "count", "bytes", "time" or "share". */
+const char *column_type_name(uint32_t type);
 void write_table_json(text *out, const mprof_table *table);
 
 #endif

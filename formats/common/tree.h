@@ -2,6 +2,8 @@
 #ifndef FORMATS_COMMON_TREE_H
 #define FORMATS_COMMON_TREE_H
 
+#include "lib/view/metrics.h"
+
 #include <mprof/emitter.h>
 
 #define METRIC_OPTION                                                                              \
@@ -24,10 +26,6 @@ mprof_status weight_configure(mprof_job *job, weight *w);
 /* For finish(). Takes the log's best metric if none was asked for. Fails if it weighs nothing. */
 mprof_status weight_resolve(mprof_job *job, weight *w);
 
-/* Whether the log, unfiltered, has the events that a metric comes from. */
-bool metric_is_logged(const mprof_summary *summary, mprof_metric metric);
-/* The first that is logged of time, samples, allocated bytes, lock time and exceptions. */
-mprof_metric best_metric(const mprof_summary *summary);
 /* Fails with the option that records a metric or, if the log has it, blames the filters. */
 mprof_status fail_without_metric(mprof_job *job, mprof_metric metric);
 /* "nanoseconds", "bytes" or "count". */

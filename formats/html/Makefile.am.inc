@@ -2,7 +2,6 @@ core_sources += \
 	formats/html/allocations.c \
 	formats/html/analyses.c \
 	formats/html/assets.h \
-	formats/html/grouping.c formats/html/grouping.h \
 	formats/html/heap_history.c \
 	formats/html/html.c \
 	formats/html/names.c formats/html/names.h \

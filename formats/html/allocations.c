@@ -2,8 +2,6 @@
 #include "formats/html/report.h"
 #include "formats/html/selection.h"
 
-#include <inttypes.h>
-
 enum { MOST_TYPES = 2000, MOST_STACKS = 2000, MOST_FRAMES = 40 };
 
 typedef struct {
@@ -32,69 +30,65 @@ tally_add(report *r, tally *t, uint32_t stack, const mprof_typed_cost *cost)
 }
 
 static void
-write_stack(report *r, const grouping *stacks, uint32_t stack)
+write_stack(report *r, const call_tree *stacks, uint32_t stack)
 {
-    const path_group *groups = stacks->groups.items;
-    write_member(r, "depth", groups[stack].depth);
-    text_string(&r->out, ",\"frames\":[");
-    for (size_t n = 0; stack && n < MOST_FRAMES; n++, stack = groups[stack].parent) {
-        write_comma(r, n);
-        text_decimal(&r->out, page_method_name(&r->names, groups[stack].method));
-    }
-    text_char(&r->out, ']');
+    const call_node *nodes = stacks->nodes.items;
+    json_count(&r->json, "depth", nodes[stack].depth);
+    json_open(&r->json, "frames", '[');
+    for (size_t n = 0; stack && n < MOST_FRAMES; n++, stack = nodes[stack].parent)
+        json_count(&r->json, NULL, page_method_name(&r->names, nodes[stack].method));
+    json_close(&r->json, ']');
 }
 
 /* Writes the heaviest entries, with their frames if there are stacks, and clears the tally. */
 static void
-write_tally(report *r, tally *t, uint64_t all_bytes, const grouping *stacks)
+write_tally(report *r, tally *t, uint64_t all_bytes, const call_tree *stacks)
 {
-    const char *noun = stacks ? "stack" : "type";
-    text_printf(&r->out, ",\n\"%s_count\":%zu,\"%ss\":[", noun, t->list.count, noun);
+    json_break(&r->json);
+    json_count(&r->json, stacks ? "stack_count" : "type_count", t->list.count);
+    json_open(&r->json, stacks ? "stacks" : "types", '[');
     rough_share *weights = budget_alloc(&r->memory, t->list.count, sizeof *weights);
     size_t count = weights ? t->list.count : 0;
     for (size_t i = 0; i < count; i++)
         weights[i] = rough_share_of(t->list.items[i].bytes, all_bytes);
     keep_heaviest(weights, count, stacks ? MOST_STACKS : MOST_TYPES);
-    for (size_t i = 0, written = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (!weights[i])
             continue;
         const allocated *entry = &t->list.items[i];
-        write_comma(r, written++);
-        text_printf(&r->out, "{\"type\":%u", page_type_name(&r->names, entry->type));
-        write_member(r, "bytes", entry->bytes);
-        write_member(r, "objects", entry->objects);
+        json_open(&r->json, NULL, '{');
+        json_count(&r->json, "type", page_type_name(&r->names, entry->type));
+        json_count(&r->json, "bytes", entry->bytes);
+        json_count(&r->json, "objects", entry->objects);
         if (stacks)
             write_stack(r, stacks, entry->stack);
-        text_char(&r->out, '}');
+        json_close(&r->json, '}');
     }
-    text_char(&r->out, ']');
+    json_close(&r->json, ']');
     budget_free(&r->memory, weights);
     intmap_clear(&r->memory, &t->position_of);
     vector_clear(&r->memory, &t->list);
 }
 
 void
-report_allocations(report *r, const grouping *stacks)
+report_allocations(report *r, const call_tree *stacks)
 {
     tally by_type = {0}, by_stack = {0};
     allocated all = {0};
-    size_t position = 0;
     for (size_t i = 0; i < r->profile->typed_count; i++) {
         const mprof_typed_cost *cost = &r->profile->typed[i];
         if (cost->metric != MPROF_METRIC_ALLOC_BYTES)
             continue;
-        /* The costs come in the order of the paths. */
-        while (position < stacks->run.count && stacks->run.paths[position] != cost->path)
-            position++;
         tally_add(r, &by_type, 0, cost);
-        tally_add(r, &by_stack, position < stacks->run.count ? stacks->members[position].group : 0,
-                  cost);
+        tally_add(r, &by_stack, stacks->node_of_path[cost->path], cost);
         all.bytes += cost->amount;
         all.objects += cost->count;
     }
-    text_printf(&r->out, "\"allocations\":{\"bytes\":%" PRIu64, all.bytes);
-    write_member(r, "objects", all.objects);
+    json_open(&r->json, "allocations", '{');
+    json_count(&r->json, "bytes", all.bytes);
+    json_count(&r->json, "objects", all.objects);
     write_tally(r, &by_type, all.bytes, NULL);
     write_tally(r, &by_stack, all.bytes, stacks);
-    text_string(&r->out, "},\n");
+    json_close(&r->json, '}');
+    json_break(&r->json);
 }

@@ -21,13 +21,13 @@ static const struct {
 void
 report_analyses(report *r)
 {
-    text_string(&r->out, "\"analyses\":{");
+    json_open(&r->json, "analyses", '{');
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
         mprof_error error;
         mprof_table *table =
             mprof_analyse(r->profile, wanted[i].analysis, wanted[i].options, &error);
-        write_comma(r, i);
-        text_printf(&r->out, "\n\"%s\":", wanted[i].key);
+        json_break(&r->json);
+        json_key(&r->json, wanted[i].key);
         if (table)
             write_table_json(&r->out, table);
         else if (error.status != MPROF_ERROR_LIMIT)
@@ -36,5 +36,6 @@ report_analyses(report *r)
             r->memory.exceeded = true;
         mprof_table_free(table);
     }
-    text_string(&r->out, "},\n");
+    json_close(&r->json, '}');
+    json_break(&r->json);
 }

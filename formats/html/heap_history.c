@@ -2,7 +2,6 @@
 #include "formats/html/report.h"
 
 #include <glib.h>
-#include <inttypes.h>
 
 enum { MOST_SHOTS = 200 };
 
@@ -59,22 +58,23 @@ pause_history_add(pause_history *history, const mprof_pause *pause)
 static void
 write_pauses(report *r)
 {
-    text_string(&r->out, "\"pauses\":[");
+    json_open(&r->json, "pauses", '[');
     for (size_t i = 0; i < r->pauses.count; i++) {
         const pause_run *run = &r->pauses.runs[i];
-        write_comma(r, i);
-        text_printf(&r->out, "{\"time\":%" PRId64 ",\"exact\":%s", run->time,
-                    run->exact ? "true" : "false");
-        write_member(r, "count", run->count);
-        write_member(r, "duration", run->duration);
-        write_member(r, "longest", run->longest);
-        write_member(r, "minor", run->minor);
-        write_member(r, "major", run->major);
-        write_member(r, "before", run->most_before);
-        write_member(r, "after", run->last_after);
-        text_char(&r->out, '}');
+        json_open(&r->json, NULL, '{');
+        json_signed(&r->json, "time", run->time);
+        json_bool(&r->json, "exact", run->exact);
+        json_count(&r->json, "count", run->count);
+        json_count(&r->json, "duration", run->duration);
+        json_count(&r->json, "longest", run->longest);
+        json_count(&r->json, "minor", run->minor);
+        json_count(&r->json, "major", run->major);
+        json_count(&r->json, "before", run->most_before);
+        json_count(&r->json, "after", run->last_after);
+        json_close(&r->json, '}');
     }
-    text_string(&r->out, "],\n");
+    json_close(&r->json, ']');
+    json_break(&r->json);
 }
 
 /* Of too many shots, evenly spaced ones are written, with the first and the last. */
@@ -86,20 +86,22 @@ write_shots(report *r)
     for (size_t i = 0; i < summary->heapshot_count; i++)
         count += summary->heapshots[i].in_window != 0;
     size_t stride = count <= MOST_SHOTS ? 1 : count / (MOST_SHOTS - 1) + 1;
-    text_printf(&r->out, "\"shot_count\":%zu,\"shots\":[", count);
+    json_count(&r->json, "shot_count", count);
+    json_open(&r->json, "shots", '[');
     for (size_t i = 0, seen = 0; i < summary->heapshot_count; i++) {
         const mprof_heapshot_totals *shot = &summary->heapshots[i];
         if (!shot->in_window || (seen++ % stride && seen < count))
             continue;
-        write_comma(r, seen - 1);
-        text_printf(&r->out, "{\"time\":%" PRId64, shot->time);
-        write_member(r, "number", i + 1);
-        write_member(r, "objects", shot->objects);
-        write_member(r, "bytes", shot->bytes);
-        write_member(r, "references", shot->references);
-        text_char(&r->out, '}');
+        json_open(&r->json, NULL, '{');
+        json_signed(&r->json, "time", shot->time);
+        json_count(&r->json, "number", i + 1);
+        json_count(&r->json, "objects", shot->objects);
+        json_count(&r->json, "bytes", shot->bytes);
+        json_count(&r->json, "references", shot->references);
+        json_close(&r->json, '}');
     }
-    text_string(&r->out, "],\n");
+    json_close(&r->json, ']');
+    json_break(&r->json);
 }
 
 void

@@ -10,20 +10,19 @@
 static void
 write_data(report *r)
 {
-    const mprof_profile *profile = r->profile;
-    path_run all = {profile->paths, profile->path_count};
-    grouping stacks = {0};
-    text_char(&r->out, '{');
+    call_tree stacks;
+    r->json = (json){&r->out, .compact = true};
+    json_open(&r->json, NULL, '{');
     report_summary(r);
     report_analyses(r);
     report_heap_history(r);
-    if (group_by_stack(&stacks, profile->log, all, &r->memory)) {
+    if (call_tree_build(&stacks, r->profile, &r->memory, CALL_TREE_EVERY_FRAME)) {
         report_scopes(r, &stacks);
         report_allocations(r, &stacks);
     }
-    grouping_clear(&stacks, &r->memory);
-    page_names_write(&r->names, &r->out);
-    text_char(&r->out, '}');
+    call_tree_clear(&stacks);
+    page_names_write(&r->names, &r->json);
+    json_close(&r->json, '}');
 }
 
 /* The page's security policy lets only the script and the style with these hashes take effect. */

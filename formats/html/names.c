@@ -1,7 +1,5 @@
 #include "formats/html/names.h"
 
-#include "lib/support/escape.h"
-
 #include <glib.h>
 
 enum { LONGEST_NAME = 1000, SHORTEST_CUT = 40, BYTES_FOR_NAMES = 1500000 };
@@ -64,31 +62,35 @@ longest_affordable(const page_names *names)
 
 /* Returns whether it had to be cut. */
 static bool
-write_cut(text *out, const char *name, size_t longest)
+write_cut(json *j, const char *name, size_t longest)
 {
     if (strnlen(name, longest + 1) <= longest) {
-        text_json_string(out, name);
+        json_text(j, NULL, name);
         return false;
     }
     const char *end = g_utf8_prev_char(name + longest + 1);
     g_autofree char *cut = g_strdup_printf("%.*s\u2026", (int)(end - name), name);
-    text_json_string(out, cut);
+    json_text(j, NULL, cut);
     return true;
 }
 
 void
-page_names_write(const page_names *names, text *out)
+page_names_write(const page_names *names, json *j)
 {
     size_t longest = longest_affordable(names);
     bool shortened = false;
-    text_string(out, "\"names\":[[\"\",0,0]");
-    for (size_t i = 0; i < names->list.count; i++) {
-        const page_name *name = &names->list.items[i];
-        text_string(out, ",[");
-        shortened |= write_cut(out, name->text, longest);
-        text_printf(out, ",%u,%d]", name->assembly, name->waits);
+    json_open(j, "names", '[');
+    for (size_t i = 0; i <= names->list.count; i++) {
+        page_name name = i ? names->list.items[i - 1] : (page_name){.text = ""};
+        json_open(j, NULL, '[');
+        shortened |= write_cut(j, name.text, longest);
+        json_count(j, NULL, name.assembly);
+        json_count(j, NULL, name.waits);
+        json_close(j, ']');
     }
-    text_printf(out, "],\n\"names_shortened\":%s", shortened ? "true" : "false");
+    json_close(j, ']');
+    json_break(j);
+    json_bool(j, "names_shortened", shortened);
 }
 
 void

@@ -3,7 +3,7 @@
 #define FORMATS_HTML_NAMES_H
 
 #include "lib/support/intmap.h"
-#include "lib/support/text.h"
+#include "lib/support/json.h"
 #include "lib/support/vector.h"
 
 #include <mprof/log.h>
@@ -27,7 +27,7 @@ uint32_t page_type_name(page_names *names, uint32_t type);
 uint32_t page_thread_name(page_names *names, uint32_t thread);
 
 /* The "names" and "names_shortened" members. Call it when all names have been used. */
-void page_names_write(const page_names *names, text *out);
+void page_names_write(const page_names *names, json *j);
 void page_names_clear(page_names *names);
 
 #endif

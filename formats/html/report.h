@@ -1,12 +1,11 @@
 /* The data in a page: one JSON object, which page/report.js describes.
  *
- * Each report_ function adds members to it, with a comma after the last. A lack of memory shows in
- * the report's budget. */
+ * Each report_ function adds members to it. A lack of memory shows in the report's budget. */
 #ifndef FORMATS_HTML_REPORT_H
 #define FORMATS_HTML_REPORT_H
 
-#include "formats/html/grouping.h"
 #include "formats/html/names.h"
+#include "lib/view/call_tree.h"
 
 #include <mprof/emitter.h>
 
@@ -31,6 +30,7 @@ typedef struct {
     budget memory;
     page_names names;
     pause_history pauses;
+    json json;
     text out;
 } report;
 
@@ -39,24 +39,8 @@ void pause_history_add(pause_history *history, const mprof_pause *pause);
 void report_summary(report *r);
 void report_heap_history(report *r);
 void report_analyses(report *r);
-/* Both take all of the profile's paths, grouped by stack. */
-void report_scopes(report *r, const grouping *stacks);
-void report_allocations(report *r, const grouping *stacks);
-
-/* Begins an item of a list that has that many before it. */
-static inline void
-write_comma(report *r, size_t items_before)
-{
-    if (items_before)
-        text_char(&r->out, ',');
-}
-
-/* Adds a member to an object that has one already. */
-static inline void
-write_member(report *r, const char *key, uint64_t value)
-{
-    text_printf(&r->out, ",\"%s\":", key);
-    text_decimal(&r->out, value);
-}
+/* Both take the tree of all threads. */
+void report_scopes(report *r, const call_tree *stacks);
+void report_allocations(report *r, const call_tree *stacks);
 
 #endif

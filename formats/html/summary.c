@@ -1,9 +1,7 @@
 /* What was recorded, and what was lost. */
 #include "formats/html/report.h"
-#include "lib/support/escape.h"
 
 #include <glib.h>
-#include <inttypes.h>
 
 /* The one executable among the assemblies, or NULL. A host such as Godot has none. */
 static const char *
@@ -22,52 +20,47 @@ find_program(const mprof_log *log)
 }
 
 static void
-write_text_member(report *r, const char *key, const char *value)
-{
-    text_printf(&r->out, ",\"%s\":", key);
-    text_json_string(&r->out, value);
-}
-
-static void
 write_damage(report *r, const mprof_summary *summary)
 {
-    text_string(&r->out, ",\"damage\":[");
+    json_open(&r->json, "damage", '[');
     for (size_t i = 0; i < summary->damage_count; i++) {
-        write_comma(r, i);
-        text_printf(&r->out, "{\"count\":%" PRIu64, summary->damage[i].count);
-        write_member(r, "bytes", summary->damage[i].bytes);
-        write_text_member(r, "cause", summary->damage[i].cause);
-        text_char(&r->out, '}');
+        json_open(&r->json, NULL, '{');
+        json_count(&r->json, "count", summary->damage[i].count);
+        json_count(&r->json, "bytes", summary->damage[i].bytes);
+        json_text(&r->json, "cause", summary->damage[i].cause);
+        json_close(&r->json, '}');
     }
-    text_char(&r->out, ']');
+    json_close(&r->json, ']');
 }
 
 void
 report_summary(report *r)
 {
     const mprof_summary *s = mprof_log_summary(r->profile->log);
-    text_printf(&r->out, "\"summary\":{\"first_time\":%" PRId64 ",\"last_time\":%" PRId64,
-                s->first_time, s->last_time);
-    text_printf(&r->out, ",\"was_killed\":%s", s->clean_shutdown == 0 ? "true" : "false");
-    write_text_member(r, "reader_version", mprof_version());
-    write_text_member(r, "program", find_program(r->profile->log));
-    write_text_member(r, "options", s->options);
-    write_text_member(r, "architecture", s->architecture);
-    write_text_member(r, "system", s->system);
-    write_member(r, "data_version", s->data_version);
-    write_member(r, "pointer_size", s->pointer_size);
-    write_member(r, "start_unix_ms", s->start_unix_ms);
-    write_member(r, "bytes", s->bytes);
-    write_member(r, "events", s->events);
-    write_member(r, "threads", s->threads);
-    write_member(r, "calls", s->calls);
-    write_member(r, "samples", s->samples);
-    write_member(r, "allocations", s->allocations);
-    write_member(r, "allocated_bytes", s->allocated_bytes);
-    write_member(r, "collections", s->minor_collections + s->major_collections);
-    write_member(r, "heapshots", s->heapshot_count);
-    write_member(r, "exceptions_thrown", s->exceptions_thrown);
-    write_member(r, "lock_contentions", s->lock_contentions);
+    json_open(&r->json, "summary", '{');
+    json_signed(&r->json, "first_time", s->first_time);
+    json_signed(&r->json, "last_time", s->last_time);
+    json_bool(&r->json, "was_killed", s->clean_shutdown == 0);
+    json_text(&r->json, "reader_version", mprof_version());
+    json_text(&r->json, "program", find_program(r->profile->log));
+    json_text(&r->json, "options", s->options);
+    json_text(&r->json, "architecture", s->architecture);
+    json_text(&r->json, "system", s->system);
+    json_count(&r->json, "data_version", s->data_version);
+    json_count(&r->json, "pointer_size", s->pointer_size);
+    json_count(&r->json, "start_unix_ms", s->start_unix_ms);
+    json_count(&r->json, "bytes", s->bytes);
+    json_count(&r->json, "events", s->events);
+    json_count(&r->json, "threads", s->threads);
+    json_count(&r->json, "calls", s->calls);
+    json_count(&r->json, "samples", s->samples);
+    json_count(&r->json, "allocations", s->allocations);
+    json_count(&r->json, "allocated_bytes", s->allocated_bytes);
+    json_count(&r->json, "collections", s->minor_collections + s->major_collections);
+    json_count(&r->json, "heapshots", s->heapshot_count);
+    json_count(&r->json, "exceptions_thrown", s->exceptions_thrown);
+    json_count(&r->json, "lock_contentions", s->lock_contentions);
     write_damage(r, s);
-    text_string(&r->out, "},\n");
+    json_close(&r->json, '}');
+    json_break(&r->json);
 }

@@ -1,6 +1,5 @@
 core_sources += \
 	lib/analysis/analyses.c lib/analysis/analyses.h \
-	lib/analysis/call_tree.c lib/analysis/call_tree.h \
 	lib/analysis/chains.c lib/analysis/chains.h \
 	lib/analysis/columns.c lib/analysis/columns.h \
 	lib/analysis/diff.c \
@@ -10,7 +9,6 @@ core_sources += \
 	lib/analysis/holders.c lib/analysis/holders.h \
 	lib/analysis/leaks.c \
 	lib/analysis/method_search.c lib/analysis/method_search.h \
-	lib/analysis/names.c lib/analysis/names.h \
 	lib/analysis/origins.c lib/analysis/origins.h \
 	lib/analysis/ranking.c lib/analysis/ranking.h \
 	lib/analysis/sites.c lib/analysis/sites.h \

@@ -1,8 +1,8 @@
 /* Two profiles side by side, matched by name. */
 #include "lib/analysis/analyses.h"
-#include "lib/analysis/names.h"
 #include "lib/analysis/sites.h"
 #include "lib/support/units.h"
+#include "lib/view/names.h"
 
 #include <string.h>
 
@@ -264,8 +264,8 @@ analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after,
 
     table_title(t, "Changes from the first log to the second");
     comparison c = {.table = t, .request = asked};
-    if (call_tree_build(&c.trees[BEFORE], before, table_budget(t), false) &&
-        call_tree_build(&c.trees[AFTER], after, table_budget(t), false))
+    if (call_tree_build(&c.trees[BEFORE], before, table_budget(t), CALL_TREE_MANAGED) &&
+        call_tree_build(&c.trees[AFTER], after, table_budget(t), CALL_TREE_MANAGED))
         add_sections(&c, sections, count);
     call_tree_clear(&c.trees[BEFORE]);
     call_tree_clear(&c.trees[AFTER]);

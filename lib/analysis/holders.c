@@ -1,6 +1,6 @@
 #include "lib/analysis/holders.h"
 
-#include "lib/analysis/names.h"
+#include "lib/view/names.h"
 
 /* A further path is shown only if it holds this part of what the first does. */
 enum { PATH_DIVISOR = 5 };

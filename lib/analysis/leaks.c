@@ -1,10 +1,10 @@
 /* Ranks the suspects, and words the findings. */
 #include "lib/analysis/analyses.h"
 #include "lib/analysis/holders.h"
-#include "lib/analysis/names.h"
 #include "lib/analysis/origins.h"
 #include "lib/profile/profile.h"
 #include "lib/support/units.h"
+#include "lib/view/names.h"
 
 enum { SUSPECTS_ON_SCREEN = 4, RETAINERS_ON_SCREEN = 6 };
 /* A suspect with less than this part of all the growth is a minor one. */

@@ -1,7 +1,7 @@
 #include "lib/analysis/origins.h"
 
-#include "lib/analysis/names.h"
 #include "lib/support/units.h"
+#include "lib/view/names.h"
 
 /* The callers that are worded where a site has one stack, or several; and all that are listed. */
 enum { CALLERS_OF_ONLY_STACK = 2, CALLERS_TO_TELL_APART = 6, MAX_FRAMES = 64 };
@@ -152,8 +152,8 @@ origins_collect(origins *o, const mprof_profile *profile, const growth *g, table
     budget *b = table_budget(t);
     *o = (origins){.growth = g, .table = t};
     o->first_site = budget_alloc(b, g->suspects.count + 1, sizeof *o->first_site);
-    return call_tree_build(&o->tree, profile, b, true) && o->first_site && collect_stacks(o) &&
-           collect_sites(o);
+    return call_tree_build(&o->tree, profile, b, CALL_TREE_FOLDED) && o->first_site &&
+           collect_stacks(o) && collect_sites(o);
 }
 
 void

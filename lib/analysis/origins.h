@@ -2,9 +2,9 @@
 #ifndef ANALYSIS_ORIGINS_H
 #define ANALYSIS_ORIGINS_H
 
-#include "lib/analysis/call_tree.h"
 #include "lib/analysis/findings.h"
 #include "lib/analysis/table.h"
+#include "lib/view/call_tree.h"
 
 /* One stack; or one site, which is the method that its stacks end in. */
 typedef struct {

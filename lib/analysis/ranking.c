@@ -6,8 +6,6 @@
 
 static const source calls = {
     .metric = MPROF_METRIC_TIME,
-    .events = "calls",
-    .option = "calls",
     .advice = "calls",
     .figure_count = 4,
     .figures = {{COLUMN_CALLS, {MPROF_METRIC_CALLS, PART_ALL, false}},
@@ -18,8 +16,6 @@ static const source calls = {
 
 static const source samples = {
     .metric = MPROF_METRIC_SAMPLES,
-    .events = "samples",
-    .option = "sample",
     .advice = "sample",
     .figure_count = 3,
     .figures = {{COLUMN_SELF_SAMPLES, {MPROF_METRIC_SAMPLES, PART_RUNNING, false}},
@@ -29,8 +25,6 @@ static const source samples = {
 
 static const source allocations = {
     .metric = MPROF_METRIC_ALLOC_BYTES,
-    .events = "allocations",
-    .option = "alloc",
     .advice = "alloc",
     .by_type = true,
     .needs = MPROF_NEED_TYPED_COSTS,
@@ -41,8 +35,6 @@ static const source allocations = {
 
 static const source exceptions = {
     .metric = MPROF_METRIC_EXCEPTIONS,
-    .events = "exceptions",
-    .option = "exception",
     .advice = "exception,alloc",
     .by_type = true,
     .needs = MPROF_NEED_TYPED_COSTS | MPROF_NEED_OBJECT_TYPES,
@@ -52,8 +44,6 @@ static const source exceptions = {
 
 static const source locks = {
     .metric = MPROF_METRIC_LOCK_TIME,
-    .events = "waits for a lock",
-    .option = "monitor",
     .advice = "monitor,alloc",
     .by_type = true,
     .needs = MPROF_NEED_TYPED_COSTS | MPROF_NEED_OBJECT_TYPES,
@@ -87,23 +77,6 @@ ranking_figure(const ranking *by)
     return by->source->figures[by->figure_index].figure;
 }
 
-static uint64_t
-events_logged(const source *s, const mprof_summary *summary)
-{
-    switch (s->metric) {
-    case MPROF_METRIC_TIME:
-        return summary->calls;
-    case MPROF_METRIC_SAMPLES:
-        return summary->samples;
-    case MPROF_METRIC_ALLOC_BYTES:
-        return summary->allocations;
-    case MPROF_METRIC_EXCEPTIONS:
-        return summary->exceptions_thrown;
-    default:
-        return summary->lock_contentions;
-    }
-}
-
 const ranking *
 ranking_default(const mprof_profile *one, const mprof_profile *other, mprof_error *error)
 {
@@ -112,8 +85,8 @@ ranking_default(const mprof_profile *one, const mprof_profile *other, mprof_erro
         const source *s = rankings[i].source;
         if (source_is_held(s, one) && source_is_held(s, other))
             return &rankings[i];
-        filtered |= events_logged(s, mprof_log_summary(one->log)) &&
-                    events_logged(s, mprof_log_summary(other->log));
+        filtered |= metric_is_logged(mprof_log_summary(one->log), s->metric) &&
+                    metric_is_logged(mprof_log_summary(other->log), s->metric);
     }
     const char *events = "calls, samples, allocations, exceptions or waits for a lock";
     if (filtered)
@@ -141,26 +114,27 @@ bool
 source_was_recorded(const source *s, const mprof_profile *profile)
 {
     const mprof_summary *summary = mprof_log_summary(profile->log);
-    if (events_logged(s, summary))
+    if (metric_is_logged(summary, s->metric))
         return true;
     /* A sound program can do without these two; the others are missing only by mistake. */
     if ((s != &exceptions && s != &locks) || !summary->options)
         return false;
     g_auto(GStrv) words = g_strsplit_set(summary->options, ":,", -1);
-    return g_strv_contains((const char *const *)words, s->option);
+    return g_strv_contains((const char *const *)words, describe_metric(s->metric)->record_with);
 }
 
 mprof_status
 source_fail(const source *s, const mprof_profile *profile, const char *subject, mprof_error *error)
 {
-    if (events_logged(s, mprof_log_summary(profile->log)))
+    const metric_info *info = describe_metric(s->metric);
+    if (metric_is_logged(mprof_log_summary(profile->log), s->metric))
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "%s has %s, but none to report for these threads and times", subject,
-                          s->events);
+                          info->events);
     if (source_was_recorded(s, profile))
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "%s has no %s: it was recorded with %s, and none happened", subject,
-                          s->events, s->option);
+                          info->events, info->record_with);
     return mprof_fail(error, MPROF_ERROR_NO_DATA, "%s has no %s; record with --profile=log:%s",
-                      subject, s->events, s->advice);
+                      subject, info->events, s->advice);
 }

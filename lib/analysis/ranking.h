@@ -2,8 +2,9 @@
 #ifndef ANALYSIS_RANKING_H
 #define ANALYSIS_RANKING_H
 
-#include "lib/analysis/call_tree.h"
 #include "lib/analysis/columns.h"
+#include "lib/view/call_tree.h"
+#include "lib/view/metrics.h"
 
 enum { MAX_FIGURES = 4 };
 
@@ -15,8 +16,6 @@ typedef struct {
 /* The events behind one or more rankings. */
 typedef struct {
     mprof_metric metric;
-    const char *events; /* "lock contentions" */
-    const char *option; /* the profiler's, that records them */
     const char *advice; /* all the options to record with */
     bool by_type;       /* the profile has typed costs for it */
     uint32_t needs;     /* for those */

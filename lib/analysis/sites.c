@@ -1,6 +1,6 @@
 #include "lib/analysis/sites.h"
 
-#include "lib/analysis/names.h"
+#include "lib/view/names.h"
 
 #include <string.h>
 

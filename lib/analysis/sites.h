@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_SITES_H
 #define ANALYSIS_SITES_H
 
-#include "lib/analysis/call_tree.h"
+#include "lib/view/call_tree.h"
 
 typedef struct {
     uint32_t type;

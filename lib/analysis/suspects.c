@@ -4,7 +4,7 @@
  * its new objects explain. The remaining growth lies in collections: connected links of framework
  * types and arrays. A collection joins the suspect that fills it, or else is a suspect itself. */
 #include "lib/analysis/findings.h"
-#include "lib/analysis/names.h"
+#include "lib/view/names.h"
 
 #include <glib.h>
 

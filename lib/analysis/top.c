@@ -1,8 +1,8 @@
 /* Methods by their cost: as a list, split by caller, or as a tree. */
 #include "lib/analysis/analyses.h"
 #include "lib/analysis/method_search.h"
-#include "lib/analysis/names.h"
 #include "lib/support/units.h"
+#include "lib/view/names.h"
 
 #include <string.h>
 
@@ -179,7 +179,7 @@ show_tree(sheet *s, const request *asked)
 {
     const call_node *nodes = s->tree->nodes.items;
     struct {
-        uint32_t first_child, next_sibling, depth;
+        uint32_t first_child, next_sibling;
     } *links = budget_alloc(s->tree->budget, s->tree->nodes.count, sizeof *links);
     if (!links)
         return;
@@ -194,9 +194,8 @@ show_tree(sheet *s, const request *asked)
     }
     uint64_t whole = figure_sum(s->tree->profile, ranking_figure(s->by));
     for (uint32_t node = links[0].first_child; node;) {
-        uint32_t depth = links[nodes[node].parent].depth;
-        links[node].depth = depth + 1;
-        add_row(s, "method", depth, node, nodes[node].recursive || nodes[node].reentered, whole);
+        add_row(s, "method", nodes[node].depth - 1, node,
+                nodes[node].recursive || nodes[node].reentered, whole);
         if (links[node].first_child) {
             node = links[node].first_child;
             continue;
@@ -276,7 +275,8 @@ analyse_top(table *t, const mprof_profile *profile, const request *asked, mprof_
 
     call_tree tree;
     mprof_status status = MPROF_OK;
-    if (!call_tree_build(&tree, profile, table_budget(t), asked->tree))
+    if (!call_tree_build(&tree, profile, table_budget(t),
+                         asked->tree ? CALL_TREE_FOLDED : CALL_TREE_MANAGED))
         status = MPROF_ERROR_LIMIT;
     else if (by->source->by_type && !follows_calls)
         top_types(t, &tree, by, asked);

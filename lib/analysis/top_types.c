@@ -1,7 +1,7 @@
 /* Allocations, exceptions and locks: types, each with its sites under it. */
 #include "lib/analysis/analyses.h"
-#include "lib/analysis/names.h"
 #include "lib/analysis/sites.h"
+#include "lib/view/names.h"
 
 typedef struct {
     mprof_metric metric;

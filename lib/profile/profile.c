@@ -2,15 +2,6 @@
 
 #include <mprof/emitter.h>
 
-const char *
-mprof_metric_name(unsigned metric)
-{
-    static const char *const names[METRIC_COUNT] = {
-        "time",       "calls",        "samples",   "alloc-bytes", "alloc-objects",
-        "live-bytes", "live-objects", "lock-time", "exceptions",  "wait-time"};
-    return metric < METRIC_COUNT ? names[metric] : NULL;
-}
-
 mprof_profile *
 profile_new(mprof_log *log, uint32_t needs)
 {

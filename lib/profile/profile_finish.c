@@ -218,7 +218,7 @@ profile_finish(mprof_profile *profile, const bool *reported_threads)
     correct_own_costs(p);
     uint8_t *listed = budget_alloc(p->budget, path_count(p) + 1, 1);
     if (listed && vector_extend(p->budget, &p->path_flags, path_count(p))) {
-        for (mprof_metric metric = 0; metric <= MPROF_METRIC_WAIT_TIME; metric++)
+        for (unsigned metric = 0; metric < METRIC_COUNT; metric++)
             add_up(p, metric, listed);
         order_paths(p, listed, reported_threads);
         if (p->typed.count)

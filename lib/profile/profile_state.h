@@ -3,8 +3,7 @@
 #define PROFILE_PROFILE_STATE_H
 
 #include "lib/profile/profile.h"
-
-enum { METRIC_COUNT = MPROF_METRIC_WAIT_TIME + 1 };
+#include "lib/view/metrics.h"
 
 typedef VECTOR(uint64_t) cost_column;
 

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum { PLAIN_RUN = 256 };
+
 /* Whether a character can end a line, drive a terminal or reorder what is shown. */
 static bool
 is_active(gunichar c)
@@ -33,9 +35,18 @@ text_json_string(text *t, const char *string)
         text_string(t, "null");
         return;
     }
+    /* Most strings are short and plain. */
+    char *out = text_room(t, PLAIN_RUN + 2), *end = out + PLAIN_RUN;
+    *out++ = '"';
+    while (out < end && *string >= ' ' && *string <= '~' && *string != '"' && *string != '\\' &&
+           *string != '<')
+        *out++ = *string++;
+    *out = '"';
+    text_advance(t, out + !*string);
+    if (!*string)
+        return;
     g_autofree char *repaired =
         g_utf8_validate(string, -1, NULL) ? NULL : g_utf8_make_valid(string, -1);
-    text_char(t, '"');
     for (const char *at = repaired ? repaired : string; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
         bool opens_markup = c == '<' && (at[1] == '/' || at[1] == '!');

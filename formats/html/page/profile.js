@@ -25,28 +25,14 @@ import { dropDown, note } from "./widgets.js";
  * @property {boolean} isOutermost No caller of it is the same method.
  */
 
-/** @type {[key: string, title: string, unit: Unit][]} The most telling come first. */
-const KNOWN_METRICS = [
-  ["time", "Time", "time"],
-  ["samples", "Samples", "count"],
-  ["alloc-bytes", "Allocated bytes", "bytes"],
-  ["alloc-objects", "Allocated objects", "count"],
-  ["live-bytes", "Live bytes", "bytes"],
-  ["live-objects", "Live objects", "count"],
-  ["calls", "Calls", "count"],
-  ["wait-time", "Waiting time", "time"],
-  ["lock-time", "Lock waits", "time"],
-  ["exceptions", "Exceptions", "count"],
-];
-
 function listMetrics() {
   /** @type {Metric[]} */
-  const list = KNOWN_METRICS.filter(([key]) => report.metrics.includes(key)).map(
-    ([key, title, unit]) => {
+  const list = report.known_metrics
+    .filter(([key]) => report.metrics.includes(key))
+    .map(([key, title, unit]) => {
       const at = 2 + 2 * report.metrics.indexOf(key);
       return { key, title, unit, self: (costs) => costs[at], total: (costs) => costs[at + 1] };
-    },
-  );
+    });
   const [time, wait] = ["time", "wait-time"].map((key) => list.find((m) => m.key === key));
   if (time && wait) {
     list.splice(1, 0, {

@@ -93,6 +93,8 @@ import { byId } from "./dom.js";
  * @typedef {object} Report
  * @property {Summary} summary
  * @property {string[]} metrics
+ * @property {[key: string, title: string, unit: import("./units.js").Unit][]} known_metrics
+ *   The most telling come first.
  * @property {number} thread_count Of those that have a cost.
  * @property {Scope[]} scopes
  * @property {Allocations} allocations

@@ -1,11 +1,18 @@
-#include "lib/analysis/call_tree.h"
+#include "lib/view/call_tree.h"
 
-#include "lib/analysis/names.h"
-#include "lib/support/intmap.h"
+#include "lib/support/trie.h"
+#include "lib/view/names.h"
 
 #include <string.h>
 
-enum { IS_REAL = 1, IS_PROGRAM = 2, IS_THREADING = 4, IS_START_UP = 8, IS_SAMPLE_END = 16 };
+enum {
+    IS_REAL = 1,
+    IS_PROGRAM = 2,
+    IS_THREADING = 4,
+    IS_START_UP = 8,
+    IS_SAMPLE_END = 16,
+    IS_KNOWN = 32
+};
 
 typedef struct {
     uint32_t open_calls; /* on the path that is being visited */
@@ -14,9 +21,9 @@ typedef struct {
 
 typedef struct {
     call_tree *tree;
-    bool fold;
+    call_tree_shape shape;
     method_state *methods;
-    intmap children;
+    trie children;
 } builder;
 
 static bool
@@ -38,7 +45,7 @@ traits_of(const mprof_log *log, uint32_t id)
         traits |= IS_START_UP;
     if (is_marker(method, "[native]") || is_marker(method, "[waiting]"))
         traits |= IS_SAMPLE_END;
-    return traits;
+    return traits | IS_KNOWN;
 }
 
 static call_node
@@ -50,6 +57,7 @@ new_node(const builder *b, uint32_t parent, uint32_t method)
     return (call_node){
         .parent = parent,
         .method = method,
+        .depth = above->depth + 1,
         .real_frame = traits & IS_REAL ? index : above->real_frame,
         .program_frame = traits & IS_PROGRAM ? index : above->program_frame,
         .waiting_frame =
@@ -63,20 +71,23 @@ place_path(builder *b, uint32_t id, const mprof_path *path)
 {
     call_tree *tree = b->tree;
     uint32_t parent = tree->node_of_path[id] = tree->node_of_path[path->parent];
-    uint32_t traits = b->methods[path->method].traits;
-    if (parent ? traits & IS_SAMPLE_END : b->fold && traits & IS_START_UP)
+    uint32_t *traits = &b->methods[path->method].traits;
+    if (!*traits)
+        *traits = traits_of(tree->profile->log, path->method);
+    bool fold = b->shape == CALL_TREE_FOLDED;
+    if (parent ? b->shape != CALL_TREE_EVERY_FRAME && *traits & IS_SAMPLE_END
+               : fold && *traits & IS_START_UP)
         return true;
-    if (b->fold && parent && tree->nodes.items[parent].method == path->method) {
+    if (fold && parent && tree->nodes.items[parent].method == path->method) {
         tree->nodes.items[parent].recursive = true;
         return true;
     }
-    uint64_t key = intmap_pair(parent, path->method);
-    uint32_t node = intmap_get(&b->children, key);
+    uint32_t node = trie_child(&b->children, parent, path->method);
     if (!node) {
         node = (uint32_t)tree->nodes.count;
         call_node added = new_node(b, parent, path->method);
         if (!vector_push(tree->budget, &tree->nodes, added) ||
-            !intmap_put(tree->budget, &b->children, key, node))
+            !trie_add(tree->budget, &b->children, parent, path->method, node))
             return false;
     }
     tree->node_of_path[id] = node;
@@ -87,16 +98,17 @@ static bool
 place_paths(builder *b)
 {
     const mprof_profile *profile = b->tree->profile;
+    path_run run = b->tree->run;
     const mprof_path *open = mprof_log_path(profile->log, 0);
-    for (size_t i = 0; i < profile->path_count; i++) {
-        const mprof_path *path = mprof_log_path(profile->log, profile->paths[i]);
+    for (size_t i = 0; i < run.count; i++) {
+        const mprof_path *path = mprof_log_path(profile->log, run.paths[i]);
         for (; open->depth && open->depth >= path->depth;
              open = mprof_log_path(profile->log, open->parent))
             b->methods[open->method].open_calls--;
         open = path;
         if (!path->depth)
             continue;
-        if (!place_path(b, profile->paths[i], path))
+        if (!place_path(b, run.paths[i], path))
             return false;
         b->methods[path->method].open_calls++;
     }
@@ -104,24 +116,31 @@ place_paths(builder *b)
 }
 
 bool
-call_tree_build(call_tree *tree, const mprof_profile *profile, budget *memory, bool fold)
+call_tree_build_run(call_tree *tree, const mprof_profile *profile, path_run run, budget *memory,
+                    call_tree_shape shape)
 {
     const mprof_summary *summary = mprof_log_summary(profile->log);
     *tree = (call_tree){
         .profile = profile,
+        .run = run,
         .budget = memory,
         .method_slots = (size_t)summary->methods + 1,
         .node_of_path = budget_alloc(memory, (size_t)summary->paths + 1, sizeof(uint32_t)),
     };
-    builder b = {.tree = tree, .fold = fold};
+    builder b = {.tree = tree, .shape = shape};
     b.methods = budget_alloc(memory, tree->method_slots, sizeof *b.methods);
-    bool ok = tree->node_of_path && b.methods && vector_extend(memory, &tree->nodes, 1);
-    for (uint32_t id = 1; ok && id < tree->method_slots; id++)
-        b.methods[id].traits = traits_of(profile->log, id);
-    ok = ok && place_paths(&b);
+    bool ok = tree->node_of_path && b.methods && vector_extend(memory, &tree->nodes, 1) &&
+              place_paths(&b);
     budget_free(memory, b.methods);
-    intmap_clear(memory, &b.children);
+    trie_clear(memory, &b.children);
     return ok;
+}
+
+bool
+call_tree_build(call_tree *tree, const mprof_profile *profile, budget *b, call_tree_shape shape)
+{
+    return call_tree_build_run(tree, profile, (path_run){profile->paths, profile->path_count}, b,
+                               shape);
 }
 
 void
@@ -138,17 +157,11 @@ call_tree_site(const call_tree *tree, uint32_t node)
     return n->program_frame ? n->program_frame : n->real_frame;
 }
 
-static uint64_t
-own_cost(const mprof_profile *profile, mprof_metric metric, uint32_t path)
+/* The costs are those of the figure's metric. */
+static inline uint64_t
+own_figure(const mprof_profile *profile, const mprof_costs *costs, figure f, uint32_t path)
 {
-    const mprof_costs *costs = mprof_profile_costs(profile, metric);
-    return costs ? costs->self[path] : 0;
-}
-
-static uint64_t
-own_figure(const mprof_profile *profile, figure f, uint32_t path)
-{
-    uint64_t all = own_cost(profile, f.metric, path);
+    uint64_t all = costs->self[path];
     if (f.part == PART_ALL || !all)
         return all;
     const mprof_path *place = mprof_log_path(profile->log, path);
@@ -156,21 +169,29 @@ own_figure(const mprof_profile *profile, figure f, uint32_t path)
     /* Without a managed frame, nothing tells an idle thread from a busy one. */
     if (place->depth == 1 && is_marker(method, "[native]"))
         return 0;
+    const mprof_costs *waits = mprof_profile_costs(profile, MPROF_METRIC_WAIT_TIME);
     uint64_t waiting = 0;
     if (f.metric == MPROF_METRIC_TIME)
-        waiting = MIN(all, own_cost(profile, MPROF_METRIC_WAIT_TIME, path));
+        waiting = waits ? MIN(all, waits->self[path]) : 0;
     else if (is_marker(method, "[waiting]"))
         waiting = all;
     return f.part == PART_WAITING ? waiting : all - waiting;
 }
 
 uint64_t
+figure_sum_run(const mprof_profile *profile, path_run run, figure f)
+{
+    const mprof_costs *costs = mprof_profile_costs(profile, f.metric);
+    uint64_t sum = 0;
+    for (size_t i = 0; costs && i < run.count; i++)
+        accumulate(&sum, own_figure(profile, costs, f, run.paths[i]));
+    return sum;
+}
+
+uint64_t
 figure_sum(const mprof_profile *profile, figure f)
 {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < profile->path_count; i++)
-        accumulate(&sum, own_figure(profile, f, profile->paths[i]));
-    return sum;
+    return figure_sum_run(profile, (path_run){profile->paths, profile->path_count}, f);
 }
 
 uint64_t *
@@ -179,9 +200,10 @@ figure_by_node(const call_tree *tree, figure f)
     uint64_t *values = budget_alloc(tree->budget, tree->nodes.count, sizeof *values);
     if (!values)
         return NULL;
-    for (size_t i = 0; i < tree->profile->path_count; i++) {
-        uint32_t path = tree->profile->paths[i];
-        accumulate(&values[tree->node_of_path[path]], own_figure(tree->profile, f, path));
+    const mprof_costs *costs = mprof_profile_costs(tree->profile, f.metric);
+    for (size_t i = 0; costs && i < tree->run.count; i++) {
+        uint32_t path = tree->run.paths[i];
+        accumulate(&values[tree->node_of_path[path]], own_figure(tree->profile, costs, f, path));
     }
     /* The root keeps only what is its own: it is shown as a method. */
     for (size_t node = tree->nodes.count; f.inclusive && --node;)

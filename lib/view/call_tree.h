@@ -1,6 +1,6 @@
 /* A profile's paths with all threads merged, and its costs by node and by method. */
-#ifndef ANALYSIS_CALL_TREE_H
-#define ANALYSIS_CALL_TREE_H
+#ifndef VIEW_CALL_TREE_H
+#define VIEW_CALL_TREE_H
 
 #include "lib/support/vector.h"
 
@@ -9,7 +9,7 @@
 /* Node 0 is the root, with method 0. Indexes do not depend on how the log was read. */
 typedef struct {
     uint32_t parent; /* a lower index */
-    uint32_t method;
+    uint32_t method, depth;
     /* The innermost node, from this one up, that is: */
     uint32_t real_frame;    /* no wrapper or marker */
     uint32_t program_frame; /* outside the framework, or 0 */
@@ -18,18 +18,32 @@ typedef struct {
     bool recursive;         /* direct recursion was folded into it */
 } call_node;
 
-/* "[native]" and "[waiting]" are part of their caller's node. */
+typedef enum {
+    CALL_TREE_EVERY_FRAME,
+    CALL_TREE_MANAGED, /* "[native]" and "[waiting]" are part of their caller's node */
+    CALL_TREE_FOLDED   /* so are thread start-up and direct recursion */
+} call_tree_shape;
+
+/* All of a profile's paths, or one thread's. */
+typedef struct {
+    const uint32_t *paths;
+    size_t count;
+} path_run;
+
 typedef struct {
     const mprof_profile *profile;
+    path_run run;
     budget *budget;
     size_t method_slots; /* the length of an array by method id */
     VECTOR(call_node) nodes;
     uint32_t *node_of_path;
 } call_tree;
 
-/* Folding leaves out thread start-up and direct recursion. False if there is no memory; clear the
- * tree either way. */
-bool call_tree_build(call_tree *tree, const mprof_profile *profile, budget *b, bool fold);
+/* False if there is no memory; clear the tree either way. */
+bool call_tree_build(call_tree *tree, const mprof_profile *profile, budget *b,
+                     call_tree_shape shape);
+bool call_tree_build_run(call_tree *tree, const mprof_profile *profile, path_run run, budget *b,
+                         call_tree_shape shape);
 void call_tree_clear(call_tree *tree);
 /* The innermost node of the program's own code, or failing that the innermost real one. */
 uint32_t call_tree_site(const call_tree *tree, uint32_t node);
@@ -43,6 +57,7 @@ typedef struct {
 } figure;
 
 uint64_t figure_sum(const mprof_profile *profile, figure f);
+uint64_t figure_sum_run(const mprof_profile *profile, path_run run, figure f);
 
 /* Each returns an array on the tree's budget, or NULL. By method, recursion counts once. */
 uint64_t *figure_by_node(const call_tree *tree, figure f);

@@ -1,4 +1,4 @@
-#include "lib/analysis/names.h"
+#include "lib/view/names.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Whose code a name belongs to, and how people write it. */
-#ifndef ANALYSIS_NAMES_H
-#define ANALYSIS_NAMES_H
+#ifndef VIEW_NAMES_H
+#define VIEW_NAMES_H
 
 #include <glib.h>
 #include <mprof/log.h>
