@@ -1,0 +1,12 @@
+support_sources += \
+	lib/support/budget.c lib/support/budget.h \
+	lib/support/escape.c lib/support/escape.h \
+	lib/support/intmap.c lib/support/intmap.h \
+	lib/support/json.c lib/support/json.h \
+	lib/support/options.c lib/support/options.h \
+	lib/support/os.c lib/support/os.h \
+	lib/support/ranges.c lib/support/ranges.h \
+	lib/support/text.c lib/support/text.h \
+	lib/support/trie.c lib/support/trie.h \
+	lib/support/units.c lib/support/units.h \
+	lib/support/vector.c lib/support/vector.h
