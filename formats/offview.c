@@ -29,6 +29,7 @@ typedef struct {
     const mprof_costs *calls, *time;
     uint64_t rows_written, node_count, call_count, thread_time;
     frame_table frames;
+    VECTOR(uint64_t) remainders; /* offtree's, for the threads and then for each frame */
     text out;
 } call_tree;
 
@@ -147,6 +148,7 @@ release(mprof_job *job)
 {
     call_tree *tree = job->state;
     frame_table_clear(&tree->frames);
+    vector_clear(NULL, &tree->remainders);
 }
 
 static mprof_status
@@ -275,7 +277,38 @@ write_percent(text *out, uint64_t part, uint64_t whole)
     text_char(out, '\t');
 }
 
-/* PerfView shows times in whole millions: so nanoseconds as milliseconds, and a sample as 1. */
+/* PerfView drops what a row's own time has over a whole million, so that part is carried to the
+ * method's next row. A sample counts as a million. */
+static uint64_t
+round_own_time(call_tree *tree, const tree_row *row)
+{
+    uint64_t *remainder = &tree->remainders.items[row->frame ? row->frame->number + 1 : 0];
+    uint64_t time = self_cost(tree->time, row->path) * (tree->sampled ? PERFVIEW_DIVISOR : 1);
+    time += *remainder;
+    *remainder = time % PERFVIEW_DIVISOR;
+    return time - *remainder;
+}
+
+static void
+try_offtree_row(call_tree *tree, const tree_row *row)
+{
+    round_own_time(tree, row);
+}
+
+/* Each method starts with what those before it will leave over, or else the many that take under
+ * a millisecond would be missing from the sum. */
+static void
+seed_remainders(call_tree *tree)
+{
+    write_rows(tree, try_offtree_row);
+    uint64_t left_over = PERFVIEW_DIVISOR / 2;
+    for (size_t i = 0; i < tree->remainders.count; i++) {
+        uint64_t own = tree->remainders.items[i];
+        tree->remainders.items[i] = left_over;
+        left_over = (left_over + own) % PERFVIEW_DIVISOR;
+    }
+}
+
 static void
 write_offtree_row(call_tree *tree, const tree_row *row)
 {
@@ -288,7 +321,7 @@ write_offtree_row(call_tree *tree, const tree_row *row)
     write_percent(out, self, tree->thread_time);
     write_place(out, row);
     write_number(out, total * scale);
-    write_number(out, self * scale);
+    write_number(out, round_own_time(tree, row));
     text_string(out, row->warning);
     text_char(out, '\n');
 }
@@ -300,6 +333,9 @@ finish_offtree(mprof_job *job)
     mprof_status status = open_tree(job, tree);
     if (status != MPROF_OK)
         return status;
+    if (!vector_extend(NULL, &tree->remainders, (size_t)mprof_log_summary(job->log)->methods + 2))
+        return fail_without_memory(job);
+    seed_remainders(tree);
     text_string(&tree->out, "Order\tCalls\t% Incl Time\t% Excl Time\tDepth\tFunction\tModule\t"
                             "Incl Time\tExcl Time\tWarnings\n");
     write_rows(tree, write_offtree_row);

@@ -17,19 +17,36 @@ lacks(const mprof_summary *summary)
                                                                              : "alloc,heapshot";
 }
 
-/* PerfView's heap graph does not start afresh at a second dump. */
 static const char *
 shots_wanted(const mprof_job *job)
 {
+    const clrprof_writer *w = job->state;
     const char *given = mprof_job_option(job, "heapshot");
     if (given)
         return given;
-    return g_strcmp0(job->extension, ".gcheap") == 0 ? "last" : "all";
+    return w->kind == FILE_GC_HEAP ? "last" : "all";
+}
+
+/* PerfView's heap graph does not start afresh at a second dump. */
+static void
+keep_last_chosen_shot(clrprof_writer *w, size_t last)
+{
+    while (last && !w->chosen_shots[last])
+        last--;
+    if (memchr(w->chosen_shots, true, last))
+        mprof_job_warn(w->job, "a .gcheap file holds one heap shot, so it gets only shot %zu",
+                       last);
+    memset(w->chosen_shots, false, last);
 }
 
 static mprof_status
 configure(mprof_job *job)
 {
+    clrprof_writer *w = job->state;
+    if (g_strcmp0(job->extension, ".allocStacks") == 0)
+        w->kind = FILE_ALLOC_STACKS;
+    else if (g_strcmp0(job->extension, ".gcheap") == 0)
+        w->kind = FILE_GC_HEAP;
     return heapshot_choice_check(job, shots_wanted(job));
 }
 
@@ -45,8 +62,11 @@ static mprof_status
 check_something_is_left(mprof_job *job, const clrprof_writer *w)
 {
     const mprof_summary *summary = mprof_log_summary(job->log);
-    if (!memchr(w->chosen_shots, true, summary->heapshot_count + 1) &&
-        g_strcmp0(job->extension, ".gcheap") == 0)
+    if (w->kind == FILE_ALLOC_STACKS && !summary->allocations)
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
+                          "the log holds no allocations for an .allocStacks file; record with "
+                          "--profile=log:alloc");
+    if (w->kind == FILE_GC_HEAP && !memchr(w->chosen_shots, true, summary->heapshot_count + 1))
         return mprof_fail(job->error, MPROF_ERROR_NO_DATA, "%s",
                           summary->heapshot_count
                               ? "the time window holds no heap shot for a .gcheap file"
@@ -65,7 +85,7 @@ begin(mprof_job *job)
     clrprof_writer *w = job->state;
     const mprof_summary *summary = mprof_log_summary(job->log);
     w->job = job;
-    w->writes_calls = !mprof_job_option(job, "no-calls");
+    w->writes_calls = w->kind == FILE_LOG && !mprof_job_option(job, "no-calls");
     w->log_has_allocations = summary->allocations != 0;
     w->figures_are_bounds = summary->allocations && !summary->kinds[MPROF_EVENT_GC].events;
     mprof_status status = heapshot_choice_resolve(job, shots_wanted(job), &w->chosen_shots);
@@ -73,6 +93,8 @@ begin(mprof_job *job)
         status = check_something_is_left(job, w);
     if (status != MPROF_OK)
         return status;
+    if (w->kind == FILE_GC_HEAP)
+        keep_last_chosen_shot(w, summary->heapshot_count);
     output_init(&w->out, job);
     definitions_init(&w->defined, job->log, &w->out);
     if (!address_map_init(&w->addresses, mprof_heap_get_layout(job->heap)) ||
@@ -92,11 +114,15 @@ events(mprof_job *job, const mprof_batch *batch)
 static mprof_status
 take_pause(mprof_job *job, const mprof_pause *pause)
 {
+    clrprof_writer *w = job->state;
+    /* PerfView's allocation stacks would lose each object that a collection leaves dead. */
+    if (w->kind == FILE_ALLOC_STACKS)
+        return MPROF_OK;
     if (pause->in_window)
-        write_collections(job->state, pause);
+        write_collections(w, pause);
     if (pause->shot)
-        write_dump(job->state, pause);
-    return check_memory(job->state);
+        write_dump(w, pause);
+    return check_memory(w);
 }
 
 /* Why the live figures are not exact, or NULL. */
@@ -144,6 +170,8 @@ warn_about_the_viewer(clrprof_writer *w, const mprof_summary *summary)
     if (w->clamped_size)
         mprof_job_warn(w->job, "an object of 2 GiB or more was clamped to the largest size that "
                                "CLRProfiler can hold");
+    if (w->kind != FILE_LOG)
+        return;
     if (summary->allocated_bytes > INT32_MAX)
         mprof_job_warn(w->job, "CLRProfiler's text reports wrap around at 2 GiB, which the "
                                "allocations pass; use its Summary and graphs, or --from and --to");
@@ -158,7 +186,7 @@ warn_about_the_viewer(clrprof_writer *w, const mprof_summary *summary)
                                "pprof and heapsnapshot have no such limit");
     if (w->left_out_of_call_tree)
         mprof_job_warn(w->job, "some allocations have stacks that would break CLRProfiler's Call "
-                               "Tree, so that view and PerfView lack them; --no-calls with "
+                               "Tree, so that view lacks them; --no-calls with "
                                "--max-depth 200 keeps them");
 }
 
@@ -168,7 +196,8 @@ finish(mprof_job *job)
     clrprof_writer *w = job->state;
     write_tick(w, 0); /* the survivor report leaves out the last tick */
     text_flush(&w->out);
-    warn_about_the_unknown(w, mprof_log_summary(job->log));
+    if (w->kind != FILE_ALLOC_STACKS)
+        warn_about_the_unknown(w, mprof_log_summary(job->log));
     warn_about_the_viewer(w, mprof_log_summary(job->log));
     return check_memory(w);
 }

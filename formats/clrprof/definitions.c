@@ -10,7 +10,7 @@ definitions_init(definitions *d, const mprof_log *log, text *out)
 {
     *d = (definitions){.log = log, .out = out, .memory.limit = SIZE_MAX / 2};
     (void)vector_extend(&d->memory, &d->stack_depths, 1);
-    text_string(out, "m 0 unknown 0x0 0\r\n");
+    text_string(out, UNKNOWN_MODULE "\r\n");
 }
 
 void
@@ -29,12 +29,12 @@ definitions_clear(definitions *d)
 }
 
 static uint32_t
-define_named_type(definitions *d, const char *name)
+define_spelled_type(definitions *d, uint32_t type, void (*write_name)(text *, const char *))
 {
     text_char(d->out, 't');
     put_number(d->out, ++d->type_count);
     text_string(d->out, " 0 "); /* whether it has a finalizer is not logged */
-    write_type_name(d->out, name);
+    write_name(d->out, mprof_log_type(d->log, type)->name);
     end_line(d->out);
     return d->type_count;
 }
@@ -45,8 +45,14 @@ define_type(definitions *d, uint32_t type)
     if (!vector_extend(&d->memory, &d->types, (size_t)type + 1))
         return 0;
     if (!d->types.items[type])
-        d->types.items[type] = define_named_type(d, mprof_log_type(d->log, type)->name);
+        d->types.items[type] = define_spelled_type(d, type, write_type_name);
     return d->types.items[type];
+}
+
+void
+define_holder(definitions *d, uint32_t type)
+{
+    define_spelled_type(d, type, write_holder_name);
 }
 
 static uint32_t

@@ -7,6 +7,8 @@
 
 #include <mprof/emitter.h>
 
+#define UNKNOWN_MODULE "m 0 unknown 0x0 0"
+
 /* A stack's id, also as the end of a line. Copy the whole struct, and advance by the length. */
 typedef struct {
     char line_end[11];
@@ -32,6 +34,10 @@ typedef struct {
 
 void definitions_init(definitions *d, const mprof_log *log, text *out);
 void definitions_clear(definitions *d);
+
+/* Defines a class under the name that "s" lines use. PerfView would give an undefined one the id of
+ * our next type. */
+void define_holder(definitions *d, uint32_t type);
 
 /* These return the viewer's ids. */
 uint32_t define_type(definitions *d, uint32_t type);

@@ -1,4 +1,5 @@
-/* The "e", "r" and "o" lines of a heap shot. */
+/* The "e", "r", "s" and "o" lines of a heap shot. */
+#include "formats/clrprof/names.h"
 #include "formats/clrprof/writer.h"
 
 #include <glib.h>
@@ -69,6 +70,26 @@ write_roots(clrprof_writer *w, const mprof_shot *shot)
     w->dump_lacks_roots |= shot->object_count && !shot->root_count;
 }
 
+/* PerfView's "s" means something else to CLRProfiler. So it goes at the end of an "m" line, which
+ * CLRProfiler ignores and PerfView reads as the next line. The log names neither the field nor the
+ * domain. */
+static void
+write_statics(clrprof_writer *w, const mprof_shot *shot)
+{
+    uint32_t defined = 0;
+    for (const mprof_shot_root *root = shot->roots; root < shot->roots + shot->root_count; root++) {
+        if (!root->type)
+            continue;
+        if (root->type != defined)
+            define_holder(&w->defined, defined = root->type);
+        text_string(&w->out, UNKNOWN_MODULE "s");
+        put_number(&w->out, address_of(w, shot, root->object));
+        text_string(&w->out, " ? ");
+        write_holder_name(&w->out, mprof_log_type(w->job->log, root->type)->name);
+        text_string(&w->out, " 0 ? \r\n");
+    }
+}
+
 static void
 write_objects(clrprof_writer *w, const mprof_shot *shot)
 {
@@ -113,6 +134,8 @@ write_dump(clrprof_writer *w, const mprof_pause *pause)
         return;
     write_tick(w, pause->time);
     text_printf(&w->out, "z heap shot %u\r\n", shot->number);
+    if (w->kind == FILE_GC_HEAP)
+        write_statics(w, shot);
     write_roots(w, shot);
     write_objects(w, shot);
     write_tick(w, pause->time + pause->duration);

@@ -94,12 +94,13 @@ write_calls(clrprof_writer *w, const mprof_event *first, const mprof_event *end)
 }
 
 /* A "!" line also moves the Call Tree to its frames. Where that would break the tree, the
- * allocation gets an "a" line, which every other view counts the same. */
+ * allocation gets an "a" line, which every other view counts the same, but PerfView skips. */
 static bool
 suits_call_tree(clrprof_writer *w, viewer_thread *thread, const mprof_event *event, uint32_t depth)
 {
-    if (thread->has_calls ? !(event->flags & MPROF_EVENT_HAS_BACKTRACE)
-                          : fits_call_tree(thread, depth))
+    if (w->kind == FILE_ALLOC_STACKS ||
+        (thread->has_calls ? !(event->flags & MPROF_EVENT_HAS_BACKTRACE)
+                           : fits_call_tree(thread, depth)))
         return true;
     w->left_out_of_call_tree = true;
     return false;
@@ -175,10 +176,11 @@ write_handle(clrprof_writer *w, const mprof_event *event)
     end_line(&w->out);
 }
 
+/* The viewer must know the object, which it does not without the moves. */
 static void
 write_finalization(clrprof_writer *w, const mprof_finalize_event *object)
 {
-    if (object->size < SMALLEST_TRACKED_OBJECT)
+    if (object->size < SMALLEST_TRACKED_OBJECT || w->kind == FILE_ALLOC_STACKS)
         return;
     text_string(&w->out, "l 0"); /* whether the finalizer is critical is not logged */
     put_address(&w->out, address_pack(&w->addresses, object->address, object->space));

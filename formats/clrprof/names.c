@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-typedef enum { TYPE_NAME, FUNCTION_NAME, SIGNATURE } name_kind;
+typedef enum { TYPE_NAME, HOLDER_NAME, FUNCTION_NAME, SIGNATURE } name_kind;
 
 static void
 write_escape(text *out, gunichar c)
@@ -39,8 +39,13 @@ write_name(text *out, const char *name, name_kind kind)
             if (at == name || at[-1] != ',')
                 text_char(out, '_');
         } else if (c < ' ' || c > '~' || c == '\\' || (c == '<' && !balanced) ||
-                   (c == ')' && kind == SIGNATURE) || (c == ' ' && (at == name || !at[1]))) {
-            write_escape(out, c);
+                   (c == ')' && kind == SIGNATURE) ||
+                   ((c == '+' || c == '`') && kind == HOLDER_NAME) ||
+                   (c == ' ' && (at == name || !at[1]))) {
+            if (kind == HOLDER_NAME)
+                text_char(out, '_');
+            else
+                write_escape(out, c);
         } else {
             text_char(out, (char)c);
         }
@@ -51,6 +56,12 @@ void
 write_type_name(text *out, const char *name)
 {
     write_name(out, *name ? name : "<empty name>", TYPE_NAME);
+}
+
+void
+write_holder_name(text *out, const char *name)
+{
+    write_name(out, *name ? name : "<empty name>", HOLDER_NAME);
 }
 
 void

@@ -30,8 +30,12 @@ typedef struct {
     defined_path stack;
 } known_allocation;
 
+/* Chosen by the output's extension. The last two are PerfView's. */
+typedef enum { FILE_LOG, FILE_ALLOC_STACKS, FILE_GC_HEAP } file_kind;
+
 typedef struct {
     mprof_job *job;
+    file_kind kind;
     text out;
     definitions defined;
     known_allocation known_allocations[1 << KNOWN_ALLOCATION_BITS]; /* direct-mapped */

@@ -98,11 +98,22 @@ class OffTree(readers.TestCase):
         below = tally((row.stack[:-1], row.time) for row in rows)
         for order, (row, line) in enumerate(zip(rows, cells, strict=True), 1):
             own = row.time - below.get(row.stack, 0)
-            self.assertEqual(line[:2] + line[4:], list(map(str, [
-                order, row.calls, row.level, row.name, row.module, row.time, own, row.warning])))
+            self.assertEqual(line[:2] + line[4:8] + line[9:], list(map(str, [
+                order, row.calls, row.level, row.name, row.module, row.time, row.warning])))
+            self.assertLess(abs(int(line[8]) - own), 1_000_000)
             whole = whole if row.level else row.time or 1
             self.assertAlmostEqual(float(line[2]), 100 * row.time / whole, delta=0.0051)
             self.assertAlmostEqual(float(line[3]), 100 * own / whole, delta=0.0051)
+
+    def test_each_methods_time_and_their_sum_survive_perfviews_division(self):
+        for log in ("calls-6.8", "service-6.8"):
+            with self.subTest(log):
+                exact = tally((stack[-1], ns) for stack, ns in readers.folded(convert("folded", log)).items()
+                              if len(stack) > 1)
+                shown = tally((line[5], int(line[8]) // 1_000_000) for line in offtree(log) if line[4] != "0")
+                for method, ns in exact.items():
+                    self.assertLess(abs(shown.get(method, 0) - ns / 1e6), 1, method)
+                self.assertLess(abs(sum(shown.values()) - sum(exact.values()) / 1e6), 1)
 
     def test_a_sample_survives_perfviews_division(self):
         self.assertEqual(sum(int(line[8]) // 1_000_000 for line in offtree("sample-6.8")),
