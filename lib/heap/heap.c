@@ -9,8 +9,8 @@ heap_new(mprof_log *log)
 {
     mprof_heap *heap = g_new0(mprof_heap, 1);
     heap->log = log;
-    territory_init(&heap->territory, &log->budget);
-    foresight_init(&heap->foresight, log, &heap->territory);
+    heap_layout_init(&heap->layout, &log->budget);
+    survivors_init(&heap->survivors, log, &heap->layout);
     objects_init(&heap->objects, &log->budget);
     pauses_init(&heap->pauses, log, true);
     return heap;
@@ -24,8 +24,8 @@ heap_free(mprof_heap *heap)
     budget *b = &heap->log->budget;
     pauses_clear(&heap->pauses);
     objects_clear(&heap->objects);
-    foresight_clear(&heap->foresight);
-    territory_clear(&heap->territory);
+    survivors_clear(&heap->survivors);
+    heap_layout_clear(&heap->layout);
     ranges_clear(b, &heap->root_ranges);
     vector_clear(b, &heap->moves);
     vector_clear(b, &heap->roots);
@@ -33,17 +33,18 @@ heap_free(mprof_heap *heap)
 }
 
 void
-heap_settle_territory(mprof_heap *heap)
+heap_finalize_layout(mprof_heap *heap)
 {
-    territory_settle(&heap->territory);
-    heap->layout = (mprof_heap_layout){heap->territory.regions.count, heap->territory.regions.items,
-                                       heap->log->layout->string_size_excess};
+    heap_layout_finalize(&heap->layout);
+    heap->public_layout =
+        (mprof_heap_layout){heap->layout.regions.count, heap->layout.regions.items,
+                            heap->log->layout->string_size_excess};
 }
 
 bool
-heap_needs_foresight(const mprof_heap *heap)
+heap_needs_survivor_pass(const mprof_heap *heap)
 {
-    return heap->territory.nursery.end && !heap->foresight.is_complete;
+    return heap->layout.nursery.end && !heap->survivors.is_complete;
 }
 
 static inline __attribute__((always_inline)) void
@@ -52,12 +53,12 @@ allocate(mprof_heap *heap, mprof_event *event)
     mprof_allocation_event *allocation = &event->allocation;
     if (!is_heap_address(allocation->address))
         return;
-    allocation->space = territory_space(&heap->territory, allocation->address, allocation->size,
-                                        LARGEST_SMALL_OBJECT);
+    allocation->space =
+        heap_space_of(&heap->layout, allocation->address, allocation->size, LARGEST_SMALL_OBJECT);
     uint8_t flags = MPROF_OBJECT_ALLOCATION_LOGGED;
     if (event->flags & EVENT_FILTERED)
         flags |= MPROF_OBJECT_FILTERED;
-    if (heap->layout.size_excess && allocation->type == heap->log->symbols.string_type &&
+    if (heap->public_layout.size_excess && allocation->type == heap->log->symbols.string_type &&
         allocation->size >= SMALLEST_STRING)
         flags |= OBJECT_OVERSIZED;
     objects_identify(objects_put(&heap->objects, allocation->address, allocation->size,
@@ -168,13 +169,13 @@ move(mprof_heap *heap, mprof_logged_move logged)
         objects_take(&heap->objects, logged.to, &object);
         return;
     }
-    uint8_t space = (uint8_t)territory_space(&heap->territory, logged.to, 0, 0);
+    uint8_t space = (uint8_t)heap_space_of(&heap->layout, logged.to, 0, 0);
     uint8_t flags = object.flags | MPROF_OBJECT_MOVED;
     objects_identify(objects_put(&heap->objects, logged.to, object.size, space, flags), object.id,
                      object.type, object.path, heap->pauses.count);
     (void)vector_push(&heap->log->budget, &heap->moves,
                       (mprof_move){logged.from, logged.to, object.size, object.space, space,
-                                   flags & (uint8_t) ~(OBJECT_OVERSIZED | OBJECT_ROUND)});
+                                   flags & (uint8_t) ~(OBJECT_OVERSIZED | OBJECT_MARK)});
 }
 
 static bool
@@ -182,8 +183,8 @@ stays_in_nursery(void *user, uint64_t address, const live_object *object)
 {
     const mprof_heap *heap = user;
     return object->space != MPROF_SPACE_NURSERY || object->birth == heap->pauses.count ||
-           (foresight_may_know(&heap->foresight, address) &&
-            foresight_survives(&heap->foresight, address, object->birth, heap->pauses.count));
+           (survivors_may_know(&heap->survivors, address) &&
+            survivors_outlives(&heap->survivors, address, object->birth, heap->pauses.count));
 }
 
 mprof_pause *
@@ -204,13 +205,13 @@ heap_begin_pause(mprof_heap *heap)
     heap->moves.count = 0;
     for (size_t i = 0; i < recorded->moves.count; i++) {
         if (recorded->moves.count - i > MOVES_AHEAD)
-            objects_expect(&heap->objects, recorded->moves.items[i + MOVES_AHEAD].from);
+            objects_prefetch(&heap->objects, recorded->moves.items[i + MOVES_AHEAD].from);
         move(heap, recorded->moves.items[i]);
     }
     if (recorded->shot_number)
         pause->shot = shot_build(heap);
     if (!pause->exact && pause_empties_nursery(recorded))
-        objects_sweep(&heap->objects, heap->territory.nursery.start, heap->territory.nursery.end,
+        objects_sweep(&heap->objects, heap->layout.nursery.start, heap->layout.nursery.end,
                       stays_in_nursery, heap);
     pause->moves = heap->moves.items;
     pause->move_count = heap->moves.count;
@@ -225,13 +226,13 @@ void
 heap_end_pause(mprof_heap *heap)
 {
     heap->in_pause = false;
-    pauses_move_on(&heap->pauses);
+    pauses_reset(&heap->pauses);
 }
 
 const mprof_heap_layout *
 mprof_heap_get_layout(const mprof_heap *heap)
 {
-    return &heap->layout;
+    return &heap->public_layout;
 }
 
 static uint16_t

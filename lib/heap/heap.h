@@ -2,17 +2,17 @@
 #ifndef HEAP_HEAP_H
 #define HEAP_HEAP_H
 
-#include "lib/heap/foresight.h"
 #include "lib/heap/objects.h"
+#include "lib/heap/survivors.h"
 
 /* On an event that a filter leaves out. The heap must still see it. */
 enum { EVENT_FILTERED = 0x8000 };
 
 struct mprof_heap {
     mprof_log *log;
-    territory territory; /* takes the first pass */
-    foresight foresight; /* takes a pass of its own, if heap_needs_foresight() */
-    mprof_heap_layout layout;
+    heap_layout layout;          /* takes the first pass */
+    survivor_analysis survivors; /* takes a pass of its own, if heap_needs_survivor_pass() */
+    mprof_heap_layout public_layout;
 
     object_table objects;
     uint64_t last_id;
@@ -34,8 +34,8 @@ mprof_heap *heap_new(mprof_log *log);
 void heap_free(mprof_heap *heap);
 
 /* Ends the first pass. */
-void heap_settle_territory(mprof_heap *heap);
-bool heap_needs_foresight(const mprof_heap *heap);
+void heap_finalize_layout(mprof_heap *heap);
+bool heap_needs_survivor_pass(const mprof_heap *heap);
 
 /* Takes events in time order, adds what it knows of their objects, and returns how many it
  * took. It stops where a pause ends: call heap_begin_pause() before giving it more. */

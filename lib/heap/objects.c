@@ -39,13 +39,13 @@ extent_of(const live_object *object)
 }
 
 static void
-retire(object_table *t, object_page *page, live_object *entry)
+drop_entry(object_table *t, object_page *page, live_object *entry)
 {
     t->bytes[entry->space] -= entry->size;
     t->counts[entry->space]--;
     entry->size = 0;
     page->live--;
-    if ((entry->flags & OBJECT_ROUND) != t->round)
+    if ((entry->flags & OBJECT_MARK) != t->unmarked)
         page->listed--;
 }
 
@@ -87,7 +87,7 @@ objects_find_many(object_table *t, const uint64_t *addresses, size_t count, live
 }
 
 void
-objects_expect(object_table *t, uint64_t address)
+objects_prefetch(object_table *t, uint64_t address)
 {
     const object_page *page = find_page(t, address);
     if (page)
@@ -102,15 +102,15 @@ objects_take(object_table *t, uint64_t address, live_object *taken)
     if (!entry)
         return false;
     *taken = *entry;
-    retire(t, page, entry);
+    drop_entry(t, page, entry);
     if (!page->live)
         remove_page(t, page);
     return true;
 }
 
-/* Retires the object before the index, in this page or a lower one, if it reaches the address. */
+/* Drops the object before the index, in this page or a lower one, if it reaches the address. */
 static void
-retire_overlap_below(object_table *t, object_page *home, size_t index, uint64_t address)
+drop_overlap_below(object_table *t, object_page *home, size_t index, uint64_t address)
 {
     for (object_page *page = home; page; page = page->lower, index = page ? page->count : 0) {
         while (index && !page->entries[index - 1].size)
@@ -119,7 +119,7 @@ retire_overlap_below(object_table *t, object_page *home, size_t index, uint64_t 
             continue;
         live_object *entry = &page->entries[index - 1];
         if (address_of(page, entry) + extent_of(entry) > address)
-            retire(t, page, entry);
+            drop_entry(t, page, entry);
         if (!page->live && page != home)
             remove_page(t, page);
         return;
@@ -127,12 +127,12 @@ retire_overlap_below(object_table *t, object_page *home, size_t index, uint64_t 
 }
 
 static void
-retire_overlap_above(object_table *t, object_page *home, size_t index, uint64_t end)
+drop_overlap_above(object_table *t, object_page *home, size_t index, uint64_t end)
 {
     for (object_page *page = home, *higher; page && page->start < end; page = higher, index = 0) {
         for (; index < page->count && address_of(page, &page->entries[index]) < end; index++)
             if (page->entries[index].size)
-                retire(t, page, &page->entries[index]);
+                drop_entry(t, page, &page->entries[index]);
         higher = page->higher;
         if (!page->live && page != home)
             remove_page(t, page);
@@ -168,8 +168,8 @@ make_room_for(object_table *t, object_page *page, uint64_t address, live_object 
     if (!page->capacity && shape.space == MPROF_SPACE_NURSERY && shape.size < 256)
         resize_page(t, page, NURSERY_PAGE_CAPACITY);
     size_t index = lower_bound(page, address);
-    retire_overlap_below(t, page, index, address);
-    retire_overlap_above(t, page, index, address + extent_of(&shape));
+    drop_overlap_below(t, page, index, address);
+    drop_overlap_above(t, page, index, address + extent_of(&shape));
     live_object *entry = make_entry(t, page, index, shape.size);
     if (!entry && !page->live)
         remove_page(t, page);
@@ -183,7 +183,7 @@ fill_entry(object_table *t, object_page *page, live_object *entry, uint64_t addr
     entry->size = size;
     entry->offset = (uint16_t)(address - page->start);
     entry->space = space;
-    entry->flags = (uint8_t)((flags & ~OBJECT_ROUND) | t->round);
+    entry->flags = (uint8_t)((flags & ~OBJECT_MARK) | t->unmarked);
     page->live++;
     t->bytes[space] += size;
     t->counts[space]++;
@@ -223,7 +223,7 @@ objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uin
     return fill_entry(t, page, entry, address, size, space, flags);
 }
 
-/* Pages lie anywhere in memory, so the processor cannot foresee a walk over them. */
+/* Pages lie anywhere in memory, so the processor cannot predict a walk over them. */
 static void
 prefetch_entries(const object_page *page)
 {
@@ -232,13 +232,13 @@ prefetch_entries(const object_page *page)
 }
 
 void
-objects_expect_page(object_table *t, uint64_t address)
+objects_prefetch_page(object_table *t, uint64_t address)
 {
     prefetch_entries(find_page(t, address));
 }
 
 static live_object *
-settle_on_live(object_cursor *cursor)
+skip_unused(object_cursor *cursor)
 {
     for (; cursor->page; *cursor = (object_cursor){cursor->page->higher, 0})
         for (; cursor->index < cursor->page->count; cursor->index++)
@@ -253,14 +253,14 @@ objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor)
     object_page *page = find_page(t, lowest_address);
     *cursor = page ? (object_cursor){page, lower_bound(page, lowest_address)}
                    : (object_cursor){first_page_from(t, lowest_address), 0};
-    return settle_on_live(cursor);
+    return skip_unused(cursor);
 }
 
 live_object *
 objects_step_far(object_cursor *cursor)
 {
     const object_page *before = cursor->page;
-    live_object *found = settle_on_live(cursor);
+    live_object *found = skip_unused(cursor);
     if (found && cursor->page != before)
         prefetch_entries(cursor->page->higher);
     return found;
@@ -268,7 +268,7 @@ objects_step_far(object_cursor *cursor)
 
 /* Closes up the entries that are no longer used, and gives back spare room. */
 static void
-tidy_page(object_table *t, object_page *page)
+compact_page(object_table *t, object_page *page)
 {
     if (!page->live) {
         remove_page(t, page);
@@ -283,7 +283,7 @@ tidy_page(object_table *t, object_page *page)
 }
 
 void
-objects_sweep(object_table *t, uint64_t start, uint64_t end, object_judge keeps, void *user)
+objects_sweep(object_table *t, uint64_t start, uint64_t end, object_filter keeps, void *user)
 {
     for (object_page *page = first_page_from(t, start), *higher; page && page->start < end;
          page = higher) {
@@ -291,8 +291,8 @@ objects_sweep(object_table *t, uint64_t start, uint64_t end, object_judge keeps,
         prefetch_entries(higher);
         for (live_object *entry = page->entries; entry < page->entries + page->count; entry++)
             if (entry->size && !keeps(user, address_of(page, entry), entry))
-                retire(t, page, entry);
-        tidy_page(t, page);
+                drop_entry(t, page, entry);
+        compact_page(t, page);
     }
 }
 
@@ -303,12 +303,12 @@ objects_keep_listed(object_table *t)
     for (object_page *page = first_page_from(t, 0), *higher; page; page = higher) {
         higher = page->higher;
         for (live_object *entry = page->entries; page->live > page->listed; entry++)
-            if (entry->size && (entry->flags & OBJECT_ROUND) == t->round)
-                retire(t, page, entry);
+            if (entry->size && (entry->flags & OBJECT_MARK) == t->unmarked)
+                drop_entry(t, page, entry);
         kept += page->live;
         page->listed = 0;
-        tidy_page(t, page);
+        compact_page(t, page);
     }
-    t->round ^= OBJECT_ROUND;
+    t->unmarked ^= OBJECT_MARK;
     return kept;
 }

@@ -10,7 +10,7 @@
 
 enum {
     /* Beside the public MPROF_OBJECT_ flags: */
-    OBJECT_ROUND = 0x40,    /* the table's own: it flips when a heap shot lists the object */
+    OBJECT_MARK = 0x40,     /* the table's own: it flips when a heap shot lists the object */
     OBJECT_OVERSIZED = 0x80 /* its last 8 bytes may be the next object's */
 };
 
@@ -51,7 +51,7 @@ typedef struct {
     object_page *spares; /* linked by higher */
     size_t spare_count;
     uint64_t bytes[4], counts[4];      /* by space */
-    uint8_t round;                     /* the OBJECT_ROUND of what is not listed */
+    uint8_t unmarked;                  /* the OBJECT_MARK of what is not listed */
     object_page *recent[RECENT_PAGES]; /* direct-mapped */
 } object_table;
 
@@ -66,8 +66,8 @@ enum { OBJECTS_AT_ONCE = 128 };
 void objects_find_many(object_table *t, const uint64_t *addresses, size_t count,
                        live_object **found);
 /* Start to fetch an object that will soon be wanted, or all of its page. */
-void objects_expect(object_table *t, uint64_t address);
-void objects_expect_page(object_table *t, uint64_t address);
+void objects_prefetch(object_table *t, uint64_t address);
+void objects_prefetch_page(object_table *t, uint64_t address);
 /* Gives an entry for objects_identify() to complete, or NULL if there is no memory. */
 live_object *objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space,
                          uint8_t flags);
@@ -110,17 +110,17 @@ objects_address(const object_cursor *cursor)
     return cursor->page->start + cursor->page->entries[cursor->index].offset;
 }
 
-/* Removes the objects in a range of addresses that the judge does not keep. */
-typedef bool (*object_judge)(void *user, uint64_t address, const live_object *object);
-void objects_sweep(object_table *t, uint64_t start, uint64_t end, object_judge keeps, void *user);
+/* Removes the objects in a range of addresses that the filter does not keep. */
+typedef bool (*object_filter)(void *user, uint64_t address, const live_object *object);
+void objects_sweep(object_table *t, uint64_t start, uint64_t end, object_filter keeps, void *user);
 
 /* Marks the cursor's object as one that a heap shot lists. */
 static inline void
 objects_list(const object_table *t, const object_cursor *cursor)
 {
     live_object *object = &cursor->page->entries[cursor->index];
-    if ((object->flags & OBJECT_ROUND) == t->round) {
-        object->flags ^= OBJECT_ROUND;
+    if ((object->flags & OBJECT_MARK) == t->unmarked) {
+        object->flags ^= OBJECT_MARK;
         cursor->page->listed++;
     }
 }

@@ -1,6 +1,6 @@
 #include "lib/heap/pauses.h"
 
-#include "lib/heap/territory.h"
+#include "lib/heap/heap_layout.h"
 
 void
 pauses_init(pause_recorder *p, mprof_log *log, bool keeps_references)
@@ -35,7 +35,7 @@ pauses_clear(pause_recorder *p)
 }
 
 void
-pauses_move_on(pause_recorder *p)
+pauses_reset(pause_recorder *p)
 {
     drop_shot(p);
     p->open = p->due = p->has_phases = p->has_sync_points = p->restarting = false;

@@ -42,7 +42,7 @@ size_t pauses_take_objects(pause_recorder *p, const mprof_event *events, size_t 
 /* Makes a pause due that the log's end has left open. */
 void pauses_end_of_log(pause_recorder *p);
 /* Forgets the pause that was due. */
-void pauses_move_on(pause_recorder *p);
+void pauses_reset(pause_recorder *p);
 
 /* Whether it tells what left the nursery, and so what died there. */
 static inline bool

@@ -24,11 +24,11 @@ match_objects(mprof_heap *heap)
         mprof_shot_object *listed = &p->objects.items[i];
         if (p->objects.count - i > OBJECTS_AHEAD &&
             (listed[OBJECTS_AHEAD].address ^ listed[OBJECTS_AHEAD - 1].address) >> OBJECT_PAGE_BITS)
-            objects_expect_page(&heap->objects, listed[OBJECTS_AHEAD].address);
+            objects_prefetch_page(&heap->objects, listed[OBJECTS_AHEAD].address);
         live_object *object = find_listed(&heap->objects, listed->address, &cursor);
         if (!object || object->type != listed->type) {
             mprof_space space =
-                territory_space(&heap->territory, listed->address, listed->size, LARGEST_SLOT);
+                heap_space_of(&heap->layout, listed->address, listed->size, LARGEST_SLOT);
             object = objects_put(&heap->objects, listed->address, listed->size, (uint8_t)space, 0);
             if (!object)
                 return;

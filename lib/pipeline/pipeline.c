@@ -245,25 +245,25 @@ heap_is_of_use(const mprof_pipeline *p)
            ((p->needs & MPROF_NEED_OBJECT_TYPES) && has_objects_to_name);
 }
 
-/* Returns the heap, if its territory was surveyed and it is of use. */
+/* Returns the heap, if its layout was noted and it is of use. */
 static mprof_heap *
 run_first_pass(mprof_pipeline *p, bool delivers, bool read_again)
 {
     mprof_reader *r = p->reader;
     mprof_heap *heap = p->needs & NEEDS_OF_HEAP ? heap_new(&r->log) : NULL;
-    bool looks_ahead = heap && (p->needs & MPROF_NEED_HEAP);
-    call_treatment calls = looks_ahead ? CALLS_LEFT_OUT : CALLS_AND_OBJECTS_LEFT_OUT;
+    bool finds_survivors = heap && (p->needs & MPROF_NEED_HEAP);
+    call_treatment calls = finds_survivors ? CALLS_LEFT_OUT : CALLS_AND_OBJECTS_LEFT_OUT;
     reader_begin_first_pass(r, delivers && wants_stacks(p) ? CALLS_WITH_STACKS : calls, read_again);
-    if (looks_ahead)
-        foresight_begin(&heap->foresight, true);
+    if (finds_survivors)
+        survivors_begin(&heap->survivors, true);
     tally_calls_if_unheard(p);
     mprof_event *events;
     size_t count;
     while (reader_next_events(r, &events, &count)) {
         if (heap)
-            territory_note(&heap->territory, events, count);
-        if (looks_ahead)
-            foresight_note(&heap->foresight, events, count);
+            heap_layout_note(&heap->layout, events, count);
+        if (finds_survivors)
+            survivors_note(&heap->survivors, events, count);
         if (delivers)
             deliver(p, events, count);
     }
@@ -271,22 +271,22 @@ run_first_pass(mprof_pipeline *p, bool delivers, bool read_again)
         heap_free(heap);
         return NULL;
     }
-    heap_settle_territory(heap);
-    if (looks_ahead)
-        foresight_end(&heap->foresight);
+    heap_finalize_layout(heap);
+    if (finds_survivors)
+        survivors_end(&heap->survivors);
     return heap;
 }
 
 static void
-look_ahead(mprof_pipeline *p)
+run_survivor_pass(mprof_pipeline *p)
 {
     mprof_event *events;
     size_t count;
     reader_begin_later_pass(p->reader, CALLS_LEFT_OUT);
-    foresight_begin(&p->heap->foresight, false);
+    survivors_begin(&p->heap->survivors, false);
     while (reader_next_events(p->reader, &events, &count))
-        foresight_note(&p->heap->foresight, events, count);
-    foresight_end(&p->heap->foresight);
+        survivors_note(&p->heap->survivors, events, count);
+    survivors_end(&p->heap->survivors);
 }
 
 static void
@@ -309,10 +309,10 @@ run_pass_in_time_order(mprof_pipeline *p)
 static void
 run_later_passes(mprof_pipeline *p)
 {
-    bool looks_ahead = p->heap && heap_needs_foresight(p->heap);
-    p->reader->passes_planned = 2U + looks_ahead;
-    if (looks_ahead)
-        look_ahead(p);
+    bool finds_survivors = p->heap && heap_needs_survivor_pass(p->heap);
+    p->reader->passes_planned = 2U + finds_survivors;
+    if (finds_survivors)
+        run_survivor_pass(p);
     if (reader_is_sound(p->reader))
         run_pass_in_time_order(p);
 }

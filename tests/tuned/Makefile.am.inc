@@ -1,4 +1,4 @@
-tuned_tests = tests/tuned/test_braids tests/tuned/test_decoding tests/tuned/test_foresight \
+tuned_tests = tests/tuned/test_braids tests/tuned/test_decoding tests/tuned/test_survivors \
 	tests/tuned/test_stacks
 check_PROGRAMS += $(tuned_tests)
 TESTS += $(tuned_tests)
@@ -9,5 +9,5 @@ tests_tuned_test_stacks_CPPFLAGS = $(test_cppflags)
 tests_tuned_test_stacks_LDADD = $(test_ldadd)
 tests_tuned_test_braids_CPPFLAGS = $(test_cppflags)
 tests_tuned_test_braids_LDADD = $(test_ldadd)
-tests_tuned_test_foresight_CPPFLAGS = $(test_cppflags)
-tests_tuned_test_foresight_LDADD = $(test_ldadd)
+tests_tuned_test_survivors_CPPFLAGS = $(test_cppflags)
+tests_tuned_test_survivors_LDADD = $(test_ldadd)

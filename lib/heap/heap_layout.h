@@ -1,6 +1,6 @@
 /* Where the heap lies, which the log does not say. The first pass finds it out. */
-#ifndef HEAP_TERRITORY_H
-#define HEAP_TERRITORY_H
+#ifndef HEAP_HEAP_LAYOUT_H
+#define HEAP_HEAP_LAYOUT_H
 
 #include "lib/model/survey.h"
 #include "lib/support/intmap.h"
@@ -41,14 +41,14 @@ typedef struct {
     span nursery; /* empty if there is none, or if the log does not tell what leaves it */
     bool has_moves_into_nursery;
     VECTOR(mprof_region) regions;
-} territory;
+} heap_layout;
 
-void territory_init(territory *t, budget *b);
-void territory_clear(territory *t);
+void heap_layout_init(heap_layout *h, budget *b);
+void heap_layout_clear(heap_layout *h);
 
 /* Takes the first pass's events. */
-void territory_note(territory *t, const mprof_event *events, size_t count);
-void territory_settle(territory *t);
+void heap_layout_note(heap_layout *h, const mprof_event *events, size_t count);
+void heap_layout_finalize(heap_layout *h);
 
 /* An address this high is damage, and would overflow with a size added. */
 static inline bool
@@ -58,15 +58,15 @@ is_heap_address(uint64_t address)
 }
 
 static inline bool
-in_nursery(const territory *t, uint64_t address)
+in_nursery(const heap_layout *h, uint64_t address)
 {
-    return address >= t->nursery.start && address < t->nursery.end;
+    return address >= h->nursery.start && address < h->nursery.end;
 }
 
 static inline mprof_space
-territory_space(const territory *t, uint64_t address, uint32_t size, uint32_t largest_small)
+heap_space_of(const heap_layout *h, uint64_t address, uint32_t size, uint32_t largest_small)
 {
-    if (in_nursery(t, address) && size <= LARGEST_SLOT)
+    if (in_nursery(h, address) && size <= LARGEST_SLOT)
         return MPROF_SPACE_NURSERY;
     return size > largest_small ? MPROF_SPACE_LARGE : MPROF_SPACE_MAJOR;
 }

@@ -1,4 +1,4 @@
-/* The look ahead in the first pass, against the one in a pass of its own. */
+/* Survivor analysis in the first pass, against the one in a pass of its own. */
 #include "lib/heap/heap.h"
 #include "lib/pipeline/reader.h"
 #include "tests/support/check.h"
@@ -18,16 +18,16 @@ run_pass(mprof_reader *r, mprof_heap *heap, bool is_first)
 {
     mprof_event *events;
     size_t count;
-    foresight_begin(&heap->foresight, is_first);
+    survivors_begin(&heap->survivors, is_first);
     while (reader_next_events(r, &events, &count)) {
         if (is_first)
-            territory_note(&heap->territory, events, count);
-        foresight_note(&heap->foresight, events, count);
+            heap_layout_note(&heap->layout, events, count);
+        survivors_note(&heap->survivors, events, count);
     }
     assert_true(reader_is_sound(r));
     if (is_first)
-        heap_settle_territory(heap);
-    foresight_end(&heap->foresight);
+        heap_finalize_layout(heap);
+    survivors_end(&heap->survivors);
 }
 
 /* The first pass also follows what is allocated elsewhere. A key starts with an address's low bits.
@@ -51,15 +51,15 @@ compare_passes(GBytes *log)
     mprof_heap *heap = heap_new(&run->reader->log);
     reader_begin_first_pass(run->reader, CALLS_LEFT_OUT, true);
     run_pass(run->reader, heap, true);
-    bool trusted = heap->foresight.is_complete;
-    intmap early = heap->foresight.survivors;
-    heap->foresight.survivors = (intmap){0};
+    bool trusted = heap->survivors.is_complete;
+    intmap early = heap->survivors.last_pause;
+    heap->survivors.last_pause = (intmap){0};
     reader_begin_later_pass(run->reader, CALLS_LEFT_OUT);
     run_pass(run->reader, heap, false);
-    const intmap *late = &heap->foresight.survivors;
+    const intmap *late = &heap->survivors.last_pause;
     outcome result = {trusted, late->count};
     if (trusted)
-        assert_int_equal(count_in_nursery(&early, heap->territory.nursery), late->count);
+        assert_int_equal(count_in_nursery(&early, heap->layout.nursery), late->count);
     for (size_t i = 0; trusted && i < late->capacity; i++)
         if (late->slots[i].value)
             assert_int_equal(intmap_get(&early, late->slots[i].key), late->slots[i].value);

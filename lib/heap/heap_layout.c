@@ -1,4 +1,4 @@
-#include "lib/heap/territory.h"
+#include "lib/heap/heap_layout.h"
 
 #include <glib.h>
 
@@ -13,24 +13,24 @@ enum {
 #define LARGEST_NURSERY ((uint64_t)1 << 36)
 
 void
-territory_init(territory *t, budget *b)
+heap_layout_init(heap_layout *h, budget *b)
 {
-    *t = (territory){.budget = b};
+    *h = (heap_layout){.budget = b};
 }
 
 static void
-forget_evidence(territory *t)
+clear_observations(heap_layout *h)
 {
-    intmap_clear(t->budget, &t->granules);
-    vector_clear(t->budget, &t->large);
-    vector_clear(t->budget, &t->pauses);
+    intmap_clear(h->budget, &h->granules);
+    vector_clear(h->budget, &h->large);
+    vector_clear(h->budget, &h->pauses);
 }
 
 void
-territory_clear(territory *t)
+heap_layout_clear(heap_layout *h)
 {
-    forget_evidence(t);
-    vector_clear(t->budget, &t->regions);
+    clear_observations(h);
+    vector_clear(h->budget, &h->regions);
 }
 
 static span
@@ -50,25 +50,25 @@ widen(span *s, span added)
 }
 
 static void
-mark(territory *t, uint64_t granule, uint32_t flags, uint32_t allocations)
+mark(heap_layout *h, uint64_t granule, uint32_t flags, uint32_t allocations)
 {
-    marked_granule *recent = &t->recent[granule % RECENT_GRANULES];
+    marked_granule *recent = &h->recent[granule % RECENT_GRANULES];
     if (granule == recent->granule && !(flags & ~recent->flags) && !allocations)
         return;
     *recent = (marked_granule){granule, flags};
-    uint32_t old = intmap_get(&t->granules, granule);
+    uint32_t old = intmap_get(&h->granules, granule);
     uint64_t counted = (uint64_t)(old | flags) + (uint64_t)allocations * ONE_ALLOCATION;
     uint32_t value = counted > UINT32_MAX ? old | flags : (uint32_t)counted;
     if (value != old)
-        intmap_put(t->budget, &t->granules, granule, value);
+        intmap_put(h->budget, &h->granules, granule, value);
 }
 
 static void
-flush_allocations(territory *t)
+flush_allocations(heap_layout *h)
 {
-    if (t->last_granule_allocations)
-        mark(t, t->last_granule, USED, t->last_granule_allocations);
-    t->last_granule_allocations = 0;
+    if (h->last_granule_allocations)
+        mark(h, h->last_granule, USED, h->last_granule_allocations);
+    h->last_granule_allocations = 0;
 }
 
 static int
@@ -79,25 +79,25 @@ compare_starts(const void *left, const void *right, void *unused)
 }
 
 static void
-merge_large(territory *t)
+merge_large(heap_layout *h)
 {
-    vector_sort(&t->large, compare_starts, NULL);
+    vector_sort(&h->large, compare_starts, NULL);
     size_t kept = 0;
-    for (size_t i = 0; i < t->large.count; i++) {
-        if (kept && t->large.items[i].start <= t->large.items[kept - 1].end)
-            widen(&t->large.items[kept - 1], t->large.items[i]);
+    for (size_t i = 0; i < h->large.count; i++) {
+        if (kept && h->large.items[i].start <= h->large.items[kept - 1].end)
+            widen(&h->large.items[kept - 1], h->large.items[i]);
         else
-            t->large.items[kept++] = t->large.items[i];
+            h->large.items[kept++] = h->large.items[i];
     }
-    t->large.count = t->large_merged = kept;
+    h->large.count = h->large_merged = kept;
 }
 
 static void
-note_large(territory *t, uint64_t address, uint32_t size)
+note_large(heap_layout *h, uint64_t address, uint32_t size)
 {
-    if (t->large.count > 2 * t->large_merged + 1024)
-        merge_large(t);
-    (void)vector_push(t->budget, &t->large, granules_of(address, size));
+    if (h->large.count > 2 * h->large_merged + 1024)
+        merge_large(h);
+    (void)vector_push(h->budget, &h->large, granules_of(address, size));
 }
 
 /* All that matters of a bundle's members is that they are small. */
@@ -108,49 +108,49 @@ size_of_each(const mprof_event *event, uint32_t size)
 }
 
 static void
-note_allocation(territory *t, const mprof_event *event)
+note_allocation(heap_layout *h, const mprof_event *event)
 {
     uint64_t address = event->allocation.address;
     uint32_t size = size_of_each(event, event->allocation.size);
     if (size > LARGEST_SMALL_OBJECT)
-        note_large(t, address, size);
+        note_large(h, address, size);
     if (size > LARGEST_SLOT)
         return;
-    if (address >> GRANULE_BITS != t->last_granule)
-        flush_allocations(t);
-    t->last_granule = address >> GRANULE_BITS;
+    if (address >> GRANULE_BITS != h->last_granule)
+        flush_allocations(h);
+    h->last_granule = address >> GRANULE_BITS;
     if (size <= LARGEST_SMALL_OBJECT)
-        t->last_granule_allocations += event_members(event);
+        h->last_granule_allocations += event_members(event);
     else
-        mark(t, t->last_granule, USED, 0);
+        mark(h, h->last_granule, USED, 0);
 }
 
 static void
-note_listed(territory *t, const mprof_event *event)
+note_listed(heap_layout *h, const mprof_event *event)
 {
     const mprof_heap_object_event *object = &event->heap_object;
     uint32_t size = size_of_each(event, object->size);
     if (size > LARGEST_SLOT)
-        note_large(t, object->address, size);
+        note_large(h, object->address, size);
     else
-        mark(t, object->address >> GRANULE_BITS, USED, 0);
+        mark(h, object->address >> GRANULE_BITS, USED, 0);
     if (object->generation == 0 && size <= LARGEST_SLOT)
-        widen(&t->nursery, granules_of(object->address, 1));
+        widen(&h->nursery, granules_of(object->address, 1));
 }
 
 static void
-note_collector(territory *t, const mprof_event *event)
+note_collector(heap_layout *h, const mprof_event *event)
 {
-    if (!vector_extend(t->budget, &t->pauses, (size_t)event->thread + 1))
+    if (!vector_extend(h->budget, &h->pauses, (size_t)event->thread + 1))
         return;
-    pause_sources *pause = &t->pauses.items[event->thread];
+    pause_sources *pause = &h->pauses.items[event->thread];
     if (event->kind == MPROF_EVENT_GC_MOVES) {
         for (const mprof_logged_move *m = event->moves; m < event->moves + event->count; m++) {
             if (!is_heap_address(m->from) || !is_heap_address(m->to))
                 continue;
-            t->has_moves = true;
+            h->has_moves = true;
             widen(&pause->sources, granules_of(m->from, 1));
-            mark(t, m->to >> GRANULE_BITS, USED | MOVED_INTO, 0);
+            mark(h, m->to >> GRANULE_BITS, USED | MOVED_INTO, 0);
         }
     } else if (event->kind == MPROF_EVENT_GAP) {
         pause->major = true; /* for all we know */
@@ -158,34 +158,34 @@ note_collector(territory *t, const mprof_event *event)
         *(event->gc.generation ? &pause->major : &pause->minor) = true;
     } else if (event->gc.phase == MPROF_GC_POST_START_WORLD) {
         if (pause->minor && !pause->major)
-            widen(&t->nursery, pause->sources);
+            widen(&h->nursery, pause->sources);
         *pause = (pause_sources){0};
     }
 }
 
 void
-territory_note(territory *t, const mprof_event *events, size_t count)
+heap_layout_note(heap_layout *h, const mprof_event *events, size_t count)
 {
     for (const mprof_event *event = events; event < events + count; event++) {
         if (event->kind == MPROF_EVENT_ALLOCATION) {
             if (is_heap_address(event->allocation.address))
-                note_allocation(t, event);
+                note_allocation(h, event);
         } else if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
             if (is_heap_address(event->heap_object.address) && event->heap_object.size)
-                note_listed(t, event);
+                note_listed(h, event);
         } else if (event->kind == MPROF_EVENT_GC || event->kind == MPROF_EVENT_GC_MOVES ||
                    event->kind == MPROF_EVENT_GAP) {
-            note_collector(t, event);
+            note_collector(h, event);
         }
     }
 }
 
 static span
-busiest_granule(const territory *t)
+busiest_granule(const heap_layout *h)
 {
     intmap_slot best = {0};
-    for (size_t i = 0; i < t->granules.capacity; i++) {
-        intmap_slot slot = t->granules.slots[i];
+    for (size_t i = 0; i < h->granules.capacity; i++) {
+        intmap_slot slot = h->granules.slots[i];
         if (slot.value >= ONE_ALLOCATION && !(slot.value & MOVED_INTO) &&
             (slot.value > best.value || (slot.value == best.value && slot.key < best.key)))
             best = slot;
@@ -196,11 +196,11 @@ busiest_granule(const territory *t)
 /* The last granule of small allocations that short steps lead to. Promoted objects end the way,
  * since they are in the major heap. */
 static uint64_t
-walk_allocations(const territory *t, uint64_t edge, int direction)
+walk_allocations(const heap_layout *h, uint64_t edge, int direction)
 {
     uint64_t step = (uint64_t)(int64_t)direction;
     for (uint64_t at = edge + step, empty = 0; empty < NURSERY_REACH; at += step, empty++) {
-        uint32_t value = intmap_get(&t->granules, at);
+        uint32_t value = intmap_get(&h->granules, at);
         if (value & MOVED_INTO)
             break;
         if (value >= ONE_ALLOCATION) {
@@ -212,21 +212,21 @@ walk_allocations(const territory *t, uint64_t edge, int direction)
 }
 
 static span
-find_nursery(const territory *t)
+find_nursery(const heap_layout *h)
 {
-    span seed = t->nursery;
+    span seed = h->nursery;
     if (!seed.end || seed.end - seed.start > LARGEST_NURSERY)
-        seed = busiest_granule(t);
-    if (!t->has_moves || !seed.end)
+        seed = busiest_granule(h);
+    if (!h->has_moves || !seed.end)
         return (span){0};
-    return (span){walk_allocations(t, seed.start >> GRANULE_BITS, -1) << GRANULE_BITS,
-                  (walk_allocations(t, (seed.end >> GRANULE_BITS) - 1, 1) + 1) << GRANULE_BITS};
+    return (span){walk_allocations(h, seed.start >> GRANULE_BITS, -1) << GRANULE_BITS,
+                  (walk_allocations(h, (seed.end >> GRANULE_BITS) - 1, 1) + 1) << GRANULE_BITS};
 }
 
 static void
-add_region(territory *t, span s, mprof_space space)
+add_region(heap_layout *h, span s, mprof_space space)
 {
-    (void)vector_push(t->budget, &t->regions, (mprof_region){s.start, s.end - s.start, space, 0});
+    (void)vector_push(h->budget, &h->regions, (mprof_region){s.start, s.end - s.start, space, 0});
 }
 
 static int
@@ -238,36 +238,36 @@ compare_regions(const void *left, const void *right, void *unused)
 }
 
 static void
-join_adjacent_regions(territory *t)
+join_adjacent_regions(heap_layout *h)
 {
-    vector_sort(&t->regions, compare_regions, NULL);
-    mprof_region *regions = t->regions.items;
+    vector_sort(&h->regions, compare_regions, NULL);
+    mprof_region *regions = h->regions.items;
     size_t kept = 0;
-    for (size_t i = 0; i < t->regions.count; i++) {
+    for (size_t i = 0; i < h->regions.count; i++) {
         if (kept && regions[kept - 1].space == regions[i].space &&
             regions[kept - 1].start + regions[kept - 1].size == regions[i].start)
             regions[kept - 1].size += regions[i].size;
         else
             regions[kept++] = regions[i];
     }
-    t->regions.count = kept;
+    h->regions.count = kept;
 }
 
 void
-territory_settle(territory *t)
+heap_layout_finalize(heap_layout *h)
 {
-    flush_allocations(t);
-    t->nursery = find_nursery(t);
-    for (size_t i = 0; i < t->granules.capacity; i++) {
-        uint64_t address = t->granules.slots[i].key << GRANULE_BITS;
-        if (t->granules.slots[i].value)
-            add_region(t, granules_of(address, 1), territory_space(t, address, 0, 0));
-        t->has_moves_into_nursery |=
-            (t->granules.slots[i].value & MOVED_INTO) && in_nursery(t, address);
+    flush_allocations(h);
+    h->nursery = find_nursery(h);
+    for (size_t i = 0; i < h->granules.capacity; i++) {
+        uint64_t address = h->granules.slots[i].key << GRANULE_BITS;
+        if (h->granules.slots[i].value)
+            add_region(h, granules_of(address, 1), heap_space_of(h, address, 0, 0));
+        h->has_moves_into_nursery |=
+            (h->granules.slots[i].value & MOVED_INTO) && in_nursery(h, address);
     }
-    merge_large(t);
-    for (size_t i = 0; i < t->large.count; i++)
-        add_region(t, t->large.items[i], MPROF_SPACE_LARGE);
-    join_adjacent_regions(t);
-    forget_evidence(t);
+    merge_large(h);
+    for (size_t i = 0; i < h->large.count; i++)
+        add_region(h, h->large.items[i], MPROF_SPACE_LARGE);
+    join_adjacent_regions(h);
+    clear_observations(h);
 }
