@@ -5,6 +5,6 @@ core_sources += \
 	lib/heap/nursery_slots.c lib/heap/nursery_slots.h \
 	lib/heap/objects.c lib/heap/objects.h \
 	lib/heap/pages.c lib/heap/pages.h \
-	lib/heap/pauses.c lib/heap/pauses.h \
+	lib/heap/pause_recorder.c lib/heap/pause_recorder.h \
 	lib/heap/shot.c lib/heap/shot.h \
 	lib/heap/survivors.c lib/heap/survivors.h

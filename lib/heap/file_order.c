@@ -33,7 +33,7 @@ makes_pause(const mprof_event *event)
 }
 
 bool
-file_order_note_other(file_order *order, const pause_recorder *pauses, const mprof_event *event)
+file_order_note_other(file_order *order, const pause_tracker *pause, const mprof_event *event)
 {
     order->differs |= event->kind == MPROF_EVENT_GAP;
     if (!makes_pause(event))
@@ -44,10 +44,10 @@ file_order_note_other(file_order *order, const pause_recorder *pauses, const mpr
     order->differs |= event->time < order->latest_of_pause;
     order->latest_of_pause = event->time;
     if (is_phase(event, MPROF_GC_PRE_STOP_WORLD) || confirms_restart(event)) {
-        order->differs |= pauses->open && !pauses->restarting;
-    } else if (!pauses->has_phases) {
+        order->differs |= pause->open && !pause->restarting;
+    } else if (!pause->has_phases) {
         order->differs = true; /* any allocation would end such a pause */
-    } else if (pauses->restarting || is_phase(event, MPROF_GC_PRE_START_WORLD)) {
+    } else if (pause->restarting || is_phase(event, MPROF_GC_PRE_START_WORLD)) {
         order->differs |= event->time <= order->latest_use;
         order->restart = event->time;
     }

@@ -3,7 +3,9 @@
 #ifndef HEAP_FILE_ORDER_H
 #define HEAP_FILE_ORDER_H
 
-#include "lib/heap/pauses.h"
+#include "lib/model/pauses.h"
+
+#include <glib.h>
 
 typedef struct {
     int64_t latest_use;      /* of an object: its allocation, or a sign that it lives */
@@ -23,7 +25,6 @@ file_order_note_use(file_order *order, const mprof_event *event)
 }
 
 /* False if the recorder must not get the event. */
-bool file_order_note_other(file_order *order, const pause_recorder *pauses,
-                           const mprof_event *event);
+bool file_order_note_other(file_order *order, const pause_tracker *pause, const mprof_event *event);
 
 #endif

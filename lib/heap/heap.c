@@ -131,7 +131,7 @@ heap_follow(mprof_heap *heap, mprof_event *events, size_t count)
     heap->cursor.page = NULL;
     for (size_t i = 0; i < count;) {
         mprof_event *event = &events[i];
-        if (event->kind == MPROF_EVENT_ALLOCATION && !heap->pauses.open) {
+        if (event->kind == MPROF_EVENT_ALLOCATION && !heap->pauses.pause.open) {
             allocate(heap, event);
             i++;
         } else if (kind_is_call(event->kind)) {
@@ -146,7 +146,7 @@ heap_follow(mprof_heap *heap, mprof_event *events, size_t count)
             else
                 follow_event(heap, event);
             i++;
-            if (heap->pauses.due)
+            if (heap->pauses.pause.due)
                 return i;
         }
     }
@@ -191,14 +191,14 @@ mprof_pause *
 heap_begin_pause(mprof_heap *heap)
 {
     pause_recorder *recorded = &heap->pauses;
-    if (!recorded->due)
+    if (!recorded->pause.due)
         return NULL;
     mprof_pause *pause = &heap->pause;
-    *pause = (mprof_pause){.time = recorded->start,
-                           .duration = recorded->end - recorded->start,
-                           .thread = recorded->thread,
-                           .minor_collections = recorded->minor,
-                           .major_collections = recorded->major,
+    *pause = (mprof_pause){.time = recorded->pause.start,
+                           .duration = recorded->pause.end - recorded->pause.start,
+                           .thread = recorded->pause.thread,
+                           .minor_collections = recorded->pause.minor,
+                           .major_collections = recorded->pause.major,
                            .exact = recorded->objects.count != 0,
                            .in_window = true};
     memcpy(pause->bytes_before, heap->objects.bytes, sizeof pause->bytes_before);

@@ -139,7 +139,7 @@ move_roots(pause_recorder *p)
 static void
 classify(const mprof_heap *heap, const range *holder, mprof_shot_root *root)
 {
-    int64_t time = heap->pauses.start;
+    int64_t time = heap->pauses.pause.start;
     root->kind = holder->value <= MPROF_ROOT_TOGGLE_REFERENCE ? holder->value : MPROF_ROOT_UNKNOWN;
     if (root->kind == MPROF_ROOT_STATIC)
         root->type = symbols_find_type(&heap->log->symbols, holder->detail, time);

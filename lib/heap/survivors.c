@@ -188,7 +188,7 @@ analyze_event(survivor_analysis *s, const mprof_event *event)
             pauses_take_objects(&s->pauses, event, 1);
         return;
     }
-    if (s->in_first_pass && !file_order_note_other(&s->order, &s->pauses, event))
+    if (s->in_first_pass && !file_order_note_other(&s->order, &s->pauses.pause, event))
         return;
     while (!pauses_take(&s->pauses, event))
         analyze_pause(s);
@@ -204,7 +204,7 @@ analyze_event(survivor_analysis *s, const mprof_event *event)
         note_use(s, event, event->monitor.address);
     else if (event->kind == MPROF_EVENT_GAP) /* which can hide a pause */
         analyze_uses(s);
-    if (s->pauses.due)
+    if (s->pauses.pause.due)
         analyze_pause(s);
 }
 
@@ -220,7 +220,7 @@ survivors_note(survivor_analysis *s, const mprof_event *events, size_t count)
     if (is_abandoned(s))
         return;
     for (const mprof_event *event = events; event < events + count; event++) {
-        if (event->kind == MPROF_EVENT_ALLOCATION && !s->pauses.open)
+        if (event->kind == MPROF_EVENT_ALLOCATION && !s->pauses.pause.open)
             analyze_allocation(s, event);
         else
             analyze_event(s, event);
@@ -245,7 +245,7 @@ void
 survivors_end(survivor_analysis *s)
 {
     pauses_end_of_log(&s->pauses);
-    if (s->pauses.due)
+    if (s->pauses.pause.due)
         analyze_pause(s);
     analyze_uses(s);
     clear_nursery(s);

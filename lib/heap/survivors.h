@@ -9,6 +9,7 @@
 #include "lib/heap/file_order.h"
 #include "lib/heap/heap_layout.h"
 #include "lib/heap/nursery_slots.h"
+#include "lib/heap/pause_recorder.h"
 
 enum { SIEVE_WORDS = 1 << 11 };
 

@@ -1,4 +1,4 @@
-heap_tests = tests/heap/test_heap tests/heap/test_simulation
+heap_tests = tests/heap/test_heap tests/heap/test_pauses tests/heap/test_simulation
 check_PROGRAMS += $(heap_tests) tests/heap/simulate
 TESTS += $(heap_tests)
 
@@ -13,5 +13,7 @@ tests_heap_simulate_CPPFLAGS = $(test_cppflags)
 tests_heap_simulate_LDADD = $(heap_ldadd)
 tests_heap_test_heap_CPPFLAGS = $(test_cppflags)
 tests_heap_test_heap_LDADD = $(heap_ldadd)
+tests_heap_test_pauses_CPPFLAGS = $(test_cppflags)
+tests_heap_test_pauses_LDADD = $(heap_ldadd)
 tests_heap_test_simulation_CPPFLAGS = $(test_cppflags)
 tests_heap_test_simulation_LDADD = $(heap_ldadd)

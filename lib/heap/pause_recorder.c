@@ -1,4 +1,4 @@
-#include "lib/heap/pauses.h"
+#include "lib/heap/pause_recorder.h"
 
 #include "lib/heap/heap_layout.h"
 
@@ -13,7 +13,6 @@ static void
 drop_shot(pause_recorder *p)
 {
     p->shot_number = 0;
-    p->in_shot = false;
     p->objects.count = p->targets.count = p->offsets.count = 0;
 }
 
@@ -38,17 +37,15 @@ void
 pauses_reset(pause_recorder *p)
 {
     drop_shot(p);
-    p->open = p->due = p->has_phases = p->has_sync_points = p->restarting = false;
-    p->minor = p->major = 0;
+    p->pause = (pause_tracker){0};
     p->moves.count = p->roots.count = 0;
 }
 
 static void
-close_pause(pause_recorder *p)
+count_pause(pause_recorder *p)
 {
-    if (p->in_shot)
+    if (!p->pause.has_shot)
         drop_shot(p);
-    p->due = true;
     if (pause_empties_nursery(p) || p->moves.count || p->shot_number)
         p->count++;
     else
@@ -58,44 +55,32 @@ close_pause(pause_recorder *p)
 void
 pauses_end_of_log(pause_recorder *p)
 {
-    if (p->open && !p->due)
-        close_pause(p);
-}
-
-static void
-join_pause(pause_recorder *p, const mprof_event *event)
-{
-    if (!p->open) {
-        p->open = true;
-        p->start = p->end = event->time;
-        p->thread = event->thread;
-    }
-    p->end = MAX(p->end, event->time);
+    pause_tracker_close(&p->pause);
+    if (p->pause.due)
+        count_pause(p);
 }
 
 /* Only a shot that the first pass saw to be whole has a number. */
-static void
+static bool
 begin_shot(pause_recorder *p, const mprof_event *event)
 {
     const mprof_summary *summary = &p->log->summary;
     drop_shot(p);
-    p->shot_thread = event->thread;
     if (!p->log->symbols.settled) {
         /* This is the first pass. A shot that is not whole is dropped as its pause closes. */
         p->shot_number = (uint32_t)++p->shots_passed;
-        p->in_shot = true;
-        return;
+        return true;
     }
     while (p->shots_passed < summary->heapshot_count &&
            summary->heapshots[p->shots_passed].time < event->time)
         p->shots_passed++;
     if (p->shots_passed == summary->heapshot_count ||
         summary->heapshots[p->shots_passed].time != event->time)
-        return;
+        return false;
     const mprof_heapshot_totals *totals = &summary->heapshots[p->shots_passed++];
     if (totals->objects >= INT32_MAX || totals->references >= UINT32_MAX) {
         fail_past_limit(&p->log->failure, "objects or references in a heap shot", INT32_MAX);
-        return;
+        return false;
     }
     p->shot_number = (uint32_t)p->shots_passed;
     /* The first pass has seen the bytes behind these counts. */
@@ -103,9 +88,8 @@ begin_shot(pause_recorder *p, const mprof_event *event)
     size_t references = p->keeps_references ? (size_t)totals->references + 1 : 0;
     if (totals->objects >= p->objects.capacity || references > p->targets.capacity)
         free_shot(p); /* growing would overshoot, and copy */
-    p->in_shot = vector_reserve(b, &p->objects, (size_t)totals->objects + 1) &&
-                 vector_reserve(b, &p->targets, references) &&
-                 vector_reserve(b, &p->offsets, references);
+    return vector_reserve(b, &p->objects, (size_t)totals->objects + 1) &&
+           vector_reserve(b, &p->targets, references) && vector_reserve(b, &p->offsets, references);
 }
 
 static inline __attribute__((always_inline)) void
@@ -142,40 +126,9 @@ pauses_take_objects(pause_recorder *p, const mprof_event *events, size_t count)
 {
     size_t taken = 0;
     for (; taken < count && events[taken].kind == MPROF_EVENT_HEAP_OBJECT; taken++)
-        if (p->in_shot && events[taken].thread == p->shot_thread)
+        if (p->pause.in_shot && events[taken].thread == p->pause.shot_thread)
             add_to_shot(p, &events[taken]);
     return taken;
-}
-
-static void
-take_phase(pause_recorder *p, const mprof_event *event)
-{
-    unsigned phase = event->gc.phase;
-    if (phase == MPROF_GC_POST_START_WORLD_UNLOCKED ||
-        (phase == MPROF_GC_POST_START_WORLD && !p->open))
-        return;
-    join_pause(p, event);
-    p->has_phases = true;
-    if (phase == MPROF_GC_END)
-        ++*(event->gc.generation ? &p->major : &p->minor);
-    else if (phase == MPROF_GC_PRE_START_WORLD)
-        p->restarting = true;
-    else if (phase == MPROF_GC_POST_START_WORLD)
-        close_pause(p);
-}
-
-static void
-take_sync_point(pause_recorder *p, const mprof_event *event)
-{
-    if (event->sync.kind == MPROF_SYNC_WORLD_STOP) {
-        join_pause(p, event);
-        p->has_sync_points = true;
-    } else if (event->sync.kind == MPROF_SYNC_WORLD_START && p->open) {
-        join_pause(p, event);
-        p->restarting = true;
-        if (!p->has_phases)
-            close_pause(p);
-    }
 }
 
 static void
@@ -190,71 +143,18 @@ add_moves(pause_recorder *p, const mprof_logged_move *moves, size_t count)
     p->moves.count = kept;
 }
 
-static void
-take_heap_event(pause_recorder *p, const mprof_event *event)
-{
-    budget *b = &p->log->budget;
-    bool of_shot = p->in_shot && event->thread == p->shot_thread;
-    join_pause(p, event);
-    if (event->kind == MPROF_EVENT_GC_MOVES)
-        add_moves(p, event->moves, event->count);
-    for (size_t i = 0; event->kind == MPROF_EVENT_HEAP_ROOTS && i < event->count; i++)
-        (void)vector_push(b, &p->roots, event->roots[i]);
-    if (event->kind == MPROF_EVENT_HEAP_START)
-        begin_shot(p, event);
-    if (event->kind == MPROF_EVENT_HEAP_END && of_shot) {
-        p->in_shot = false;
-        if (!p->has_phases && !p->has_sync_points)
-            close_pause(p);
-    }
-}
-
-/* Other threads run again before the stopping thread has logged that they do. */
-static bool
-shows_pause_is_over(const pause_recorder *p, const mprof_event *event)
-{
-    switch (event->kind) {
-    case MPROF_EVENT_GC:
-        return event->gc.phase == MPROF_GC_PRE_STOP_WORLD;
-    case MPROF_EVENT_HEAP_START:
-        return p->shot_number && !p->in_shot;
-    case MPROF_EVENT_ALLOCATION:
-    case MPROF_EVENT_FINALIZE_OBJECT_START:
-    case MPROF_EVENT_HANDLE_CREATED:
-    case MPROF_EVENT_THROW:
-    case MPROF_EVENT_MONITOR:
-        return !p->in_shot && (p->restarting || (!p->has_phases && !p->has_sync_points));
-    default:
-        return false;
-    }
-}
-
 bool
 pauses_take(pause_recorder *p, const mprof_event *event)
 {
-    if (p->open && shows_pause_is_over(p, event)) {
-        close_pause(p);
-        return false;
-    }
-    switch (event->kind) {
-    case MPROF_EVENT_GC:
-        take_phase(p, event);
-        break;
-    case MPROF_EVENT_SYNC_POINT:
-        take_sync_point(p, event);
-        break;
-    case MPROF_EVENT_GC_MOVES:
-    case MPROF_EVENT_HEAP_ROOTS:
-    case MPROF_EVENT_HEAP_START:
-    case MPROF_EVENT_HEAP_END:
-        take_heap_event(p, event);
-        break;
-    case MPROF_EVENT_GAP: /* the rest of the pause may be in it */
-        if (p->open && event->thread == p->thread)
-            close_pause(p);
-        break;
-    default:
-        break;
-    }
-    return true;
+    bool taken = pause_tracker_take(&p->pause, event);
+    if (p->pause.due)
+        count_pause(p);
+    else if (event->kind == MPROF_EVENT_GC_MOVES)
+        add_moves(p, event->moves, event->count);
+    else if (event->kind == MPROF_EVENT_HEAP_START)
+        p->pause.has_shot = p->pause.in_shot = begin_shot(p, event);
+    else if (event->kind == MPROF_EVENT_HEAP_ROOTS)
+        for (size_t i = 0; i < event->count; i++)
+            (void)vector_push(&p->log->budget, &p->roots, event->roots[i]);
+    return taken;
 }

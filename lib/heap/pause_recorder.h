@@ -1,9 +1,9 @@
-/* Gathers the events of a stop of the world. The pause is the unit to work with: its last moves
- * come after its collection's end, and in Mono 4.8 even after its heap shot. */
-#ifndef HEAP_PAUSES_H
-#define HEAP_PAUSES_H
+/* Gathers the moves, roots and heap shot of a pause. */
+#ifndef HEAP_PAUSE_RECORDER_H
+#define HEAP_PAUSE_RECORDER_H
 
 #include "lib/model/log.h"
+#include "lib/model/pauses.h"
 
 #include <mprof/heap.h>
 
@@ -13,16 +13,11 @@ typedef struct {
     uint32_t count; /* of the pauses that mattered, with the one that is due */
     size_t shots_passed;
 
-    bool open, due;
-    bool has_phases, has_sync_points, restarting;
-    int64_t start, end;
-    uint32_t thread, minor, major;
+    pause_tracker pause;
     VECTOR(mprof_logged_move) moves;
     VECTOR(mprof_logged_root) roots;
 
     uint32_t shot_number; /* 0 unless a whole shot is here, or on its way */
-    bool in_shot;
-    uint32_t shot_thread;
     VECTOR(mprof_shot_object) objects;
     VECTOR(uint64_t) targets;
     VECTOR(uint32_t) offsets;
@@ -31,9 +26,7 @@ typedef struct {
 void pauses_init(pause_recorder *p, mprof_log *log, bool keeps_references);
 void pauses_clear(pause_recorder *p);
 
-/* Takes an event in time order that is no call and no heap shot's object. If it shows that the
- * pause is over without belonging to it, it is refused: handle the pause that is now due, and offer
- * it again. While no pause is open, allocations can be left out. */
+/* As pause_tracker_take(). While no pause is open, allocations can be left out. */
 bool pauses_take(pause_recorder *p, const mprof_event *event);
 
 /* Takes the objects of heap shots that the events start with, and gives their number. */
@@ -48,7 +41,7 @@ void pauses_reset(pause_recorder *p);
 static inline bool
 pause_empties_nursery(const pause_recorder *p)
 {
-    return p->minor || p->major;
+    return p->pause.minor || p->pause.major;
 }
 
 #endif
