@@ -5,6 +5,7 @@ core_sources += \
 	lib/analysis/diff.c \
 	lib/analysis/dominators.c lib/analysis/dominators.h \
 	lib/analysis/findings.h \
+	lib/analysis/gathering.c lib/analysis/gathering.h \
 	lib/analysis/growth.c lib/analysis/growth.h \
 	lib/analysis/holders.c lib/analysis/holders.h \
 	lib/analysis/leaks.c \

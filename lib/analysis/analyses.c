@@ -1,5 +1,6 @@
 #include "lib/analysis/analyses.h"
 
+#include "lib/analysis/growth.h"
 #include "lib/profile/profile.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
@@ -10,14 +11,12 @@
 
 typedef enum { TOP, LEAKS, DIFF } analysis_id;
 
-static const struct {
-    const char *name;
-    const char *keys[5];
-} analyses[] = {
-    [TOP] = {"top", {"by", "callers", "tree", "limit"}},
-    [LEAKS] = {"leaks", {"fail-over", "limit"}},
-    [DIFF] = {"diff", {"by", "fail-over", "limit"}},
+const analysis analyses[] = {
+    [TOP] = {"top", {"by", "callers", "tree", "limit"}, NULL},
+    [LEAKS] = {"leaks", {"fail-over", "limit"}, &growth_gatherer},
+    [DIFF] = {"diff", {"by", "fail-over", "limit"}, NULL},
 };
+const size_t analysis_count = G_N_ELEMENTS(analyses);
 
 static mprof_status
 refuse(const char *const *options, const char *key, const char *wanted, mprof_error *error)

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_ANALYSES_H
 #define ANALYSIS_ANALYSES_H
 
+#include "lib/analysis/gathering.h"
 #include "lib/analysis/ranking.h"
 #include "lib/analysis/table.h"
 
@@ -15,6 +16,15 @@ typedef struct {
     const char *fail_over; /* as typed, or NULL */
     uint64_t threshold;    /* bytes for leaks, millionths for diff */
 } request;
+
+typedef struct {
+    const char *name;
+    const char *keys[5];
+    const gatherer *gatherer; /* or NULL */
+} analysis;
+
+extern const analysis analyses[];
+extern const size_t analysis_count;
 
 static inline size_t
 request_limit(const request *asked, size_t one_screen)

@@ -1,24 +1,12 @@
 #include "lib/analysis/findings.h"
+#include "lib/profile/profile.h"
 
 #include <glib.h>
 
-growth *
-growth_new(const mprof_log *log, budget *b)
+static void
+release(void *state)
 {
-    growth *g = budget_alloc(b, 1, sizeof *g);
-    if (!g)
-        return NULL;
-    g->log = log;
-    g->budget = b;
-    g->types = budget_alloc(b, (size_t)mprof_log_summary(log)->types + 1, sizeof *g->types);
-    if (!g->types)
-        g_clear_pointer(&g, growth_free);
-    return g;
-}
-
-void
-growth_free(growth *g)
-{
+    growth *g = state;
     if (!g)
         return;
     budget *b = g->budget;
@@ -30,6 +18,21 @@ growth_free(growth *g)
     vector_clear(b, &g->survivors);
     vector_clear(b, &g->allocations);
     budget_free(b, g);
+}
+
+/* NULL if there is no memory. */
+static growth *
+growth_new(const mprof_log *log, budget *b)
+{
+    growth *g = budget_alloc(b, 1, sizeof *g);
+    if (!g)
+        return NULL;
+    g->log = log;
+    g->budget = b;
+    g->types = budget_alloc(b, (size_t)mprof_log_summary(log)->types + 1, sizeof *g->types);
+    if (!g->types)
+        g_clear_pointer(&g, release);
+    return g;
 }
 
 static void
@@ -166,17 +169,20 @@ conclude(growth *g, mprof_heap *heap, const mprof_shot *shot, const placement *p
         find_suspects(g) && measure_retention(g, shot, p) && count_survivors(g, heap, shot, p);
 }
 
-void
-growth_keep_allocations(growth *g, const mprof_typed_cost *costs, size_t count)
+/* What is allocated after the last shot cannot survive in it. */
+static void
+keep_allocations(growth *g, const mprof_profile *profile)
 {
+    size_t count;
+    const mprof_typed_cost *costs = profile_typed_so_far(profile, &count);
     for (size_t i = 0; i < count; i++)
         if (costs[i].metric == MPROF_METRIC_ALLOC_BYTES &&
             !vector_push(g->budget, &g->allocations, costs[i]))
             return;
 }
 
-void
-growth_add_shot(growth *g, mprof_heap *heap, const mprof_shot *shot, bool is_last)
+static void
+add_shot(growth *g, mprof_heap *heap, const mprof_shot *shot, bool is_last)
 {
     if (!shot->object_count) {
         g->empty_shots++;
@@ -194,3 +200,20 @@ growth_add_shot(growth *g, mprof_heap *heap, const mprof_shot *shot, bool is_las
     }
     placement_clear(&p, g->budget);
 }
+
+static void
+take_pause(void **state, const mprof_profile *profile, mprof_heap *heap, const mprof_pause *pause)
+{
+    const mprof_shot *shot = pause->shot;
+    if (!shot || !mprof_log_summary(profile->log)->heapshots[shot->number - 1].usable)
+        return;
+    growth *g = *state = *state ? *state : growth_new(profile->log, profile_budget(profile));
+    if (!g)
+        return;
+    bool is_last = log_is_last_usable_heapshot(profile->log, shot->number);
+    add_shot(g, heap, shot, is_last);
+    if (is_last)
+        keep_allocations(g, profile);
+}
+
+const gatherer growth_gatherer = {MPROF_NEED_LEAKS, .pause = take_pause, .release = release};

@@ -1,4 +1,5 @@
 /* Plans the passes over a log, and hands their events to the models and the emitters. */
+#include "lib/analysis/gathering.h"
 #include "lib/heap/heap.h"
 #include "lib/pipeline/filter.h"
 #include "lib/pipeline/job.h"
@@ -103,20 +104,14 @@ static void
 deliver_events(mprof_pipeline *p, mprof_event *events, size_t count)
 {
     mprof_batch batch = {events, p->filter.log ? filter_drop_marked(events, count) : count};
-    if (p->profile)
+    if (p->profile) {
         profile_add_events(p->profile, events, batch.count);
+        gathering_events(p->profile, &batch);
+    }
     output_job *j;
     for (size_t i = 0; p->jobs_listen && batch.count && (j = running_job(p, i)); i++)
         if (j->emitter.events)
             job_check(j, j->emitter.events(&j->public, &batch));
-}
-
-static void
-deliver_shot_to_profile(mprof_pipeline *p, const mprof_shot *shot)
-{
-    const mprof_log *log = &p->reader->log;
-    if (log->summary.heapshots[shot->number - 1].usable)
-        profile_add_shot(p->profile, p->heap, shot, log_is_last_usable_heapshot(log, shot->number));
 }
 
 static void
@@ -127,8 +122,11 @@ deliver_pause(mprof_pipeline *p)
         return;
     pause->in_window =
         pause->time <= p->selection.to && pause->time + pause->duration >= p->selection.from;
-    if (pause->shot && p->profile && reader_is_sound(p->reader))
-        deliver_shot_to_profile(p, pause->shot);
+    if (p->profile && reader_is_sound(p->reader)) {
+        if (pause->shot && log_is_last_usable_heapshot(&p->reader->log, pause->shot->number))
+            profile_add_live(p->profile, p->heap, pause->shot);
+        gathering_pause(p->profile, p->heap, pause);
+    }
     output_job *j;
     for (size_t i = 0; p->jobs_listen && (j = running_job(p, i)); i++)
         if (j->emitter.pause && j->public.heap)
@@ -176,7 +174,7 @@ wants_stacks(const mprof_pipeline *p)
 static void
 tally_calls_if_unheard(mprof_pipeline *p)
 {
-    if (p->profile && !p->filter.log &&
+    if (p->profile && !p->filter.log && !gathering_takes_events(p->profile) &&
         !(p->jobs_listen && has_job_for_events(p, MPROF_NEED_NO_ENTERS | MPROF_NEED_NO_LEAVES)))
         p->reader->pass.stacks.tally = profile_call_tally(p->profile);
 }
@@ -185,8 +183,10 @@ static void
 start_profile(mprof_pipeline *p)
 {
     g_clear_pointer(&p->profile, profile_free);
-    if (p->needs & MPROF_NEED_PROFILE)
+    if (p->needs & MPROF_NEED_PROFILE) {
         p->profile = profile_new(&p->reader->log, p->needs);
+        gathering_begin(p->profile, p->needs);
+    }
 }
 
 static void

@@ -34,7 +34,8 @@ profile_free(mprof_profile *profile)
     vector_clear(p->budget, &p->path_flags);
     vector_clear(p->budget, &p->typed);
     vector_clear(p->budget, &p->order);
-    growth_free(p->growth);
+    if (p->attachment)
+        p->release_attachment(p->attachment);
     g_free(p);
 }
 
@@ -50,10 +51,26 @@ profile_budget(const mprof_profile *profile)
     return ((const profile_state *)profile)->budget;
 }
 
-const growth *
-profile_growth(const mprof_profile *profile)
+const mprof_typed_cost *
+profile_typed_so_far(const mprof_profile *profile, size_t *count)
 {
-    return ((const profile_state *)profile)->growth;
+    const profile_state *p = (const profile_state *)profile;
+    *count = p->typed.count;
+    return p->typed.items;
+}
+
+void
+profile_attach(mprof_profile *profile, void *attachment, GDestroyNotify release)
+{
+    profile_state *p = (profile_state *)profile;
+    p->attachment = attachment;
+    p->release_attachment = release;
+}
+
+void *
+profile_attachment(const mprof_profile *profile)
+{
+    return ((const profile_state *)profile)->attachment;
 }
 
 const mprof_costs *
@@ -190,22 +207,16 @@ profile_add_events(mprof_profile *profile, const mprof_event *events, size_t cou
 }
 
 void
-profile_add_shot(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot, bool is_last)
+profile_add_live(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot)
 {
     profile_state *p = (profile_state *)profile;
-    for (size_t i = 0; is_last && (p->needs & MPROF_NEED_LIVE) && i < shot->object_count; i++) {
+    for (size_t i = 0; (p->needs & MPROF_NEED_LIVE) && i < shot->object_count; i++) {
         const mprof_shot_object *listed = &shot->objects[i];
         mprof_object object;
         if (mprof_heap_seek(heap, listed->address, &object) &&
             !(object.flags & MPROF_OBJECT_FILTERED))
             add_object(p, MPROF_METRIC_LIVE_BYTES, object.path, listed->type, listed->size);
     }
-    if ((p->needs & MPROF_NEED_LEAKS) && !p->growth)
-        p->growth = growth_new(p->log, p->budget);
-    if (p->growth)
-        growth_add_shot(p->growth, heap, shot, is_last);
-    if (p->growth && is_last)
-        growth_keep_allocations(p->growth, p->typed.items, p->typed.count);
 }
 
 void

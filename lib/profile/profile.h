@@ -2,9 +2,9 @@
 #ifndef PROFILE_PROFILE_H
 #define PROFILE_PROFILE_H
 
-#include "lib/analysis/growth.h"
 #include "lib/model/stacks.h"
 
+#include <mprof/heap.h>
 #include <mprof/profile.h>
 #include <mprof/reader.h>
 
@@ -16,16 +16,18 @@ void profile_free(mprof_profile *profile);
 void profile_add_events(mprof_profile *profile, const mprof_event *events, size_t count);
 /* Where the shadow stacks may add calls up themselves, when nothing else needs their events. */
 call_tally *profile_call_tally(mprof_profile *profile);
-/* Takes each shot in the pipeline's window, in order. */
-void profile_add_shot(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot,
-                      bool is_last);
+/* Takes the live metrics from this shot, if they are needed. */
+void profile_add_live(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot);
 /* The log is complete by now. The flags, by thread id, tell which threads to list even if they
  * have no cost; NULL means all. */
 void profile_finish(mprof_profile *profile, const bool *reported_threads);
 
 /* What the analyses may use beyond the public struct. */
 budget *profile_budget(const mprof_profile *profile);
-/* NULL without MPROF_NEED_LEAKS, or if the log has no heap shot. */
-const growth *profile_growth(const mprof_profile *profile);
+/* During a run, in no order. */
+const mprof_typed_cost *profile_typed_so_far(const mprof_profile *profile, size_t *count);
+/* Keeps something for as long as the profile. */
+void profile_attach(mprof_profile *profile, void *attachment, GDestroyNotify release);
+void *profile_attachment(const mprof_profile *profile);
 
 #endif

@@ -18,7 +18,8 @@ typedef struct {
     mprof_log *log;
     budget *budget;
     uint32_t needs;
-    growth *growth;
+    void *attachment;
+    GDestroyNotify release_attachment;
 
     /* By path, and no longer than they need to be until the profile is finished. */
     call_tally call_costs;
