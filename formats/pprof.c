@@ -2,6 +2,7 @@
  * written when it is first needed. */
 #include "formats/builtin.h"
 #include "formats/common/frames.h"
+#include "formats/common/heapshot_choice.h"
 #include "formats/common/output.h"
 #include "formats/common/protobuf.h"
 #include "formats/common/tree.h"
@@ -313,6 +314,7 @@ finish(mprof_job *job)
         !vector_extend(NULL, &p->type_strings, (size_t)summary->types + 1))
         return fail_without_memory(job);
     output_init(&p->out, job);
+    heapshot_warn_if_at_shutdown(job);
     write_header(p);
     if (!write_samples(p, job->profile))
         return fail_without_memory(job);

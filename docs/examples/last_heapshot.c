@@ -1,4 +1,4 @@
-/* Walks the last heap shot: prints each object, and the objects that it refers to. */
+/* Walks the last usable heap shot: prints each object, and the objects that it refers to. */
 #include <inttypes.h>
 #include <mprof/mprof.h>
 #include <stdio.h>
@@ -9,12 +9,22 @@ lacks_heapshots(const mprof_summary *summary)
     return summary->heapshot_count ? NULL : "heapshot";
 }
 
+/* The very last one is often Mono's at shutdown, when what Main() held is gone. */
+static size_t
+last_usable(const mprof_summary *summary)
+{
+    size_t number = summary->heapshot_count;
+    while (number && !summary->heapshots[number - 1].usable)
+        number--;
+    return number;
+}
+
 static mprof_status
 walk_if_last(mprof_job *job, const mprof_pause *pause)
 {
     /* With MPROF_NEED_HEAP, the summary is complete before the first pause. */
     const mprof_shot *shot = pause->shot;
-    if (!shot || shot->number != mprof_log_summary(job->log)->heapshot_count)
+    if (!shot || shot->number != last_usable(mprof_log_summary(job->log)))
         return MPROF_OK;
 
     for (uint32_t i = 0; i < shot->object_count; i++) {

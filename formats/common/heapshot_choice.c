@@ -26,6 +26,18 @@ heapshot_choice_check(mprof_job *job, const char *choice)
                       "heapshot takes numbers from 1 or \"last\", such as 1,4: not \"%s\"", choice);
 }
 
+void
+heapshot_warn_if_at_shutdown(mprof_job *job)
+{
+    const mprof_summary *summary = mprof_log_summary(job->log);
+    for (size_t i = 0; i < summary->heapshot_count; i++) {
+        const mprof_heapshot_totals *shot = &summary->heapshots[i];
+        if (shot->usable && shot->at_shutdown && shot->objects)
+            mprof_job_warn(job, "the only heap shot to use was taken at shutdown, when what Main "
+                                "held may be gone; call GC.Collect() while the program runs");
+    }
+}
+
 mprof_status
 heapshot_choice_resolve(mprof_job *job, const char *choice, bool **chosen)
 {
@@ -37,8 +49,9 @@ heapshot_choice_resolve(mprof_job *job, const char *choice, bool **chosen)
         if (!parse_count(*item, &number)) {
             bool all = is_word(*item, "all"), found = false;
             for (size_t n = summary->heapshot_count; n && (all || !found); n--)
-                if (summary->heapshots[n - 1].in_window)
+                if (all ? summary->heapshots[n - 1].in_window : summary->heapshots[n - 1].usable)
                     found = (*chosen)[n] = true;
+            heapshot_warn_if_at_shutdown(job);
         } else if (number <= summary->heapshot_count) {
             (*chosen)[number] = true;
         } else {

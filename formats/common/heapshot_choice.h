@@ -8,7 +8,11 @@
 mprof_status heapshot_choice_check(mprof_job *job, const char *choice);
 
 /* For begin(). Gives a flag for each shot, by its number, which the caller releases with
- * g_free(). "all" and "last" keep to the time window. Fails for a number that the log lacks. */
+ * g_free(). "all" and "last" keep to the time window, and "last" to the usable shots. Fails for a
+ * number that the log lacks. */
 mprof_status heapshot_choice_resolve(mprof_job *job, const char *choice, bool **chosen);
+
+/* For an output that shows the last usable shot. */
+void heapshot_warn_if_at_shutdown(mprof_job *job);
 
 #endif

@@ -1,5 +1,6 @@
 #include "formats/common/tree.h"
 
+#include "formats/common/heapshot_choice.h"
 #include "lib/support/units.h"
 
 #include <glib.h>
@@ -36,6 +37,8 @@ weight_resolve(mprof_job *job, weight *w)
 {
     if (!w->asked_for)
         w->metric = best_metric(mprof_log_summary(job->log));
+    if (describe_metric(w->metric)->needs & MPROF_NEED_LIVE)
+        heapshot_warn_if_at_shutdown(job);
     w->costs = mprof_profile_costs(job->profile, w->metric);
     return w->costs ? MPROF_OK : fail_without_metric(job, w->metric);
 }

@@ -98,6 +98,7 @@ write_shots(report *r)
         json_count(&r->json, "objects", shot->objects);
         json_count(&r->json, "bytes", shot->bytes);
         json_count(&r->json, "references", shot->references);
+        json_bool(&r->json, "at_shutdown", shot->at_shutdown);
         json_close(&r->json, '}');
     }
     json_close(&r->json, ']');

@@ -1,5 +1,6 @@
 /* The html format: one page that shows the whole profile, with its data inside it. */
 #include "formats/builtin.h"
+#include "formats/common/heapshot_choice.h"
 #include "formats/common/output.h"
 #include "formats/common/tree.h"
 #include "formats/html/assets.h"
@@ -90,6 +91,7 @@ html_finish(mprof_job *job)
     r->memory.limit = SIZE_MAX; /* all of it is in proportion to the profile, which has a limit */
     r->names = (page_names){.log = job->log, .memory = &r->memory};
     output_init(&r->out, job);
+    heapshot_warn_if_at_shutdown(job);
     write_page(r);
     page_names_clear(&r->names);
     if (r->memory.exceeded)

@@ -1,6 +1,7 @@
 /* Two profiles side by side, matched by name. */
 #include "lib/analysis/analyses.h"
 #include "lib/analysis/sites.h"
+#include "lib/support/options.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
 
@@ -120,17 +121,25 @@ compare_changes(const void *left, const void *right, G_GNUC_UNUSED void *user)
 }
 
 static bool
+exceeds_threshold(const request *asked, const entry *e)
+{
+    return asked->fail_over && e->values[AFTER] > e->values[BEFORE] &&
+           (double)distance(e) * 1e6 > (double)e->values[BEFORE] * (double)asked->threshold;
+}
+
+/* Sampling is a Poisson process: the variance of a difference is the sum of the counts. */
+static bool
+may_be_chance(const request *asked, const entry *e)
+{
+    double change = (double)distance(e);
+    return asked->by->source->metric == MPROF_METRIC_SAMPLES &&
+           change * change <= 4 * ((double)e->values[BEFORE] + (double)e->values[AFTER]);
+}
+
+static bool
 grew_too_much(const request *asked, const entry *e)
 {
-    if (!asked->fail_over || e->values[AFTER] <= e->values[BEFORE])
-        return false;
-    double before = (double)e->values[BEFORE];
-    double growth = (double)distance(e);
-    /* Sampling is a Poisson process: the variance of a difference is the sum of the counts. */
-    if (asked->by->source->metric == MPROF_METRIC_SAMPLES &&
-        growth * growth <= 4 * (before + (double)e->values[AFTER]))
-        return false;
-    return growth * 1e6 > before * (double)asked->threshold;
+    return exceeds_threshold(asked, e) && !may_be_chance(asked, e);
 }
 
 static void
@@ -202,8 +211,30 @@ add_section(comparison *c, section s, size_t limit)
     return first;
 }
 
-static void
-give_verdict(const comparison *c, const entry *culprit)
+/* A gate passes only on evidence that nothing grew. Damage is the caller's to report. */
+static mprof_status
+check_evidence(const request *asked, const mprof_profile *before, const mprof_profile *after,
+               mprof_error *error)
+{
+    const mprof_summary *first = mprof_log_summary(before->log);
+    const mprof_summary *second = mprof_log_summary(after->log);
+    if (first->clean_shutdown == 1 && second->clean_shutdown == 0 && !second->damage_count)
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "fail-over cannot compare a whole run with part of one: only the first "
+                          "log shows a clean shutdown (did the second run crash?)");
+    figure measured = ranking_figure(asked->by);
+    entry total = {.values = {figure_sum(before, measured), figure_sum(after, measured)}};
+    if (exceeds_threshold(asked, &total))
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "fail-over cannot tell a rise from %s to %s samples from chance; record "
+                          "longer runs, or more often, as with sample=1000",
+                          format_count(total.values[BEFORE]).text,
+                          format_count(total.values[AFTER]).text);
+    return MPROF_OK;
+}
+
+static mprof_status
+give_verdict(const comparison *c, const entry *culprit, mprof_error *error)
 {
     const request *asked = c->request;
     if (!culprit->over) {
@@ -211,17 +242,18 @@ give_verdict(const comparison *c, const entry *culprit)
                    "Within the threshold of %s. It applies to the total, and to each row of the "
                    "first log that grew by at least 1%% of that total.",
                    asked->fail_over);
-        return;
+        return check_evidence(asked, c->trees[BEFORE].profile, c->trees[AFTER].profile, error);
     }
     unit u = unit_of(asked->by);
     table_pass_threshold(c->table);
     table_note(c->table, "Over the threshold of %s in %s. %s grew from %s to %s.", asked->fail_over,
                asked->by->title, culprit->name, u.format(culprit->values[BEFORE]).text,
                u.format(culprit->values[AFTER]).text);
+    return MPROF_OK;
 }
 
-static void
-add_sections(comparison *c, const section *sections, size_t count)
+static mprof_status
+add_sections(comparison *c, const section *sections, size_t count, mprof_error *error)
 {
     /* Two units side by side leave room only for the changes. */
     uint32_t flags = sections[0].by == sections[count - 1].by ? 0 : MPROF_COLUMN_DETAIL;
@@ -239,8 +271,37 @@ add_sections(comparison *c, const section *sections, size_t count)
         if (!culprit.over)
             culprit = first;
     }
-    if (c->request->fail_over)
-        give_verdict(c, &culprit);
+    return c->request->fail_over ? give_verdict(c, &culprit, error) : MPROF_OK;
+}
+
+/* Code can run without allocating, throwing or locking, but not without calls or samples. */
+static bool
+is_filtered_away(const source *s, const mprof_profile *profile)
+{
+    bool code_ran = false;
+    for (unsigned metric = 0; metric < METRIC_COUNT; metric++)
+        code_ran |= mprof_profile_costs(profile, metric) != NULL;
+    return metric_is_logged(mprof_log_summary(profile->log), s->metric) &&
+           !source_is_held(s, profile) && !(s->by_type && code_ran);
+}
+
+/* The profiler option that makes one log hold less of the measure than the other, or NULL. */
+static const char *
+unequal_option(const source *s, const mprof_profile *before, const mprof_profile *after)
+{
+    const char *first = mprof_log_summary(before->log)->options;
+    const char *second = mprof_log_summary(after->log)->options;
+    if (s->by_type || !first || !second)
+        return NULL;
+    g_auto(GStrv) one = g_strsplit_set(first, ":,", -1), other = g_strsplit_set(second, ":,", -1);
+    static const char *const of_samples[] = {"sample", "sample-real", NULL};
+    static const char *const of_calls[] = {"calldepth", "callspec", NULL};
+    for (const char *const *key = s->metric == MPROF_METRIC_SAMPLES ? of_samples : of_calls; *key;
+         key++)
+        if (g_strcmp0(options_get((const char *const *)one, *key),
+                      options_get((const char *const *)other, *key)) != 0)
+            return *key;
+    return NULL;
 }
 
 mprof_status
@@ -250,10 +311,18 @@ analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after,
     const ranking *by = asked->by ? asked->by : ranking_default(before, after, error);
     if (!by)
         return MPROF_ERROR_NO_DATA;
-    if (!source_was_recorded(by->source, before))
-        return source_fail(by->source, before, "the first log", error);
-    if (!source_was_recorded(by->source, after))
-        return source_fail(by->source, after, "the second log", error);
+    for (int side = BEFORE; side <= AFTER; side++) {
+        const mprof_profile *profile = side == BEFORE ? before : after;
+        if (!source_was_recorded(by->source, profile) ||
+            (asked->fail_over && is_filtered_away(by->source, profile)))
+            return source_fail(by->source, profile,
+                               side == BEFORE ? "the first log" : "the second log", error);
+    }
+    const char *unequal = asked->fail_over ? unequal_option(by->source, before, after) : NULL;
+    if (unequal)
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "fail-over needs logs that were recorded alike, and these differ in %s",
+                          unequal);
 
     const ranking *alloc = ranking_find("alloc");
     section sections[2] = {{by, by->source->by_type}, {by, false}};
@@ -264,11 +333,12 @@ analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after,
 
     table_title(t, "Changes from the first log to the second");
     comparison c = {.table = t, .request = asked};
+    mprof_status status = MPROF_OK;
     if (call_tree_build(&c.trees[BEFORE], before, table_budget(t), CALL_TREE_MANAGED) &&
         call_tree_build(&c.trees[AFTER], after, table_budget(t), CALL_TREE_MANAGED))
-        add_sections(&c, sections, count);
+        status = add_sections(&c, sections, count, error);
     call_tree_clear(&c.trees[BEFORE]);
     call_tree_clear(&c.trees[AFTER]);
     vector_clear(table_budget(t), &c.entries);
-    return MPROF_OK;
+    return status;
 }

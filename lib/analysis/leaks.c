@@ -21,6 +21,9 @@ static const detail brief_detail = {1, 0, 1, 0};
 static const detail usual_detail = {3, 3, 3, 2};
 static const detail every_detail = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
 
+#define MORE_SHOTS                                                                                 \
+    "record with mlpd2clrprof record --for leaks, or call GC.Collect() after each round of work"
+
 typedef struct {
     table *table;
     const growth *growth;
@@ -156,14 +159,54 @@ add_heading(table *t, const growth *g)
                                 COLUMN_ALLOCATED, COLUMN_SURVIVORS, COLUMN_SURVIVAL, COLUMN_NONE});
 }
 
-/* Mono takes a last shot as it shuts down, when what Main() held is gone. */
+static const mprof_heapshot_totals *
+last_shot(const growth *g)
+{
+    return &mprof_log_summary(g->log)->heapshots[g->last_number - 1];
+}
+
+/* The one that follows the last usable shot in the time window, or NULL. */
+static const mprof_heapshot_totals *
+unused_shot(const growth *g)
+{
+    bool has_next = g->last_number < mprof_log_summary(g->log)->heapshot_count;
+    return has_next && last_shot(g)[1].in_window ? last_shot(g) + 1 : NULL;
+}
+
+/* The heap at shutdown says nothing about what is gone, but it does show that more came. */
+static uint64_t
+unexplained_growth(const growth *g)
+{
+    const mprof_heapshot_totals *unused = unused_shot(g);
+    uint64_t before = last_shot(g)->bytes;
+    return unused && unused->bytes > before + SET_UP_BYTES ? unused->bytes - before : 0;
+}
+
+static void
+note_shutdown(const report *r)
+{
+    const growth *g = r->growth;
+    if (last_shot(g)->at_shutdown)
+        table_note(r->table, "This heap shot was taken at shutdown, when what Main held may be "
+                             "gone. There is no other to use.");
+    else if (unexplained_growth(g))
+        table_note(r->table,
+                   "Heap shot %u is left out, as it was taken at shutdown. By then the heap had "
+                   "grown by another %s.",
+                   g->last_number + 1, format_bytes(unexplained_growth(g)).text);
+    else if (unused_shot(g) && g->shot_count == 1)
+        table_note(r->table, "Heap shot %u is left out, as it was taken at shutdown.",
+                   g->last_number + 1);
+}
+
+/* A program can drop all that it holds, and then collect once more. */
 static void
 note_release(const report *r)
 {
     const growth *g = r->growth;
     if (g->released_bytes < MAX(r->bytes_gained, SET_UP_BYTES))
         return;
-    const mprof_heapshot_totals *last = &mprof_log_summary(g->log)->heapshots[g->last_number - 1];
+    const mprof_heapshot_totals *last = last_shot(g);
     table_note(r->table,
                "%s grew by %s that was freed only before the last heap shot. To leave that shot "
                "out, use --to %" G_GINT64_FORMAT "ms.",
@@ -185,8 +228,9 @@ add_notes(const report *r)
 {
     const growth *g = r->growth;
     const mprof_summary *summary = mprof_log_summary(g->log);
+    note_shutdown(r);
     if (g->shot_count == 1)
-        table_note(r->table, "It takes two heap shots to see what grows.");
+        table_note(r->table, "It takes two heap shots to see what grows: " MORE_SHOTS ".");
     else if (!r->order.count)
         table_note(r->table, "No suspect grows from the first heap shot to the last.");
     if (r->set_up_bytes)
@@ -210,14 +254,21 @@ add_notes(const report *r)
         table_note(r->table, "To see which allocations survive, record with gcmove as well.");
 }
 
-static void
-check_threshold(const report *r, const request *asked)
+static mprof_status
+check_threshold(const report *r, const request *asked, mprof_error *error)
 {
     bool over = r->bytes_gained > asked->threshold;
+    uint64_t later = unexplained_growth(r->growth);
+    if (!over && later > asked->threshold - r->bytes_gained)
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "fail-over cannot judge the %s that the heap grew by between its last "
+                          "usable shot and shutdown; " MORE_SHOTS,
+                          format_bytes(later).text);
     if (over)
         table_pass_threshold(r->table);
     table_note(r->table, "%s the threshold of %s: all suspects together grew by %s.",
                over ? "Over" : "Within", asked->fail_over, format_bytes(r->bytes_gained).text);
+    return MPROF_OK;
 }
 
 static bool
@@ -227,6 +278,24 @@ has_shot_in_window(const mprof_summary *summary)
         if (summary->heapshots[i].in_window)
             return true;
     return false;
+}
+
+static mprof_status
+fail_with_one_shot(const growth *g, mprof_error *error)
+{
+    const mprof_summary *summary = mprof_log_summary(g->log);
+    size_t own = 0;
+    for (size_t i = 0; i < summary->heapshot_count; i++)
+        own += !summary->heapshots[i].at_shutdown;
+    const char *why = "there is only one; " MORE_SHOTS;
+    if (own > 1)
+        why = "the time window leaves only one; widen it";
+    else if (!own)
+        why = "the log has none from before shutdown; " MORE_SHOTS;
+    else if (own < summary->heapshot_count)
+        why = "the log has only one from before shutdown; " MORE_SHOTS;
+    return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                      "fail-over measures growth, which takes two heap shots, and %s", why);
 }
 
 static mprof_status
@@ -248,9 +317,7 @@ check_shots(const mprof_profile *profile, const request *asked, mprof_error *err
     if (!g->concluded)
         return mprof_fail(error, MPROF_ERROR_DAMAGED, "the last heap shot could not be read");
     if (asked->fail_over && g->shot_count == 1)
-        return mprof_fail(error, MPROF_ERROR_NO_DATA,
-                          "fail-over measures growth, which takes two heap shots, and there is "
-                          "only one; call GC.Collect() again, or record with heapshot=1000ms");
+        return fail_with_one_shot(g, error);
     return MPROF_OK;
 }
 
@@ -271,10 +338,10 @@ analyse_leaks(table *t, const mprof_profile *profile, const request *asked, mpro
             add_suspect(&r, r.order.items[i], limit == 0);
         add_notes(&r);
         if (asked->fail_over)
-            check_threshold(&r, asked);
+            status = check_threshold(&r, asked, error);
     }
     holders_clear(&r.holders);
     origins_clear(&r.origins);
     vector_clear(table_budget(t), &r.order);
-    return MPROF_OK;
+    return status;
 }

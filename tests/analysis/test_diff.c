@@ -144,8 +144,39 @@ a_new_row_counts_only_through_the_total(G_GNUC_UNUSED void **state)
 static void
 samples_must_rise_by_more_than_chance(G_GNUC_UNUSED void **state)
 {
-    assert_false(trips_at_ten_percent(spend_samples, "by=samples", "A=20", "A=30"));
+    assert_false(trips_at_ten_percent(spend_samples, "by=samples", "A=20 B=200", "A=30 B=200"));
     assert_true(trips_at_ten_percent(spend_samples, "by=samples", "A=200", "A=300"));
+}
+
+static void
+too_few_samples_to_tell_do_not_pass(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a =
+        compare(spend_samples, "A=20", "A=30", OPTIONS("by=samples", "fail-over=10%"));
+    assert_failed(a, MPROF_ERROR_NO_DATA, "from 20 to 30 samples");
+}
+
+static void
+a_lower_rate_of_samples_does_not_pass(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) first = program(spend_samples, "A=200");
+    g_autoptr(log_writer) second = program(spend_samples, "A=40");
+    first->options = "log:sample=1000";
+    second->options = "log:sample=100";
+    g_autoptr(answer) a =
+        ask_diff(log_finish(first), log_finish(second), OPTIONS("by=samples", "fail-over=10%"));
+    assert_failed(a, MPROF_ERROR_NO_DATA, "differ in sample");
+}
+
+static void
+a_run_that_died_does_not_pass_against_a_whole_one(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) first = program(spend_time, "A=100 B=100");
+    g_autoptr(log_writer) second = program(spend_time, "A=100");
+    log_thread_end(first);
+    g_autoptr(answer) a =
+        ask_diff(log_finish(first), log_finish(second), OPTIONS("by=self", "fail-over=10%"));
+    assert_failed(a, MPROF_ERROR_NO_DATA, "clean shutdown");
 }
 
 static void
@@ -176,6 +207,9 @@ main(void)
         cmocka_unit_test(a_tiny_row_cannot_pass_the_threshold),
         cmocka_unit_test(a_new_row_counts_only_through_the_total),
         cmocka_unit_test(samples_must_rise_by_more_than_chance),
+        cmocka_unit_test(too_few_samples_to_tell_do_not_pass),
+        cmocka_unit_test(a_lower_rate_of_samples_does_not_pass),
+        cmocka_unit_test(a_run_that_died_does_not_pass_against_a_whole_one),
         cmocka_unit_test(no_exceptions_in_a_log_that_records_them_is_zero),
         cmocka_unit_test(the_log_that_lacks_the_measure_is_named),
     };

@@ -29,16 +29,16 @@ class Options(unittest.TestCase):
         for name in "compact-4.8", "heapshot-6.8":
             sizes = shot_sizes(name)
             self.assertEqual(dump_sizes(convert(name, "--heapshot", "1, 3").data), [sizes[0], sizes[2]])
-            self.assertEqual(dump_sizes(convert(name, "--heapshot", "last").data), sizes[-1:])
+            self.assertEqual(dump_sizes(convert(name, "--heapshot", "last").data), sizes[-2:-1])
 
     def test_wrong_heapshot_is_refused(self):
         self.assertIn("the log has 4", convert("heapshot-6.8", "--heapshot", "5", status=1).err)
         self.assertIn("such as 1,4", convert("heapshot-6.8", "--heapshot", "0", status=2).err)
 
-    def test_gcheap_takes_the_last_heap_shot(self):
+    def test_gcheap_takes_the_last_heap_shot_before_shutdown(self):
         output = harness.scratch() / "app.gcheap"
         harness.run("convert", "-o", output, harness.log("heapshot-6.8"))
-        self.assertEqual(dump_sizes(output), shot_sizes("heapshot-6.8")[-1:])
+        self.assertEqual(dump_sizes(output), shot_sizes("heapshot-6.8")[-2:-1])
         self.assertIn("heapshot", harness.run("convert", "-o", output, harness.log("alloc-6.8"), status=1).err)
 
     def test_pipe_gives_the_same_bytes(self):

@@ -18,7 +18,7 @@ def ids(nodes, name):
 class HeapSnapshot(readers.TestCase):
     def test_every_last_shot_has_its_objects_and_references(self):
         for log in logs_with("heapshots"):
-            shot = harness.truth(log)["heapshots"][-1]
+            shot = harness.own_heapshots(harness.truth(log))[-1]
             with self.subTest(log):
                 if not shot["objects"]:
                     self.assertFails(convert("heapsnapshot", log, status=1), "heapshot")

@@ -35,7 +35,7 @@ class Shared(unittest.TestCase):
     def test_last_heapshot_gives_the_objects_and_references_of_the_last_shot(self):
         for name in ("heapshot-6.8", "heapshot-4.8"):
             with self.subTest(name):
-                shot = harness.truth(name)["heapshots"][-1]
+                shot = harness.own_heapshots(harness.truth(name))[-1]
                 text = self.example("last_heapshot", harness.log(name)).out
                 by_class = collections.defaultdict(lambda: [0, 0])
                 for kind, size in re.findall(r"(?m)^#\d+\t(.*)\t(\d+) bytes", text):

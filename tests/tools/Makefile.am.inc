@@ -5,6 +5,7 @@ tool_tests = \
 	tests/tools/test_findings.py \
 	tests/tools/test_info.py \
 	tests/tools/test_record.py \
+	tests/tools/test_shutdown_shot.py \
 	tests/tools/test_terminal.py \
 	tests/tools/test_usage.py
 TESTS += $(tool_tests)

@@ -87,6 +87,24 @@ class Tables(unittest.TestCase):
         self.assertEqual((grown["over_threshold"], grown["rows"][0]["change_count"]), (True, 10))
         self.assertEqual(run(*gate, more, "-", input=fewer.read_bytes()).json()["rows"][0]["change_count"], -10)
 
+    def test_diff_threshold_is_not_met_for_lack_of_evidence(self):
+        def gate(by, *args, status=1):
+            return run("diff", "--by", by, "--fail-over", "10%", *args, status=status).err
+
+        whole = log("calls-6.8")
+        self.assertIn("second log has no calls", gate("calls", whole, log("alloc-6.8")))
+        for by in ["calls", "self", "alloc"]:
+            self.assertIn("none to report", gate(by, "--to", "1ns", whole, whole))
+        self.assertIn("clean shutdown", gate("calls", log("exit-6.8"), log("killed-6.8")))
+        cut = harness.scratch() / "cut.mlpd"
+        cut.write_bytes(harness.log_bytes("calls-6.8")[:-3000])
+        self.assertIn("damaged", gate("calls", whole, cut, status=3))
+
+    def test_code_that_ran_and_threw_nothing_meets_the_threshold(self):
+        table = run("diff", "--json", "--by", "exceptions", "--fail-over", "10%", "--thread", "1",
+                    log("service-6.8"), log("service-6.8")).json()
+        self.assertEqual((table["over_threshold"], table["rows"][0]["after_count"]), (False, 0))
+
     def test_survivors_are_unknown_without_moves(self):
         # All 200 are kept in a static, and the collector moves them unlogged.
         table = run("leaks", "--json", "--all", log("toggle-6.8")).json()

@@ -112,7 +112,10 @@ print_heapshots(const mprof_summary *summary)
     grid_column(g, "Objects", GRID_NUMBER);
     grid_column(g, "Size", GRID_NUMBER);
     for (size_t i = 0; i < rows_to_show(summary->heapshot_count); i++) {
-        grid_cell(g, format_count(i + 1).text);
+        g_autofree char *number =
+            g_strconcat(summary->heapshots[i].at_shutdown ? "(at shutdown) " : "",
+                        format_count(i + 1).text, NULL);
+        grid_cell(g, number);
         grid_cell(g, format_moment(summary->heapshots[i].time).text);
         grid_cell(g, format_count(summary->heapshots[i].objects).text);
         grid_cell(g, format_bytes(summary->heapshots[i].bytes).text);

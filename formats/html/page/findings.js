@@ -84,15 +84,17 @@ function leak() {
   /** @type {Finding["link"]} */
   const link = ["leaks", "Leaks"];
   const entry = firstEntry("leaks");
+  const ownShots = report.shots.filter((shot) => !shot.at_shutdown);
   if (!entry) {
     const sentence = ["No type grows from the first heap shot to the last."];
-    return analysisOf("leaks") && report.shot_count > 1 ? { topic: "Leaks", sentence, link } : null;
+    return analysisOf("leaks") && ownShots.length > 1 ? { topic: "Leaks", sentence, link } : null;
   }
   const { top, first } = entry;
   const [name, retained] = [shortName(String(top.type ?? top.name)), Number(top.retained_bytes)];
   const holder = clause(" It is held by a static of ", first("held_by")?.holder, ".");
   if (top.kind !== "suspect") {
-    const retains = [" retains the most in the heap shot: ", strong(formatBytes(retained)), "."];
+    const shot = ownShots.length ? "the heap shot" : "the only heap shot, taken at shutdown";
+    const retains = [` retains the most in ${shot}: `, strong(formatBytes(retained)), "."];
     return { topic: "Live memory", sentence: [name, ...retains, ...holder], link };
   }
   const gained = Number(top.growth_objects);

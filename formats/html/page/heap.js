@@ -158,9 +158,10 @@ function shotTable() {
     { title: "Change", type: "bytes", isChange: true },
     { title: "References", type: "count", isDetail: true },
   ];
-  const rows = shots.map(({ number, time, objects, bytes, references }, index) => {
-    const change = index ? bytes - shots[index - 1].bytes : null;
-    return { cells: [`Shot ${number}`, time, objects, bytes, change, references] };
+  const rows = shots.map(({ number, time, objects, bytes, references, at_shutdown }, index) => {
+    const change = index && !at_shutdown ? bytes - shots[index - 1].bytes : null;
+    const name = `Shot ${number}${at_shutdown ? ", at shutdown" : ""}`;
+    return { cells: [name, time, objects, bytes, change, references] };
   });
   return section(
     "Heap shots",

@@ -29,7 +29,9 @@ function listMetrics() {
   /** @type {Metric[]} */
   const list = report.known_metrics
     .filter(([key]) => report.metrics.includes(key))
-    .map(([key, title, unit]) => {
+    .map(([key, name, unit]) => {
+      const isAtShutdown = key.startsWith("live-") && report.shots[0]?.at_shutdown;
+      const title = isAtShutdown ? `${name} at shutdown` : name;
       const at = 2 + 2 * report.metrics.indexOf(key);
       return { key, title, unit, self: (costs) => costs[at], total: (costs) => costs[at + 1] };
     });

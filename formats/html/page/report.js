@@ -59,6 +59,7 @@ import { byId } from "./dom.js";
  * @property {number} objects
  * @property {number} bytes
  * @property {number} references
+ * @property {boolean} at_shutdown Mono took it when what Main held may have been gone.
  */
 
 /**
