@@ -70,8 +70,10 @@ next_link(search *s, uint32_t from, uint32_t type)
     uint32_t link = intmap_get(&c->steps, intmap_pair(from, type));
     if (link)
         return link;
-    if (c->links.count > EXACT_LINKS)
+    if (c->links.count > EXACT_LINKS) {
+        c->approximate |= from != c->links.items[from].earliest;
         from = c->links.items[from].earliest;
+    }
     if (c->links.items[from].depth == CHAIN_MAX_DEPTH) {
         from = c->links.items[from].parent;
         c->links.items[from].repeats = true;

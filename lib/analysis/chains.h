@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     VECTOR(chain_link) links;
     intmap holders, steps, earliest;
+    bool approximate; /* there were too many, so some objects are on a chain like their own */
 } chains;
 
 /* Where one shot's objects lie on the chains. */

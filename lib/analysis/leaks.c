@@ -246,6 +246,9 @@ add_notes(const report *r)
                    format_bytes(g->unrooted.bytes).text);
     if (!r->order.count)
         return;
+    if (g->chains.approximate)
+        table_note(r->table, "The heap has too many different paths to keep apart, so a path may "
+                             "be that of another object of the same type, under the same root.");
     if (summary->data_version < 15)
         table_note(r->table, "Mono names the class of a static only from about 5.12 on.");
     if (!summary->allocations)

@@ -451,6 +451,21 @@ growth_that_only_the_last_shot_lacks_is_pointed_out(G_GNUC_UNUSED void **state)
 }
 
 static void
+paths_that_are_too_many_to_be_exact_are_said_to_be(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    hold(&h, "App.Host", make(&h, "App.Top", 16));
+    /* A type for each side of each level gives every object of this tree a path of its own. */
+    for (guint i = 1; i < 210000; i++) {
+        g_autofree char *type = g_strdup_printf("App.Node%u_%u", g_bit_storage(i + 1), i % 2);
+        add(&h, (i - 1) / 2, g_intern_string(type), 32);
+    }
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("limit=1"));
+    assert_note(a, "too many different paths");
+}
+
+static void
 a_window_without_a_shot_is_named_as_the_cause(G_GNUC_UNUSED void **state)
 {
     g_auto(heap) h = heap_new();
@@ -508,6 +523,7 @@ main(void)
         cmocka_unit_test(a_heap_that_stays_the_same_has_no_suspect),
         cmocka_unit_test(a_small_single_step_is_cleared_only_inside_the_framework),
         cmocka_unit_test(growth_that_only_the_last_shot_lacks_is_pointed_out),
+        cmocka_unit_test(paths_that_are_too_many_to_be_exact_are_said_to_be),
         cmocka_unit_test(a_window_without_a_shot_is_named_as_the_cause),
         cmocka_unit_test(the_stacks_of_one_factory_have_their_own_shares_of_survivors),
     };
