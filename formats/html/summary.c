@@ -33,6 +33,16 @@ write_damage(report *r, const mprof_summary *summary)
     json_close(&r->json, ']');
 }
 
+/* A report gets passed on, and the log's output is a path or a command of its maker's. */
+static void
+write_options(report *r, const char *options)
+{
+    static const char output[] = "\\boutput=(?:\"[^\"]*\"|[^,])*";
+    g_auto(GStrv) kept = g_regex_split_simple(output, options ? options : "", G_REGEX_RAW, 0);
+    g_autofree char *shown = g_strjoinv("output=...", kept);
+    json_text(&r->json, "options", options ? shown : NULL);
+}
+
 void
 report_summary(report *r)
 {
@@ -43,7 +53,7 @@ report_summary(report *r)
     json_bool(&r->json, "was_killed", s->clean_shutdown == 0);
     json_text(&r->json, "reader_version", mprof_version());
     json_text(&r->json, "program", find_program(r->profile->log));
-    json_text(&r->json, "options", s->options);
+    write_options(r, s->options);
     json_text(&r->json, "architecture", s->architecture);
     json_text(&r->json, "system", s->system);
     json_count(&r->json, "data_version", s->data_version);

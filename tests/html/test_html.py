@@ -62,6 +62,13 @@ class Figures(unittest.TestCase):
                                  [shot["objects"] for shot in truth["heapshots"]])
                 self.assert_trees_add_up(page)
 
+    def test_the_logs_own_path_stays_private(self):
+        for name in ["calls-4.8", "calls-6.8"]:
+            self.assertIn(b"calls,alloc,output=out.mlpd", harness.log_bytes(name))
+            page = Page(harness.log(name))
+            self.assertRegex(page.data["summary"]["options"], r"calls,alloc,output=\.\.\.$")
+            self.assertNotIn(b"out.mlpd", page.source)
+
     def test_methods_have_the_services_calls_and_count_recursion_once(self):
         page = Page(harness.log("service-6.8"))
         calls, times = page.methods("calls"), page.methods("time")
