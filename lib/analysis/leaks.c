@@ -267,6 +267,12 @@ check_threshold(const report *r, const request *asked, mprof_error *error)
                           "fail-over cannot judge the %s that the heap grew by between its last "
                           "usable shot and shutdown; " MORE_SHOTS,
                           format_bytes(later).text);
+    if (!over && mprof_log_summary(r->growth->log)->clean_shutdown < 0 &&
+        r->growth->released_bytes > asked->threshold - r->bytes_gained)
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "the last heap shot lacks %s that grew before it, and this log does not "
+                          "say whether it was taken at shutdown; leave it out with --to",
+                          format_bytes(r->growth->released_bytes).text);
     if (over)
         table_pass_threshold(r->table);
     table_note(r->table, "%s the threshold of %s: all suspects together grew by %s.",

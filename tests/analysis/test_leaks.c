@@ -451,6 +451,25 @@ growth_that_only_the_last_shot_lacks_is_pointed_out(G_GNUC_UNUSED void **state)
 }
 
 static void
+a_last_shot_that_may_be_at_shutdown_does_not_meet_the_threshold(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    /* Without a thread's start, as in the oldest logs. */
+    log_writer_free(h.log);
+    h.log = log_writer_new(17, 8);
+    h.log->tick = 1;
+    make(&h, "App.Host", 16);
+    take_shot(&h);
+    add_many(&h, 0, "App.Order", 1000, 50);
+    take_shot(&h);
+    g_array_set_size(object_at(&h, 0)->references, 0);
+    g_array_set_size(h.objects, 1);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("fail-over=10kB"));
+    assert_failed(a, MPROF_ERROR_NO_DATA, "lacks 50.0 kB");
+}
+
+static void
 paths_that_are_too_many_to_be_exact_are_said_to_be(G_GNUC_UNUSED void **state)
 {
     g_auto(heap) h = heap_new();
@@ -523,6 +542,7 @@ main(void)
         cmocka_unit_test(a_heap_that_stays_the_same_has_no_suspect),
         cmocka_unit_test(a_small_single_step_is_cleared_only_inside_the_framework),
         cmocka_unit_test(growth_that_only_the_last_shot_lacks_is_pointed_out),
+        cmocka_unit_test(a_last_shot_that_may_be_at_shutdown_does_not_meet_the_threshold),
         cmocka_unit_test(paths_that_are_too_many_to_be_exact_are_said_to_be),
         cmocka_unit_test(a_window_without_a_shot_is_named_as_the_cause),
         cmocka_unit_test(the_stacks_of_one_factory_have_their_own_shares_of_survivors),
