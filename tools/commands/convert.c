@@ -118,9 +118,10 @@ const command convert_command = {
     .name = "convert",
     .summary = "Write a log in other viewers' formats",
     .synopsis = "[-f FORMAT] [-o OUTPUT]... [OPTION]... INPUT",
-    .description = "Converts a log to any number of formats in one run. Without -o, the output "
-                   "goes beside the input and never replaces a file. - is standard input or "
-                   "output. An output appears whole or not at all.",
+    .description =
+        "Converts a log to any number of formats in one run. Without -o, the output "
+        "goes beside the input and never replaces a file. - is standard input or "
+        "output. An output appears whole or not at all, and never in place of a log or a program.",
     .examples = (const char *const[]){"app.mlpd", "-o report.html app.mlpd",
                                       "-o app.offview -o app.pb.gz app.mlpd",
                                       "-f folded -o - --from 1.5s app.mlpd | flamegraph.pl", NULL},

@@ -14,7 +14,7 @@ const command diff_command = {
              "both logs hold."},
             {"fail-over", "PERCENT",
              "Exit with status 4 if the total of --by, or a large part of it, grew by more than "
-             "this, such as 10%."},
+             "this, such as 10%, and with status 1 if the logs cannot tell."},
             ROW_LIMIT_OPTIONS,
             {NULL, NULL, NULL},
         },

@@ -6,12 +6,14 @@ const command leaks_command = {
     .synopsis = "[--json] [OPTION]... INPUT",
     .description = "Lists the types that grow from the first heap shot to the last, by the memory "
                    "that they retain, with the path from a root and where the survivors were made. "
-                   "With one heap shot it lists the largest retainers.",
+                   "With one heap shot it lists the largest retainers. The shot that Mono takes at "
+                   "shutdown is used only if there is no other.",
     .examples = (const char *const[]){"app.mlpd", "--from 30s --fail-over 1MB app.mlpd", NULL},
     .options =
         (const mprof_option[]){
             {"fail-over", "SIZE",
-             "Exit with status 4 if the suspects together grew by more than this, such as 1MB."},
+             "Exit with status 4 if the suspects together grew by more than this, such as 1MB, and "
+             "with status 1 if the heap shots cannot tell."},
             ROW_LIMIT_OPTIONS,
             {NULL, NULL, NULL},
         },
