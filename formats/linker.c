@@ -3,6 +3,7 @@
 #include "formats/common/output.h"
 #include "formats/common/tree.h"
 #include "lib/support/escape.h"
+#include "lib/support/names.h"
 #include "lib/support/units.h"
 #include "lib/support/vector.h"
 
@@ -24,52 +25,10 @@ typedef struct {
     text out;
 } descriptor;
 
-/* How a method's name spells the types that have a keyword. */
-static const char *const keywords[][2] = {
-    {"bool", "System.Boolean"},
-    {"byte", "System.Byte"},
-    {"char", "System.Char"},
-    {"double", "System.Double"},
-    {"int", "System.Int32"},
-    {"int16", "System.Int16"},
-    {"intptr", "System.IntPtr"},
-    {"long", "System.Int64"},
-    {"object", "System.Object"},
-    {"sbyte", "System.SByte"},
-    {"single", "System.Single"},
-    {"string", "System.String"},
-    {"typedbyref", "System.TypedReference"},
-    {"uint", "System.UInt32"},
-    {"uint16", "System.UInt16"},
-    {"uintptr", "System.UIntPtr"},
-    {"ulong", "System.UInt64"},
-    {"void", "System.Void"},
-};
-
-/* Generic arguments end a name. Brackets that begin one are the compiler's, as in "<Module>". */
 static const char *
 without_arguments(descriptor *d, const char *name)
 {
-    size_t length = strlen(name), at = length;
-    if (g_str_has_suffix(name, ">")) {
-        size_t depth = 0;
-        do {
-            at--;
-            depth += name[at] == '>';
-            depth -= name[at] == '<';
-        } while (depth && at);
-    }
-    bool has_arguments = at && at < length && !strchr("./", name[at - 1]);
-    return g_string_chunk_insert_len(d->names, name, (gssize)(has_arguments ? at : length));
-}
-
-static const char *
-type_definition(descriptor *d, const char *name)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
-        if (strcmp(name, keywords[i][0]) == 0)
-            return keywords[i][1];
-    return without_arguments(d, name);
+    return g_string_chunk_insert_len(d->names, name, (gssize)name_length_without_arguments(name));
 }
 
 /* XML has no way to hold most control characters, U+FFFE or U+FFFF. */
@@ -93,7 +52,8 @@ add_method(descriptor *d, const mprof_log *log, const mprof_method *method)
 {
     if (method->flags & (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER))
         return true;
-    entry e = {{NULL, type_definition(d, method->type_name), without_arguments(d, method->member)}};
+    entry e = {{NULL, without_arguments(d, name_without_keyword(method->type_name)),
+                without_arguments(d, method->member)}};
     /* The linker takes a type's name with a star for a pattern. */
     bool fits = fits_xml(e.names[TYPE]) && fits_xml(e.names[METHOD]) && !strchr(e.names[TYPE], '*');
     bool accounted_for = false;

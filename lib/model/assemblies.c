@@ -1,6 +1,6 @@
 #include "lib/model/assemblies.h"
 
-#include "lib/model/method_names.h"
+#include "lib/support/names.h"
 
 void
 assemblies_init(assemblies *a, budget *b)
@@ -90,7 +90,7 @@ gather_candidates(assemblies *a, mprof_type *types, string_table *keys, GString 
         intmap_put(a->budget, &linked_types, load->type, 1);
 
         uint32_t number = (uint32_t)a->candidates.count + 1;
-        type_key(type->name, key);
+        name_type_key(type->name, key);
         strings_intern(keys, key->str, &number);
         if (vector_extend(a->budget, &a->candidates, number) &&
             !intmap_get(&listed, intmap_pair(number, assembly)) &&
@@ -113,7 +113,7 @@ assemblies_link(assemblies *a, mprof_type *types, mprof_method *methods, size_t 
         /* The runtime says that every dynamic method is of System.Object. */
         if (!*method->type_name || strcmp(method->wrapper, "dynamic-method") == 0)
             continue;
-        type_key(method->type_name, key);
+        name_type_key(method->type_name, key);
         uint32_t number = strings_find(&keys, key->str);
         if (!number)
             continue;

@@ -5,8 +5,9 @@
 #include <inttypes.h>
 
 static uint32_t
-add_method(symbols *s, mprof_method method)
+add_method(symbols *s, const char *lasting_name, uint32_t flags)
 {
+    mprof_method method = method_from_name(lasting_name, flags, &s->method_names);
     return vector_push(s->budget, &s->methods, method) ? (uint32_t)s->methods.count - 1 : 0;
 }
 
@@ -26,7 +27,7 @@ symbols_init(symbols *s, budget *b, bool objects_name_vtables)
     strings_init(&s->method_names, b);
     strings_init(&s->type_names, b);
     assemblies_init(&s->assemblies, b);
-    add_method(s, method_without_parts("<unknown method>", MPROF_METHOD_UNNAMED));
+    add_method(s, "<unknown method>", MPROF_METHOD_UNNAMED);
     add_type(s, "<unknown type>");
 }
 
@@ -55,7 +56,7 @@ define_method(symbols *s, const mprof_event *event)
 {
     uint32_t id = (uint32_t)s->methods.count;
     const char *name = strings_intern(&s->method_names, event->jit.name, &id);
-    if (id == s->methods.count && !add_method(s, method_from_name(name, &s->method_names)))
+    if (id == s->methods.count && !add_method(s, name, 0))
         return;
     bindings_define(s->budget, &s->bound[ADDRESS_OF_METHOD], event->jit.address, event->time, id);
     if (!event->jit.code_size)
@@ -144,9 +145,8 @@ resolve_or_stand_in(symbols *s, placeholder use)
     if (id || (id = intmap_get(&s->unnamed[use.sort], use.address)) || s->settled)
         return id;
     const char *name = placeholder_name(s, &use);
-    use.id = use.sort == ADDRESS_OF_METHOD
-                 ? add_method(s, method_without_parts(name, MPROF_METHOD_UNNAMED))
-                 : add_type(s, name);
+    use.id = use.sort == ADDRESS_OF_METHOD ? add_method(s, name, MPROF_METHOD_UNNAMED)
+                                           : add_type(s, name);
     use.offset = s->offset;
     if (use.id && vector_push(s->budget, &s->placeholders, use))
         intmap_put(s->budget, &s->unnamed[use.sort], use.address, use.id);
@@ -202,7 +202,7 @@ symbols_marker(symbols *s, unsigned marker)
     static const char *const names[MARKER_COUNT] = {"[native]", "[waiting]", "[callers lost]"};
     uint32_t flags = MPROF_METHOD_MARKER | (marker == MARKER_WAITING ? MPROF_METHOD_WAITS : 0);
     if (!s->markers[marker])
-        s->markers[marker] = add_method(s, method_without_parts(names[marker], flags));
+        s->markers[marker] = add_method(s, names[marker], flags);
     return s->markers[marker];
 }
 

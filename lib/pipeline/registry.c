@@ -88,7 +88,7 @@ mprof_registry_find(const mprof_registry *registry, const char *name)
 {
     const mprof_emitter *emitter;
     for (size_t i = 0; (emitter = mprof_registry_get(registry, i)); i++)
-        if (strcmp(emitter->name, name) == 0)
+        if (g_ascii_strcasecmp(emitter->name, name) == 0)
             break;
     return emitter;
 }

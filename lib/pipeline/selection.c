@@ -1,5 +1,6 @@
 #include "lib/pipeline/selection.h"
 
+#include "lib/support/names.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
 
@@ -80,40 +81,31 @@ choose_threads(selection *s, mprof_log *log, const char *wanted)
     s->thread_count = log->summary.threads + 1;
     if (!s->threads)
         s->threads = g_new0(bool, s->thread_count);
+    g_autofree char *valid = g_utf8_make_valid(wanted, -1), *glob = g_utf8_strdown(valid, -1);
     for (uint32_t id = 1; id < s->thread_count; id++) {
         const mprof_thread *thread = mprof_log_thread(log, id);
-        if (is_number ? thread->number == number
-                      : thread->name && g_pattern_match_simple(wanted, thread->name))
+        g_autofree char *name = thread->name ? g_utf8_strdown(thread->name, -1) : NULL;
+        if (is_number ? thread->number == number : name && g_pattern_match_simple(glob, name))
             found = s->threads[id] = true;
     }
     if (!found)
         fail_on_thread(log, wanted);
 }
 
-/* A method that may be of several assemblies, such as two versions of one, matches if all do. */
-static bool
-assembly_matches(const mprof_log *log, const mprof_method *method, const char *glob)
+/* A filter can also name a method's class or assembly. One that may be of several assemblies, such
+ * as two versions of one, matches if all do. */
+static name_match
+match_method(const mprof_log *log, const mprof_method *method, const char *glob)
 {
-    for (uint32_t i = 0; i < method->candidate_count; i++) {
+    bool in_assembly = method->candidate_count != 0;
+    for (uint32_t i = 0; in_assembly && i < method->candidate_count; i++) {
         const mprof_assembly *assembly = mprof_log_assembly(log, method->candidates[i]);
-        if (!g_pattern_match_simple(glob, assembly->name) &&
-            !g_pattern_match_simple(glob, assembly->module))
-            return false;
+        in_assembly = g_pattern_match_simple(glob, assembly->name) ||
+                      g_pattern_match_simple(glob, assembly->module);
     }
-    return method->candidate_count != 0;
-}
-
-/* Users name a method as the log does, as C# does, or by its class or assembly. */
-static bool
-method_matches(const mprof_log *log, const mprof_method *method, const char *glob)
-{
-    g_autofree char *logged = g_strconcat(method->type_name, ":", method->member, NULL);
-    g_autofree char *dotted = g_strdelimit(g_strdup(logged), ":/", '.');
-    const char *spellings[] = {method->name, logged, dotted, method->type_name, method->member};
-    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
-        if (g_pattern_match_simple(glob, spellings[i]))
-            return true;
-    return assembly_matches(log, method, glob);
+    if (in_assembly || g_pattern_match_simple(glob, method->type_name))
+        return MATCH_WHOLE;
+    return name_match_method(glob, method->name);
 }
 
 static void
@@ -124,7 +116,7 @@ fail_on_glob(mprof_log *log, const char *glob)
         g_string_append_printf(list, "%s%s", id > 1 ? ", " : "", mprof_log_assembly(log, id)->name);
     end_list(list, log->summary.assemblies);
     fail(&log->failure, MPROF_ERROR_NO_DATA,
-         "no method or assembly matches \"%s\" (a glob matches a whole name, as in \"*Parser*\"); "
+         "no method or assembly matches \"%s\" (for part of a word, type \"*Pars*\"); "
          "the assemblies are: %s",
          glob, list->str);
 }
@@ -142,15 +134,20 @@ choose_methods(selection *s, mprof_log *log, const char *key, bool shown)
             for (uint32_t id = 0; id < s->method_count; id++)
                 s->methods[id] = !shown || (mprof_log_method(log, id)->flags & MPROF_METHOD_MARKER);
         }
-        bool found = false;
+        /* Only the closest, or "System.*" would take "Game.System.Clock" too. */
+        name_match best = MATCH_NONE;
+        name_match *matches = g_new0(name_match, s->method_count);
         for (uint32_t id = 1; id < s->method_count; id++) {
             const mprof_method *method = mprof_log_method(log, id);
-            if (!(method->flags & MPROF_METHOD_MARKER) && method_matches(log, method, glob)) {
-                s->methods[id] = shown;
-                found = true;
-            }
+            if (!(method->flags & MPROF_METHOD_MARKER))
+                matches[id] = match_method(log, method, glob);
+            best = MAX(best, matches[id]);
         }
-        if (!found)
+        for (uint32_t id = 1; id < s->method_count; id++)
+            if (matches[id] == best)
+                s->methods[id] = shown;
+        g_free(matches);
+        if (best <= MATCH_SIMILAR)
             fail_on_glob(log, glob);
     }
 }

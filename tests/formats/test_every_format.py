@@ -51,12 +51,16 @@ class Filters(readers.TestCase):
                 self.assertEqual({name: calls.get(f"Demo.Calls:{name}", 0) for name in expected}, expected)
 
     def test_one_thread(self):
-        self.assertCalls(["--thread", "worker-1"], {"Leaf ()": 100, "Worker ()": 1, "Main ()": 0})
+        self.assertCalls(["--thread", "Worker-1"], {"Leaf ()": 100, "Worker ()": 1, "Main ()": 0})
 
     def test_included_methods(self):
         self.assertCalls(["--include", "*:Fib *"], {"Fib (int)": 177, "Leaf ()": 0})
         self.assertEqual(readers.linker(convert("linker", "calls-6.8", "--include", "*:Fib *")),
                          [("calls", "Demo.Calls", "Fib")])
+
+    def test_an_ending_counts_unless_a_whole_name_matches(self):
+        self.assertCalls(["--include", "calls.fib"], {"Fib (int)": 177, "Leaf ()": 0})
+        self.assertCalls(["--exclude", "C*"], {"Catcher ()": 0, "Fib (int)": 177})  # of Demo.Calls
 
     def test_excluded_methods(self):
         self.assertCalls(["--exclude", "*:Catcher *"], {"Catcher ()": 0, "Thrower (int)": 20})

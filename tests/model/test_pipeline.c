@@ -219,7 +219,7 @@ registry_finds_a_format_by_name_or_extension(void **state G_GNUC_UNUSED)
     mprof_registry *registry = mprof_registry_new();
     assert_null(mprof_registry_find(registry, "probe"));
     assert_int_equal(mprof_registry_add(registry, &probe, NULL), MPROF_OK);
-    assert_ptr_equal(mprof_registry_find(registry, "probe")->finish, finish);
+    assert_ptr_equal(mprof_registry_find(registry, "Probe")->finish, finish);
     assert_string_equal(mprof_registry_find_for_file(registry, "a.probe.gz")->name, "probe");
     assert_string_equal(mprof_registry_find_for_file(registry, "a.pb.gz")->name, "pprof");
     assert_string_equal(mprof_registry_find_for_file(registry, "a.trace.json")->name, "trace");

@@ -29,12 +29,13 @@ clear_output(void *element)
 static const mprof_emitter *
 find_format(const arguments *args, const char *typed)
 {
+    const mprof_emitter *found = mprof_registry_find(args->registry, typed);
+    if (found)
+        return found;
     g_autoptr(GString) names = g_string_new(NULL);
     suggestion meant = {.typed = typed};
     for (size_t i = 0; mprof_registry_get(args->registry, i); i++) {
         const mprof_emitter *format = mprof_registry_get(args->registry, i);
-        if (g_str_equal(format->name, typed))
-            return format;
         suggestion_offer(&meant, format->name);
         g_string_append_printf(names, "%s%s", i ? ", " : "", format->name);
     }

@@ -1,0 +1,38 @@
+/* The grammar of Mono's names, and how what a user types is matched with them. */
+#ifndef SUPPORT_NAMES_H
+#define SUPPORT_NAMES_H
+
+#include <glib.h>
+
+typedef struct {
+    const char *start, *end; /* both NULL if the name lacks it */
+} name_part;
+
+/* "(wrapper WRAPPER) TYPE:MEMBER (PARAMETERS)" */
+typedef struct {
+    name_part wrapper, type, member, parameters;
+} name_parts;
+
+name_parts name_split(const char *method);
+
+/* "System.Int32" for "int". Any other name is returned as it is. */
+const char *name_without_keyword(const char *type);
+/* Where the type arguments that end a type's or a member's name begin, or else its length. */
+size_t name_length_without_arguments(const char *name);
+/* Methods and classes spell a type differently. This gives both spellings one key. */
+void name_type_key(const char *type, GString *key);
+
+/* Closest last. Of all that a text matches, only the closest count. */
+typedef enum {
+    MATCH_NONE,
+    MATCH_SIMILAR,  /* good only as a suggestion */
+    MATCH_WRAPPER,  /* not returned: a rank for a caller to lower a wrapper to */
+    MATCH_ANY_CASE, /* as the next, but for case */
+    MATCH_ENDING,   /* from any dot on, with any separators: "Pricing.Checksum" */
+    MATCH_WHOLE     /* the name, "A.B:Member", "A.B.Member" or "Member" */
+} name_match;
+
+/* The text may have * and ? in it. */
+name_match name_match_method(const char *typed, const char *method);
+
+#endif
