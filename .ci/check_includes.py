@@ -27,6 +27,7 @@ ALLOWED = {
     "lib/support/": SUPPORT,
     "lib/view/": PUBLIC + SUPPORT,
     "formats/": PUBLIC + SUPPORT,
+    "tools/record/module/": ["libc", "system", "zlib"],  # it runs inside Mono
     "tools/": PUBLIC + SUPPORT,
     "tests/": [""],
 } | {

@@ -30,6 +30,7 @@ class Files(unittest.TestCase):
         expected = {
             "bindir": ["mlpd2clrprof"],
             "libdir": ["libmprof.a", "libmprof.la", "libmprof.so", "libmprof.so.1", "pkgconfig/mprof.pc",
+                       "libmprof/libmono-profiler-mprof.so", "libmprof/libmono-profiler-mprof4.so",
                        (staged.folder("libdir") / "libmprof.so").resolve().name],
             "includedir": [f"mprof/{path.name}" for path in (staged.SOURCE / "include/mprof").glob("*.h")],
             "bashcompletiondir": ["mlpd2clrprof"],

@@ -8,46 +8,15 @@ import signal
 import socket
 import termios
 import unittest
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import harness
 from harness import run
+from recordtest import ECHO, IS_OLD, Recording, fake_mono, info, side_by_side
 from tooltest import InFolder, wait_until
 
-ECHO = harness.scratch() / "echo.exe"
 
-
-def setUpModule():
-    harness.execute("mcs", f"-out:{ECHO}", Path(__file__).with_name("echo.cs"))
-
-
-def info(path):
-    return run("info", "--json", "--", path, status=[0, 3]).json()
-
-
-def side_by_side(function, cases):
-    """Mono idles for a second as it shuts down."""
-    with ThreadPoolExecutor(len(cases)) as pool:
-        list(pool.map(function, cases))
-
-
-def fake_mono(version, script='echo "$@"'):
-    """It writes no log."""
-    path = harness.scratch() / "mono"
-    path.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo "Mono JIT compiler version {version} (x)" && exit\n'
-                    f"{script}\n")
-    path.chmod(0o755)
-    return path
-
-
-class Running(InFolder):
-    def start_echo(self, *args):
-        process = self.start("record", *args, "--", ECHO)
-        while process.stderr.readline() not in (b"ready\n", b""):
-            pass
-        return process
-
+class Running(Recording):
     def test_arguments_streams_and_status_pass_through(self):
         words = ["7", "two words", "$HOME;*", "--help", ""]
         result = run("record", "--", ECHO, *words, input=b"typed\n", status=7)
@@ -84,6 +53,7 @@ class Running(InFolder):
 
     def test_printed_names_are_safe_too(self):
         names = ["|touch owned", "a,calls", "#1", "+x", "q\"u'o\\te"]
+        names = [name for name in names if "," not in name or not IS_OLD]
         printed = [run("record", "--print", "--for", "memory", "-o", name).out.rstrip("\n") for name in names]
         side_by_side(lambda options: harness.execute("mono", f"--profile={options}", ECHO), printed)
         self.assertFiles(*names)
@@ -111,7 +81,7 @@ class Running(InFolder):
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
-        process = self.start("record", "--mono", mono, ECHO, stdin=terminal, start_new_session=True,
+        process = self.start("record", "--open-port", "--mono", mono, ECHO, stdin=terminal, start_new_session=True,
                              preexec_fn=take_terminal)
         process.stdout.readline()
         os.write(keyboard, b"\x03")
@@ -119,7 +89,7 @@ class Running(InFolder):
         self.assertFiles()
 
     def test_sigusr1_takes_a_heap_shot_that_can_be_read_at_once(self):
-        process = self.start_echo("--for", "leaks", "--options", "heapshot=ondemand", "-o", "a.mlpd")
+        process = self.start_echo("--for", "leaks", "--options", "heapshot=ondemand,zip", "-o", "a.mlpd")
         for count in [1, 2]:
             process.send_signal(signal.SIGUSR1)
             self.assertIn(b"asked Mono", process.stderr.readline())
@@ -127,15 +97,9 @@ class Running(InFolder):
         process.communicate()
         self.assertEqual((process.returncode, len(info("a.mlpd")["heapshots"])), (0, 2))
 
-    def test_sigusr1_works_while_zip_holds_the_header_back(self):
-        process = self.start_echo("--for", "leaks", "--options", "heapshot=ondemand,zip")
-        process.send_signal(signal.SIGUSR1)
-        self.assertIn(b"asked Mono", process.stderr.readline())
-        process.terminate()  # Mono can hang if it shuts down while a shot is due
-
     def test_sigusr1_never_goes_to_a_port_that_mono_did_not_open(self):
         mono = fake_mono("6.8.0", 'echo "$@"; read -r _; sleep 0.3')
-        process = self.start("record", "--mono", mono, "--options", "heapshot=ondemand,zip", ECHO)
+        process = self.start("record", "--open-port", "--mono", mono, "--options", "heapshot=ondemand,zip", ECHO)
         port = int(re.search(rb"port=(\d+)", process.stdout.readline())[1])
         with socket.create_server(("127.0.0.1", port)) as other:
             process.send_signal(signal.SIGUSR1)
@@ -152,9 +116,9 @@ class Running(InFolder):
 
     def test_missing_log_is_explained_and_replaces_nothing(self):
         self.place("a.mlpd", b"earlier")
-        result = run("record", "--mono", fake_mono("6.12.0"), "-o", "a.mlpd", "--", ECHO)
+        result = run("record", "--open-port", "--mono", fake_mono("6.12.0"), "-o", "a.mlpd", "--", ECHO, status=1)
         self.assertIn("libmono-profiler", result.err)
-        self.assertNotIn("Next", result.err)
+        self.assertNotIn("next", result.err)
         self.assertEqual(Path("a.mlpd").read_bytes(), b"earlier")
         self.assertFiles("a.mlpd")
 
@@ -168,8 +132,9 @@ class Running(InFolder):
 
     def test_precompiled_code_is_turned_off_only_with_calls(self):
         mono = fake_mono("6.12.0")
-        self.assertIn("-O=-aot", run("record", "--mono", mono, "--for", "calls", ECHO).out)
-        self.assertNotIn("-O=-aot", run("record", "--mono", mono, "--options", "nocalls", ECHO).out)
+        record = ["record", "--open-port", "--mono", mono]
+        self.assertIn("-O=-aot", run(*record, "--for", "calls", ECHO, status=1).out)
+        self.assertNotIn("-O=-aot", run(*record, "--options", "nocalls", ECHO, status=1).out)
 
 
 class Spelling(InFolder):
@@ -178,12 +143,16 @@ class Spelling(InFolder):
                    **keywords)
 
     def test_typed_options_are_spelled_as_mono_wants_them(self):
-        for typed, expected in [("sample=1000", "sample=1000"), (" Sample = 1000Hz , zip,", "sample=1000,zip"),
-                                ("--profile=log:sample=cycles/50", "sample=50"), ("sample-real", "sample-real"),
-                                ("heapshot=2s", "sample,heapshot=2000ms"), ("heapshot=5GC", "sample,heapshot=5gc"),
-                                ("gc,nodefaults", "nodefaults,sample,gc"), ("alloc,noalloc", "sample,noalloc"),
-                                ("calls,callspec='N:A,T:B'", 'sample,calls,callspec="N:A,T:B",calldepth=1000')]:
-            self.assertEqual(self.spelled("6.8.0", "cpu", typed).out, f"log:{expected}\n")
+        for typed, expected in [("sample=1000", "gc,sample=1000"), (" Sample = 1000Hz , zip,", "gc,sample=1000,zip"),
+                                ("--profile=log:sample=cycles/50", "gc,sample=50"), ("sample-real", "gc,sample-real"),
+                                ("heapshot=2s", "sample,gc,heapshot=2000ms"), ("heapshot=5GC", "sample,gc,heapshot=5gc"),
+                                ("gc,nodefaults", "nodefaults,sample,gc"), ("alloc,noalloc", "sample,gc,nogcalloc"),
+                                ("calls,callspec='N:A,T:B'", 'sample,gc,calls,callspec="N:A,T:B",calldepth=1000')]:
+            self.assertEqual(self.spelled("6.8.0", "cpu", typed).out, f"log:{expected},noexception\n")
+
+    def test_cpu_leaves_exceptions_on_if_anything_else_wants_them(self):
+        for args in [["--for", "calls", "--for", "cpu"], ["--for", "cpu", "--options", "exception"]]:
+            self.assertNotIn("noexception", run("record", "--print", "--mono", fake_mono("6.8.0"), *args).out)
 
     def test_old_mono_gets_its_own_spelling(self):
         for preset, typed, expected in [("all", "gcmove", "calls,alloc,heapshot,calldepth=1000"),

@@ -54,9 +54,8 @@ child_prepare(child *c, bool keeps_usr1)
 }
 
 int
-child_start(child *c, char *const *argv)
+child_start(child *c, char *const *argv, char *const *environment)
 {
-    g_auto(GStrv) environment = g_get_environ();
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
@@ -77,6 +76,17 @@ child_wait(child *c, bool brief)
     usr1_count = 0;
     pselect(0, NULL, NULL, NULL, brief ? &(struct timespec){0, BRIEF_WAIT_NS} : NULL, &mask);
     return usr1_count ? CHILD_GOT_USR1 : CHILD_RUNNING;
+}
+
+void
+child_release_signals(const child *c)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(passed_signals); i++) {
+        int number = passed_signals[i];
+        if (signal(number, SIG_IGN) != SIG_IGN && number != SIGUSR1)
+            (void)signal(number, SIG_DFL);
+    }
+    sigprocmask(SIG_SETMASK, &c->original_mask, NULL);
 }
 
 int

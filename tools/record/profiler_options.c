@@ -267,13 +267,13 @@ static void
 append_option(GString *all, const char *option)
 {
     if (option && *option)
-        g_string_append_printf(all, "%s%s", g_str_has_suffix(all->str, "log:") ? "" : ",", option);
+        g_string_append_printf(all, "%s%s", all->len ? "," : "", option);
 }
 
 char *
 profiler_options_spell(const profiler_options *options, dialect spoken)
 {
-    GString *all = g_string_new("log:");
+    GString *all = g_string_new(NULL);
     if (spoken == DIALECT_OLD && !records_calls(options))
         append_option(all, "nocalls");
     if (spoken == DIALECT_OLD && !profiler_option(options, "alloc") &&
@@ -283,6 +283,8 @@ profiler_options_spell(const profiler_options *options, dialect spoken)
         g_autofree char *old = spell_old(options->pdata[i]);
         if (spoken == DIALECT_OLD)
             append_option(all, old);
+        else if (g_str_equal(options->pdata[i], "noalloc"))
+            append_option(all, "nogcalloc"); /* Mono's noalloc also drops collections and roots */
         else if (!g_str_equal(options->pdata[i], "nocalls"))
             append_option(all, options->pdata[i]);
     }

@@ -24,7 +24,7 @@ bool records_calls(const profiler_options *options);
 
 /* The first option that the dialect cannot express, or NULL. */
 const char *profiler_options_unsupported(const profiler_options *options, dialect spoken);
-/* "log:calls,alloc". Release it with g_free(). */
+/* "calls,alloc". Release it with g_free(). */
 char *profiler_options_spell(const profiler_options *options, dialect spoken);
 /* "output=NAME", such that Mono takes it for that file and nothing else; or NULL if the dialect
  * cannot. Release it with g_free(). */
