@@ -1,14 +1,14 @@
 #include "lib/heap/heap_layout.h"
 
-#include <glib.h>
-
 enum {
     GRANULE_BITS = HEAP_GRANULE_BITS,
-    NURSERY_REACH = 4, /* granules without an allocation that can lie inside the nursery */
-    USED = 1,
-    MOVED_INTO = 2,
-    ONE_ALLOCATION = 4
+    NURSERY_REACH = 4 /* granules without an allocation that can lie inside the nursery */
 };
+
+typedef struct {
+    uint64_t allocations;
+    bool moved_into;
+} granule;
 
 #define LARGEST_NURSERY ((uint64_t)1 << 36)
 
@@ -21,7 +21,7 @@ heap_layout_init(heap_layout *h, budget *b)
 static void
 clear_observations(heap_layout *h)
 {
-    intmap_clear(h->budget, &h->granules);
+    page_map_clear(h->budget, &h->granules);
     vector_clear(h->budget, &h->large);
     vector_clear(h->budget, &h->pauses);
 }
@@ -49,26 +49,14 @@ widen(span *s, span added)
         *s = (span){MIN(s->start, added.start), MAX(s->end, added.end)};
 }
 
-static void
-mark(heap_layout *h, uint64_t granule, uint32_t flags, uint32_t allocations)
+static inline void
+mark(heap_layout *h, uint64_t address, uint32_t allocations, bool moved_into)
 {
-    marked_granule *recent = &h->recent[granule % RECENT_GRANULES];
-    if (granule == recent->granule && !(flags & ~recent->flags) && !allocations)
-        return;
-    *recent = (marked_granule){granule, flags};
-    uint32_t old = intmap_get(&h->granules, granule);
-    uint64_t counted = (uint64_t)(old | flags) + (uint64_t)allocations * ONE_ALLOCATION;
-    uint32_t value = counted > UINT32_MAX ? old | flags : (uint32_t)counted;
-    if (value != old)
-        intmap_put(h->budget, &h->granules, granule, value);
-}
-
-static void
-flush_allocations(heap_layout *h)
-{
-    if (h->last_granule_allocations)
-        mark(h, h->last_granule, USED, h->last_granule_allocations);
-    h->last_granule_allocations = 0;
+    granule *g = page_map_get(h->budget, &h->granules, address >> GRANULE_BITS, sizeof *g);
+    if (g) {
+        g->allocations += allocations;
+        g->moved_into |= moved_into;
+    }
 }
 
 static int
@@ -114,15 +102,8 @@ note_allocation(heap_layout *h, const mprof_event *event)
     uint32_t size = size_of_each(event, event->allocation.size);
     if (size > LARGEST_SMALL_OBJECT)
         note_large(h, address, size);
-    if (size > LARGEST_SLOT)
-        return;
-    if (address >> GRANULE_BITS != h->last_granule)
-        flush_allocations(h);
-    h->last_granule = address >> GRANULE_BITS;
-    if (size <= LARGEST_SMALL_OBJECT)
-        h->last_granule_allocations += event_members(event);
-    else
-        mark(h, h->last_granule, USED, 0);
+    if (size <= LARGEST_SLOT)
+        mark(h, address, size <= LARGEST_SMALL_OBJECT ? event_members(event) : 0, false);
 }
 
 static void
@@ -133,7 +114,7 @@ note_listed(heap_layout *h, const mprof_event *event)
     if (size > LARGEST_SLOT)
         note_large(h, object->address, size);
     else
-        mark(h, object->address >> GRANULE_BITS, USED, 0);
+        mark(h, object->address, 0, false);
     if (object->generation == 0 && size <= LARGEST_SLOT)
         widen(&h->nursery, granules_of(object->address, 1));
 }
@@ -150,7 +131,7 @@ note_collector(heap_layout *h, const mprof_event *event)
                 continue;
             h->has_moves = true;
             widen(&pause->sources, granules_of(m->from, 1));
-            mark(h, m->to >> GRANULE_BITS, USED | MOVED_INTO, 0);
+            mark(h, m->to, 0, true);
         }
     } else if (event->kind == MPROF_EVENT_GAP) {
         pause->major = true; /* for all we know */
@@ -183,27 +164,30 @@ heap_layout_note(heap_layout *h, const mprof_event *events, size_t count)
 static span
 busiest_granule(const heap_layout *h)
 {
-    intmap_slot best = {0};
-    for (size_t i = 0; i < h->granules.capacity; i++) {
-        intmap_slot slot = h->granules.slots[i];
-        if (slot.value >= ONE_ALLOCATION && !(slot.value & MOVED_INTO) &&
-            (slot.value > best.value || (slot.value == best.value && slot.key < best.key)))
-            best = slot;
+    uint64_t best = 0, most = 0;
+    for (size_t i = 0; i < h->granules.pages.count; i++) {
+        uint64_t number = h->granules.pages.items[i].number;
+        const granule *g = h->granules.pages.items[i].data;
+        if (!g->moved_into &&
+            (g->allocations > most || (g->allocations == most && number < best))) {
+            best = number;
+            most = g->allocations;
+        }
     }
-    return best.value ? granules_of(best.key << GRANULE_BITS, 1) : (span){0};
+    return most ? granules_of(best << GRANULE_BITS, 1) : (span){0};
 }
 
 /* The last granule of small allocations that short steps lead to. Promoted objects end the way,
  * since they are in the major heap. */
 static uint64_t
-walk_allocations(const heap_layout *h, uint64_t edge, int direction)
+walk_allocations(heap_layout *h, uint64_t edge, int direction)
 {
     uint64_t step = (uint64_t)(int64_t)direction;
     for (uint64_t at = edge + step, empty = 0; empty < NURSERY_REACH; at += step, empty++) {
-        uint32_t value = intmap_get(&h->granules, at);
-        if (value & MOVED_INTO)
+        const granule *g = page_map_find(&h->granules, at);
+        if (g && g->moved_into)
             break;
-        if (value >= ONE_ALLOCATION) {
+        if (g && g->allocations) {
             edge = at;
             empty = UINT64_MAX;
         }
@@ -212,7 +196,7 @@ walk_allocations(const heap_layout *h, uint64_t edge, int direction)
 }
 
 static span
-find_nursery(const heap_layout *h)
+find_nursery(heap_layout *h)
 {
     span seed = h->nursery;
     if (!seed.end || seed.end - seed.start > LARGEST_NURSERY)
@@ -256,14 +240,12 @@ join_adjacent_regions(heap_layout *h)
 void
 heap_layout_finalize(heap_layout *h)
 {
-    flush_allocations(h);
     h->nursery = find_nursery(h);
-    for (size_t i = 0; i < h->granules.capacity; i++) {
-        uint64_t address = h->granules.slots[i].key << GRANULE_BITS;
-        if (h->granules.slots[i].value)
-            add_region(h, granules_of(address, 1), heap_space_of(h, address, 0, 0));
-        h->has_moves_into_nursery |=
-            (h->granules.slots[i].value & MOVED_INTO) && in_nursery(h, address);
+    for (size_t i = 0; i < h->granules.pages.count; i++) {
+        uint64_t address = h->granules.pages.items[i].number << GRANULE_BITS;
+        const granule *g = h->granules.pages.items[i].data;
+        add_region(h, granules_of(address, 1), heap_space_of(h, address, 0, 0));
+        h->has_moves_into_nursery |= g->moved_into && in_nursery(h, address);
     }
     merge_large(h);
     for (size_t i = 0; i < h->large.count; i++)

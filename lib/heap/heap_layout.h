@@ -2,9 +2,8 @@
 #ifndef HEAP_HEAP_LAYOUT_H
 #define HEAP_HEAP_LAYOUT_H
 
+#include "lib/heap/page_map.h"
 #include "lib/model/survey.h"
-#include "lib/support/intmap.h"
-#include "lib/support/vector.h"
 
 #include <mprof/heap.h>
 
@@ -20,19 +19,9 @@ typedef struct {
     bool minor, major;
 } pause_sources;
 
-enum { RECENT_GRANULES = 64 };
-
-typedef struct {
-    uint64_t granule;
-    uint32_t flags;
-} marked_granule;
-
 typedef struct {
     budget *budget;
-    intmap granules; /* of small objects: how many were allocated there, and flags */
-    uint64_t last_granule;
-    uint32_t last_granule_allocations;      /* not yet in the map */
-    marked_granule recent[RECENT_GRANULES]; /* direct-mapped, to spare look-ups */
+    page_map granules; /* those with small objects */
     VECTOR(span) large;
     size_t large_merged;
     VECTOR(pause_sources) pauses; /* by thread */

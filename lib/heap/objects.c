@@ -1,10 +1,94 @@
 #include "lib/heap/objects.h"
 
-#include "lib/heap/pages.h"
+#include "lib/support/ranges.h"
 
-enum { NURSERY_PAGE_CAPACITY = 96, ENTRIES_AHEAD = 8 };
+enum { NURSERY_PAGE_CAPACITY = 96, PAGES_IN_GROUP = 64, TREE_NODE_COST = 48, ENTRIES_AHEAD = 8 };
 
 _Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
+
+static inline uint64_t
+page_start(uint64_t address)
+{
+    return address >> OBJECT_PAGE_BITS << OBJECT_PAGE_BITS;
+}
+
+/* NULL unless it is in use. */
+static inline object_page *
+find_page(object_table *t, uint64_t address)
+{
+    uint64_t number = address >> OBJECT_PAGE_BITS;
+    object_page *group = page_map_find(&t->groups, number / PAGES_IN_GROUP);
+    return group && group[number % PAGES_IN_GROUP].live ? &group[number % PAGES_IN_GROUP] : NULL;
+}
+
+static object_page *
+first_page_from(object_table *t, uint64_t address)
+{
+    uint64_t start = page_start(address);
+    GTreeNode *node = g_tree_lower_bound(t->ordered_pages, &start);
+    return node ? g_tree_node_value(node) : NULL;
+}
+
+/* The page is empty, and the caller fills it at once. NULL if there is no memory. */
+static object_page *
+add_page(object_table *t, uint64_t address)
+{
+    uint64_t number = address >> OBJECT_PAGE_BITS;
+    object_page *group = page_map_get(t->budget, &t->groups, number / PAGES_IN_GROUP,
+                                      PAGES_IN_GROUP * sizeof *group);
+    if (!group || !budget_charge(t->budget, TREE_NODE_COST))
+        return NULL;
+    object_page *page = &group[number % PAGES_IN_GROUP];
+    page->start = page_start(address);
+    page->lower = tree_floor(t->ordered_pages, address);
+    page->higher = page->lower ? page->lower->higher : first_page_from(t, address);
+    if (page->lower)
+        page->lower->higher = page;
+    if (page->higher)
+        page->higher->lower = page;
+    g_tree_insert(t->ordered_pages, page, page);
+    return page;
+}
+
+static void
+remove_page(object_table *t, object_page *page)
+{
+    if (page->lower)
+        page->lower->higher = page->higher;
+    if (page->higher)
+        page->higher->lower = page->lower;
+    g_tree_remove(t->ordered_pages, page);
+    budget_refund(t->budget, TREE_NODE_COST);
+    budget_free(t->budget, page->entries);
+    *page = (object_page){0};
+}
+
+static bool
+resize_page(object_table *t, object_page *page, size_t capacity)
+{
+    live_object *entries = budget_resize(t->budget, page->entries, capacity, sizeof *entries);
+    if (entries) {
+        page->entries = entries;
+        page->capacity = (uint16_t)capacity;
+    }
+    return entries != NULL;
+}
+
+void
+objects_init(object_table *t, budget *b)
+{
+    t->budget = b;
+    t->ordered_pages = g_tree_new_with_data(compare_leading_numbers, NULL);
+}
+
+void
+objects_clear(object_table *t)
+{
+    for (object_page *page; (page = first_page_from(t, 0));)
+        remove_page(t, page);
+    page_map_clear(t->budget, &t->groups);
+    g_tree_destroy(t->ordered_pages);
+}
 
 /* Objects are spread evenly enough for this to be a step or two from the address's entry. */
 static inline size_t
@@ -194,18 +278,18 @@ static __attribute__((noinline)) live_object *
 put_anywhere(object_table *t, uint64_t address, uint32_t size, uint8_t space, uint8_t flags)
 {
     object_page *page = find_page(t, address);
-    if (!page && !(page = add_page(t, address, space == MPROF_SPACE_NURSERY)))
+    if (!page && !(page = add_page(t, address)))
         return NULL;
     live_object *entry = make_room_for(t, page, address,
                                        (live_object){.size = size, .space = space, .flags = flags});
     return entry ? fill_entry(t, page, entry, address, size, space, flags) : NULL;
 }
 
-/* The usual case: the object comes after the last one of a recent page, and overlaps nothing. */
+/* The usual case: the object comes after the last one of its page, and overlaps nothing. */
 static inline bool
 appends_cleanly(const object_page *page, uint64_t address, uint32_t size)
 {
-    if (!page || page->start != page_start(address) || page->count == page->capacity)
+    if (!page || page->count == page->capacity)
         return false;
     const live_object *last = &page->entries[page->count - 1];
     return last->size && address_of(page, last) + extent_of(last) <= address &&
@@ -215,7 +299,7 @@ appends_cleanly(const object_page *page, uint64_t address, uint32_t size)
 live_object *
 objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uint8_t flags)
 {
-    object_page *page = *recent_slot_of(t, address);
+    object_page *page = find_page(t, address);
     if (!appends_cleanly(page, address, size))
         return put_anywhere(t, address, size, space, flags);
     live_object *entry = &page->entries[page->count++];

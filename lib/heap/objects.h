@@ -2,10 +2,8 @@
 #ifndef HEAP_OBJECTS_H
 #define HEAP_OBJECTS_H
 
-#include "lib/support/intmap.h"
-#include "lib/support/vector.h"
+#include "lib/heap/page_map.h"
 
-#include <glib.h>
 #include <mprof/heap.h>
 
 enum {
@@ -25,17 +23,16 @@ typedef struct {
 } live_object;
 
 /* The objects that start in one stretch of addresses, in order. A removed object's entry stays
- * until a sweep or a neighbour takes it, so that a removal shifts nothing. A page exists only
+ * until a sweep or a neighbour takes it, so that a removal shifts nothing. A page is in use only
  * while it has a live object. */
 typedef struct object_page {
     uint64_t start;
     live_object *entries;
     uint16_t count, capacity, live, listed;
-    bool of_nursery;
     struct object_page *lower, *higher;
 } object_page;
 
-enum { OBJECT_PAGE_BITS = 12, RECENT_PAGES = 1 << 14 };
+enum { OBJECT_PAGE_BITS = 12 };
 
 /* A place in the table, which any change but a removal through it makes invalid. */
 typedef struct {
@@ -45,14 +42,10 @@ typedef struct {
 
 typedef struct {
     budget *budget;
-    intmap page_numbers; /* an address's page, to one more than its place in pages */
-    VECTOR(object_page *) pages;
-    GTree *ordered_pages;
-    object_page *spares; /* linked by higher */
-    size_t spare_count;
-    uint64_t bytes[4], counts[4];      /* by space */
-    uint8_t unmarked;                  /* the OBJECT_MARK of what is not listed */
-    object_page *recent[RECENT_PAGES]; /* direct-mapped */
+    page_map groups;              /* of neighbouring pages */
+    GTree *ordered_pages;         /* those in use */
+    uint64_t bytes[4], counts[4]; /* by space */
+    uint8_t unmarked;             /* the OBJECT_MARK of what is not listed */
 } object_table;
 
 /* The struct starts zeroed. */

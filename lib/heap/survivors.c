@@ -1,11 +1,16 @@
 #include "lib/heap/survivors.h"
 
 enum {
-    MOVES_AHEAD = 16,
-    SLOTS_AHEAD = 64,
+    SLOT_BYTES = 8,
+    SLOTS_IN_PAGE = 2048,
     /* Without a nursery, small objects are all over the heap. These pages are 64 MiB. */
     MOST_PAGES_IN_FIRST_PASS = 4096
 };
+
+typedef struct {
+    uint32_t birth_after; /* one more than the birth; 0 if no object starts here */
+    uint32_t type;
+} nursery_slot;
 
 void
 survivors_init(survivor_analysis *s, mprof_log *log, const heap_layout *layout)
@@ -18,7 +23,7 @@ survivors_init(survivor_analysis *s, mprof_log *log, const heap_layout *layout)
 static void
 clear_nursery(survivor_analysis *s)
 {
-    slots_clear(&s->log->budget, &s->slots);
+    page_map_clear(&s->log->budget, &s->slots);
     intmap_clear(&s->log->budget, &s->uses);
     pauses_clear(&s->pauses);
 }
@@ -57,18 +62,19 @@ survivors_outlives(const survivor_analysis *s, uint64_t address, uint32_t birth,
 static inline nursery_slot *
 find(survivor_analysis *s, uint64_t address)
 {
-    nursery_slot *slot = slot_at(NULL, &s->slots, address);
-    return slot && slot->birth_after ? slot : NULL;
+    nursery_slot *page = page_map_find(&s->slots, address / SLOT_BYTES / SLOTS_IN_PAGE);
+    size_t index = address / SLOT_BYTES % SLOTS_IN_PAGE;
+    return page && page[index].birth_after ? &page[index] : NULL;
 }
 
 static inline void
 place(survivor_analysis *s, uint64_t address, uint32_t type)
 {
-    nursery_slot *slot = slot_at(&s->log->budget, &s->slots, address);
-    if (!slot)
-        return;
-    *slot = (nursery_slot){s->pauses.count + 1, type};
-    __builtin_prefetch(slot + SLOTS_AHEAD, 1); /* a thread allocates upwards */
+    nursery_slot *page =
+        page_map_get(&s->log->budget, &s->slots, address / SLOT_BYTES / SLOTS_IN_PAGE,
+                     SLOTS_IN_PAGE * sizeof *page);
+    if (page)
+        page[address / SLOT_BYTES % SLOTS_IN_PAGE] = (nursery_slot){s->pauses.count + 1, type};
 }
 
 static void
@@ -100,8 +106,6 @@ analyze_moves(survivor_analysis *s)
     const pause_recorder *p = &s->pauses;
     for (size_t i = 0; i < p->moves.count; i++) {
         const mprof_logged_move *move = &p->moves.items[i];
-        if (p->moves.count - i > MOVES_AHEAD)
-            __builtin_prefetch(slot_at(NULL, &s->slots, move[MOVES_AHEAD].from));
         nursery_slot *slot = find(s, move->from);
         if (!slot)
             continue;

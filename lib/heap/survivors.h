@@ -8,7 +8,6 @@
 
 #include "lib/heap/file_order.h"
 #include "lib/heap/heap_layout.h"
-#include "lib/heap/nursery_slots.h"
 #include "lib/heap/pause_recorder.h"
 
 enum { SIEVE_WORDS = 1 << 11 };
@@ -22,8 +21,8 @@ typedef struct {
 
     /* While it runs. */
     pause_recorder pauses;
-    nursery_slots slots;
-    intmap uses; /* since the last pause: an address, to the number of pauses before */
+    page_map slots; /* what was last put at each address of the nursery */
+    intmap uses;    /* since the last pause: an address, to the number of pauses before */
     bool in_first_pass;
     file_order order;
     bool is_too_large, has_compared_types, has_met_other_type;
