@@ -55,8 +55,7 @@ address_find_region(const address_map *map, packed_space *space, uint64_t addres
         return false;
     size_t nearest = nearest_region(map, space, address);
     const mprof_region *region = &map->regions[nearest];
-    *recent_region(space, address) =
-        (packed_region){region->start, region->size, map->packed_starts[nearest]};
+    space->recent = (packed_region){region->start, region->size, map->packed_starts[nearest]};
     return address - region->start < region->size;
 }
 

@@ -9,12 +9,10 @@ typedef struct {
     uint64_t start, size, packed_start;
 } packed_region;
 
-enum { RECENT_REGIONS = 1024, RECENT_REGION_BITS = 16 };
-
 typedef struct {
     uint64_t start, size; /* in the viewer */
     size_t first_region, end_region;
-    packed_region recent[RECENT_REGIONS]; /* direct-mapped, by an address in them */
+    packed_region recent;
 } packed_space;
 
 typedef struct {
@@ -31,17 +29,11 @@ typedef struct {
 bool address_map_init(address_map *map, const mprof_heap_layout *layout);
 void address_map_clear(address_map *map);
 
-/* Makes the region that holds the address a recent one. False if there is none. */
+/* Makes the region that holds the address the recent one. False if there is none. */
 bool address_find_region(const address_map *map, packed_space *space, uint64_t address);
 
 /* The first region of a space that ends above the address, or else the space's end_region. */
 size_t address_region_from(const address_map *map, const packed_space *space, uint64_t address);
-
-static inline packed_region *
-recent_region(packed_space *space, uint64_t address)
-{
-    return &space->recent[(address >> RECENT_REGION_BITS) % RECENT_REGIONS];
-}
 
 static inline uint64_t
 address_scaled(const address_map *map, uint64_t distance)
@@ -54,7 +46,7 @@ static inline uint64_t
 address_pack(address_map *map, uint64_t address, unsigned space_id)
 {
     packed_space *space = &map->spaces[space_id % 4];
-    const packed_region *region = recent_region(space, address);
+    const packed_region *region = &space->recent;
     if (address - region->start >= region->size && !address_find_region(map, space, address))
         return map->end;
     return region->packed_start + address_scaled(map, address - region->start);

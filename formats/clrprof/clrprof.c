@@ -207,6 +207,7 @@ release(mprof_job *job)
 {
     clrprof_writer *w = job->state;
     vector_clear(&w->defined.memory, &w->threads);
+    vector_clear(&w->defined.memory, &w->shot_addresses);
     vector_clear(&w->defined.memory, &w->moves);
     vector_clear(&w->defined.memory, &w->spare_moves);
     intmap_clear(&w->defined.memory, &w->touched);

@@ -125,7 +125,7 @@ keep_unmoved_objects(survivors *s, unsigned id)
 static void
 sort_by_destination(clrprof_writer *w)
 {
-    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+    enum { DIGIT_BITS = 12, DIGITS = 1 << DIGIT_BITS };
     size_t count = w->moves.count;
     uint64_t varying = 0;
     for (size_t i = 1; i < count; i++)

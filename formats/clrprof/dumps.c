@@ -7,12 +7,6 @@
 enum { KIND_OTHER, KIND_STACK, KIND_FINALIZER, KIND_HANDLE };
 enum { FLAG_PINNING = 1, FLAG_INTERIOR = 4 };
 
-static inline uint64_t
-address_of(clrprof_writer *w, const mprof_shot *shot, uint32_t index)
-{
-    return address_pack(&w->addresses, shot->objects[index].address, shot->objects[index].space);
-}
-
 static inline bool
 have_same_shape(const mprof_shot_object *left, const mprof_shot_object *right)
 {
@@ -32,12 +26,13 @@ introduce_objects(clrprof_writer *w, const mprof_shot *shot, bool brings_to_life
             stack = define_allocation_stack(&w->defined, 0, define_type(&w->defined, listed->type),
                                             viewer_size(listed->size));
         w->clamped_size |= listed->size > INT32_MAX;
+        w->shot_addresses.items[i] = address_pack(&w->addresses, listed->address, listed->space);
         mprof_object object;
         if (!brings_to_life || !mprof_heap_seek(w->job->heap, listed->address, &object) ||
             (w->shot_was_introduced && !(object.flags & MPROF_OBJECT_FIRST_SEEN)))
             continue;
         text_char(&w->out, 'a');
-        put_address(&w->out, address_of(w, shot, i));
+        put_address(&w->out, w->shot_addresses.items[i]);
         put_number(&w->out, stack);
         end_line(&w->out);
     }
@@ -61,7 +56,7 @@ write_roots(clrprof_writer *w, const mprof_shot *shot)
         text_string(&w->out, "e 0x0 0 0 0\r\n");
     for (const mprof_shot_root *root = shot->roots; root < shot->roots + shot->root_count; root++) {
         text_char(&w->out, 'e');
-        put_address(&w->out, address_of(w, shot, root->object));
+        put_address(&w->out, w->shot_addresses.items[root->object]);
         put_number(&w->out, viewer_kind(root->kind));
         put_number(&w->out, root->flags & (FLAG_PINNING | FLAG_INTERIOR));
         text_string(&w->out, " 0\r\n");
@@ -83,7 +78,7 @@ write_statics(clrprof_writer *w, const mprof_shot *shot)
         if (root->type != defined)
             define_holder(&w->defined, defined = root->type);
         text_string(&w->out, UNKNOWN_MODULE "s");
-        put_number(&w->out, address_of(w, shot, root->object));
+        put_number(&w->out, w->shot_addresses.items[root->object]);
         text_string(&w->out, " ? ");
         write_holder_name(&w->out, mprof_log_type(w->job->log, root->type)->name);
         text_string(&w->out, " 0 ? \r\n");
@@ -93,7 +88,7 @@ write_statics(clrprof_writer *w, const mprof_shot *shot)
 static void
 write_objects(clrprof_writer *w, const mprof_shot *shot)
 {
-    enum { LOOK_AHEAD = 16 };
+    const uint64_t *addresses = w->shot_addresses.items;
     const mprof_shot local = *shot; /* which the text cannot alias */
     char shape[2 * (1 + TEXT_NUMBER_SIZE)] = "";
     size_t shape_length = 0;
@@ -105,14 +100,12 @@ write_objects(clrprof_writer *w, const mprof_shot *shot)
         }
         char *at = text_room(&w->out, LONGEST_LINE);
         *at = 'o';
-        at = with_address(at + 1, address_of(w, &local, i));
+        at = with_address(at + 1, addresses[i]);
         memcpy(at, shape, 2 * sizeof " 4294967295");
         at += shape_length;
         for (uint32_t r = listed->first_reference, end = listed[1].first_reference; r < end; r++) {
-            if (local.reference_count - r > LOOK_AHEAD)
-                __builtin_prefetch(&local.objects[local.references[r + LOOK_AHEAD].target]);
             at = text_more_room(&w->out, at, LONGEST_LINE);
-            at = with_address(at, address_of(w, &local, local.references[r].target));
+            at = with_address(at, addresses[local.references[r].target]);
         }
         text_advance(&w->out, with_line_end(at));
     }
@@ -127,8 +120,10 @@ write_dump(clrprof_writer *w, const mprof_pause *pause)
     /* The leak report looks for allocations in ticks strictly between two dumps. */
     if (brings_to_life)
         write_tick(w, pause->time);
-    if (chosen || brings_to_life)
-        introduce_objects(w, shot, brings_to_life);
+    if (!(chosen || brings_to_life) ||
+        !vector_reserve(&w->defined.memory, &w->shot_addresses, shot->object_count))
+        return;
+    introduce_objects(w, shot, brings_to_life);
     w->shot_was_introduced |= brings_to_life;
     if (!chosen)
         return;

@@ -44,6 +44,7 @@ typedef struct {
     bool writes_calls, log_has_allocations;
     bool shot_was_introduced; /* in a log without allocations, by "a" lines */
     bool *chosen_shots;
+    VECTOR(uint64_t) shot_addresses; /* packed, by object */
     uint32_t assemblies_loaded;
 
     int64_t tick;         /* the last "i" line, in ms */

@@ -16,19 +16,13 @@ drop_shot(pause_recorder *p)
     p->objects.count = p->targets.count = p->offsets.count = 0;
 }
 
-static void
-free_shot(pause_recorder *p)
-{
-    vector_clear(&p->log->budget, &p->objects);
-    vector_clear(&p->log->budget, &p->targets);
-    vector_clear(&p->log->budget, &p->offsets);
-}
-
 void
 pauses_clear(pause_recorder *p)
 {
     drop_shot(p);
-    free_shot(p);
+    vector_clear(&p->log->budget, &p->objects);
+    vector_clear(&p->log->budget, &p->targets);
+    vector_clear(&p->log->budget, &p->offsets);
     vector_clear(&p->log->budget, &p->moves);
     vector_clear(&p->log->budget, &p->roots);
 }
@@ -60,6 +54,26 @@ pauses_end_of_log(pause_recorder *p)
         count_pause(p);
 }
 
+/* Room for the largest at once, since growing would overshoot and copy. The first pass has seen the
+ * bytes behind these counts. */
+static bool
+reserve_for_shots(pause_recorder *p)
+{
+    budget *b = &p->log->budget;
+    uint64_t objects = 0, references = 0;
+    for (size_t i = 0; i < p->log->summary.heapshot_count; i++) {
+        objects = MAX(objects, p->log->summary.heapshots[i].objects);
+        references = MAX(references, p->log->summary.heapshots[i].references);
+    }
+    if (objects >= INT32_MAX || references >= UINT32_MAX) {
+        fail_past_limit(&p->log->failure, "objects or references in a heap shot", INT32_MAX);
+        return false;
+    }
+    return !p->keeps_references || (vector_reserve(b, &p->objects, (size_t)objects + 1) &&
+                                    vector_reserve(b, &p->targets, (size_t)references + 1) &&
+                                    vector_reserve(b, &p->offsets, (size_t)references + 1));
+}
+
 /* Only a shot that the first pass saw to be whole has a number. */
 static bool
 begin_shot(pause_recorder *p, const mprof_event *event)
@@ -77,19 +91,8 @@ begin_shot(pause_recorder *p, const mprof_event *event)
     if (p->shots_passed == summary->heapshot_count ||
         summary->heapshots[p->shots_passed].time != event->time)
         return false;
-    const mprof_heapshot_totals *totals = &summary->heapshots[p->shots_passed++];
-    if (totals->objects >= INT32_MAX || totals->references >= UINT32_MAX) {
-        fail_past_limit(&p->log->failure, "objects or references in a heap shot", INT32_MAX);
-        return false;
-    }
-    p->shot_number = (uint32_t)p->shots_passed;
-    /* The first pass has seen the bytes behind these counts. */
-    budget *b = &p->log->budget;
-    size_t references = p->keeps_references ? (size_t)totals->references + 1 : 0;
-    if (totals->objects >= p->objects.capacity || references > p->targets.capacity)
-        free_shot(p); /* growing would overshoot, and copy */
-    return vector_reserve(b, &p->objects, (size_t)totals->objects + 1) &&
-           vector_reserve(b, &p->targets, references) && vector_reserve(b, &p->offsets, references);
+    p->shot_number = (uint32_t)++p->shots_passed;
+    return p->objects.capacity || reserve_for_shots(p);
 }
 
 static inline __attribute__((always_inline)) void
