@@ -210,7 +210,7 @@ release(mprof_job *job)
     vector_clear(&w->defined.memory, &w->shot_addresses);
     vector_clear(&w->defined.memory, &w->moves);
     vector_clear(&w->defined.memory, &w->spare_moves);
-    intmap_clear(&w->defined.memory, &w->touched);
+    intmap_clear(&w->defined.memory, &w->granules);
     definitions_clear(&w->defined);
     address_map_clear(&w->addresses);
     g_free(w->chosen_shots);

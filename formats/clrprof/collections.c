@@ -171,31 +171,31 @@ sort_batch(clrprof_writer *w)
 
 /* Notes the granules of one end of a move, and tells whether one is the other end of any. */
 static bool
-touch(clrprof_writer *w, uint64_t address, uint32_t size, uint32_t role)
+mark_granules(clrprof_writer *w, uint64_t address, uint32_t size, uint32_t role)
 {
     bool conflicts = false;
     for (uint64_t granule = address >> GRANULE_BITS;
          granule <= (address + size - 1) >> GRANULE_BITS; granule++) {
-        uint32_t roles = intmap_get(&w->touched, granule);
+        uint32_t roles = intmap_get(&w->granules, granule);
         conflicts |= (roles & ~role) != 0;
         if (!(roles & role))
-            intmap_put(&w->defined.memory, &w->touched, granule, roles | role);
+            intmap_put(&w->defined.memory, &w->granules, granule, roles | role);
     }
     return conflicts;
 }
 
 static bool
-touch_both_ends(clrprof_writer *w, const packed_move *move)
+mark_both_ends(clrprof_writer *w, const packed_move *move)
 {
-    bool source_conflicts = touch(w, move->from, move->size, LEFT);
-    return touch(w, move->to, move->size, ENTERED) || source_conflicts;
+    bool source_conflicts = mark_granules(w, move->from, move->size, LEFT);
+    return mark_granules(w, move->to, move->size, ENTERED) || source_conflicts;
 }
 
 static void
 start_batch(survivors *s)
 {
     s->writer->moves.count = s->moves_written = 0;
-    intmap_clear(&s->writer->defined.memory, &s->writer->touched);
+    intmap_clear(&s->writer->defined.memory, &s->writer->granules);
 }
 
 static bool
@@ -223,11 +223,11 @@ gather_moves(survivors *s, const mprof_pause *pause)
         packed_move packed = {address_pack(&w->addresses, move->to, move->to_space),
                               address_pack(&w->addresses, move->from, move->from_space), move->size,
                               (uint32_t)i};
-        if (!are_independent && touch_both_ends(w, &packed)) {
+        if (!are_independent && mark_both_ends(w, &packed)) {
             sort_batch(w);
             write_moves_below(s, UINT64_MAX);
             start_batch(s);
-            touch_both_ends(w, &packed);
+            mark_both_ends(w, &packed);
         }
         (void)vector_push(&w->defined.memory, &w->moves, packed);
     }

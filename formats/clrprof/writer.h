@@ -52,7 +52,7 @@ typedef struct {
     uint64_t ticks;
 
     move_list moves, spare_moves; /* a batch to be sorted */
-    intmap touched;               /* the granules that the batch leaves and enters */
+    intmap granules;              /* the granules that the batch leaves and enters */
 
     /* To be said at the end. */
     bool figures_are_bounds, clamped_size, left_out_of_call_tree, dump_lacks_roots;

@@ -116,15 +116,6 @@ follow_event(mprof_heap *heap, mprof_event *event)
     }
 }
 
-static size_t
-skip_calls(const mprof_event *events, size_t at, size_t count)
-{
-    while (count - at >= 4 && (events[at].kind | events[at + 1].kind | events[at + 2].kind |
-                               events[at + 3].kind) <= MPROF_EVENT_LEAVE)
-        at += 4;
-    return at;
-}
-
 size_t
 heap_follow(mprof_heap *heap, mprof_event *events, size_t count)
 {
@@ -135,7 +126,7 @@ heap_follow(mprof_heap *heap, mprof_event *events, size_t count)
             allocate(heap, event);
             i++;
         } else if (kind_is_call(event->kind)) {
-            i = skip_calls(events, i + 1, count);
+            i++;
         } else if (event->kind == MPROF_EVENT_HEAP_OBJECT) {
             i += pauses_take_objects(&heap->pauses, event, count - i);
         } else {
@@ -183,7 +174,7 @@ stays_in_nursery(void *user, uint64_t address, const live_object *object)
 {
     const mprof_heap *heap = user;
     return object->space != MPROF_SPACE_NURSERY || object->birth == heap->pauses.count ||
-           (survivors_may_know(&heap->survivors, address) &&
+           (survivors_may_include(&heap->survivors, address) &&
             survivors_outlives(&heap->survivors, address, object->birth, heap->pauses.count));
 }
 

@@ -2,7 +2,7 @@
 
 #include "lib/support/ranges.h"
 
-enum { NURSERY_PAGE_CAPACITY = 96, PAGES_IN_GROUP = 64, TREE_NODE_COST = 48, ENTRIES_AHEAD = 8 };
+enum { NURSERY_PAGE_CAPACITY = 96, PAGES_IN_GROUP = 64, TREE_NODE_COST = 48 };
 
 _Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
 
@@ -138,17 +138,9 @@ find_in_page(const object_page *page, uint64_t address)
 {
     if (!page)
         return NULL;
-    /* One step without a branch, which would be mispredicted, finds nearly all. */
-    uint64_t offset = address - page->start;
-    size_t index = guess_index(page, address);
-    uint16_t guessed = page->entries[index].offset;
-    index = index + (guessed < offset) - (guessed > offset);
-    if (G_UNLIKELY(index >= page->count || page->entries[index].offset != offset)) {
-        index = lower_bound(page, address);
-        if (index == page->count || page->entries[index].offset != offset)
-            return NULL;
-    }
-    return page->entries[index].size ? &page->entries[index] : NULL;
+    live_object *entry = &page->entries[lower_bound(page, address)];
+    bool found = entry < page->entries + page->count && address_of(page, entry) == address;
+    return found && entry->size ? entry : NULL;
 }
 
 live_object *
@@ -302,9 +294,7 @@ objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uin
     object_page *page = find_page(t, address);
     if (!appends_cleanly(page, address, size))
         return put_anywhere(t, address, size, space, flags);
-    live_object *entry = &page->entries[page->count++];
-    __builtin_prefetch(entry + ENTRIES_AHEAD, 1);
-    return fill_entry(t, page, entry, address, size, space, flags);
+    return fill_entry(t, page, &page->entries[page->count++], address, size, space, flags);
 }
 
 /* Pages lie anywhere in memory, so the processor cannot predict a walk over them. */
@@ -313,12 +303,6 @@ prefetch_entries(const object_page *page)
 {
     for (size_t i = 0; page && i < page->count; i += 2)
         __builtin_prefetch(&page->entries[i]);
-}
-
-void
-objects_prefetch_page(object_table *t, uint64_t address)
-{
-    prefetch_entries(find_page(t, address));
 }
 
 static live_object *

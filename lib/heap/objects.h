@@ -58,9 +58,8 @@ live_object *objects_find(object_table *t, uint64_t address);
 enum { OBJECTS_AT_ONCE = 128 };
 void objects_find_many(object_table *t, const uint64_t *addresses, size_t count,
                        live_object **found);
-/* Start to fetch an object that will soon be wanted, or all of its page. */
+/* Starts to fetch an object that will soon be wanted. */
 void objects_prefetch(object_table *t, uint64_t address);
-void objects_prefetch_page(object_table *t, uint64_t address);
 /* Gives an entry for objects_identify() to complete, or NULL if there is no memory. */
 live_object *objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space,
                          uint8_t flags);

@@ -1,7 +1,5 @@
 #include "lib/heap/shot.h"
 
-enum { OBJECTS_AHEAD = 128 };
-
 #define NO_TARGET UINT32_MAX
 
 /* A shot goes through each block of the heap in order, so the next object is mostly the one. */
@@ -22,9 +20,6 @@ match_objects(mprof_heap *heap)
     object_cursor cursor = {0};
     for (uint32_t i = 0; i < p->objects.count; i++) {
         mprof_shot_object *listed = &p->objects.items[i];
-        if (p->objects.count - i > OBJECTS_AHEAD &&
-            (listed[OBJECTS_AHEAD].address ^ listed[OBJECTS_AHEAD - 1].address) >> OBJECT_PAGE_BITS)
-            objects_prefetch_page(&heap->objects, listed[OBJECTS_AHEAD].address);
         live_object *object = find_listed(&heap->objects, listed->address, &cursor);
         if (!object || object->type != listed->type) {
             mprof_space space =

@@ -33,7 +33,7 @@ survivors_clear(survivor_analysis *s)
 {
     clear_nursery(s);
     intmap_clear(&s->log->budget, &s->last_pause);
-    memset(s->sieve, 0, sizeof s->sieve);
+    memset(s->bloom, 0, sizeof s->bloom);
 }
 
 void
@@ -84,7 +84,7 @@ prove_alive(survivor_analysis *s, uint64_t address, uint32_t after_pause)
     if (!slot || after_pause < slot->birth_after ||
         survivors_outlives(s, address, slot->birth_after - 1, after_pause))
         return;
-    s->sieve[address / 8 / 64 % SIEVE_WORDS] |= (uint64_t)1 << address / 8 % 64;
+    s->bloom[address / 8 / 64 % BLOOM_WORDS] |= (uint64_t)1 << address / 8 % 64;
     intmap_put(&s->log->budget, &s->last_pause, survivor_key(address, slot->birth_after - 1),
                after_pause);
 }

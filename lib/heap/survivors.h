@@ -10,13 +10,13 @@
 #include "lib/heap/heap_layout.h"
 #include "lib/heap/pause_recorder.h"
 
-enum { SIEVE_WORDS = 1 << 11 };
+enum { BLOOM_WORDS = 1 << 11 };
 
 typedef struct {
     mprof_log *log;
     const heap_layout *layout;
     intmap last_pause; /* by address and birth: the last that the object is known to outlive */
-    uint64_t sieve[SIEVE_WORDS]; /* by address: spares the dead, who are nearly all, a look-up */
+    uint64_t bloom[BLOOM_WORDS]; /* a Bloom filter of their addresses, since nearly all die */
     bool is_complete;
 
     /* While it runs. */
@@ -43,9 +43,9 @@ bool survivors_outlives(const survivor_analysis *s, uint64_t address, uint32_t b
                         uint32_t pause);
 
 static inline bool
-survivors_may_know(const survivor_analysis *s, uint64_t address)
+survivors_may_include(const survivor_analysis *s, uint64_t address)
 {
-    return s->sieve[address / 8 / 64 % SIEVE_WORDS] >> address / 8 % 64 & 1;
+    return s->bloom[address / 8 / 64 % BLOOM_WORDS] >> address / 8 % 64 & 1;
 }
 
 #endif
