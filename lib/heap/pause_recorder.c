@@ -69,9 +69,9 @@ reserve_for_shots(pause_recorder *p)
         fail_past_limit(&p->log->failure, "objects or references in a heap shot", INT32_MAX);
         return false;
     }
-    return !p->keeps_references || (vector_reserve(b, &p->objects, (size_t)objects + 1) &&
-                                    vector_reserve(b, &p->targets, (size_t)references + 1) &&
-                                    vector_reserve(b, &p->offsets, (size_t)references + 1));
+    return vector_reserve(b, &p->objects, (size_t)objects + 1) &&
+           vector_reserve(b, &p->targets, (size_t)references + 1) &&
+           vector_reserve(b, &p->offsets, (size_t)references + 1);
 }
 
 /* Only a shot that the first pass saw to be whole has a number. */
@@ -92,7 +92,7 @@ begin_shot(pause_recorder *p, const mprof_event *event)
         summary->heapshots[p->shots_passed].time != event->time)
         return false;
     p->shot_number = (uint32_t)++p->shots_passed;
-    return p->objects.capacity || reserve_for_shots(p);
+    return !p->keeps_references || p->offsets.capacity || reserve_for_shots(p);
 }
 
 static inline __attribute__((always_inline)) void
