@@ -61,18 +61,30 @@ def offset(member: ElementTree.Element) -> int:
     return int(member.attrib["layout-offset-in-bits"])
 
 
-def without_appended_members(description: str, baseline: str) -> bytes:
+def drop_appended_members(corpus: ElementTree.Element, baseline: ElementTree.Element) -> None:
     """abidiff's own suppression for these would also hide any other change to their struct."""
-    old = {struct.get("name"): struct
-           for struct in growing_structs(ElementTree.fromstring(baseline))}
-    corpus = ElementTree.fromstring(description)
+    old = {struct.get("name"): struct for struct in growing_structs(baseline)}
     for struct in growing_structs(corpus):
         before = old.get(struct.get("name"))
         if before is not None and len(struct) > len(before):
             struct[:] = [member for member in struct if offset(member) <= offset(before[-1])]
             struct.set("size-in-bits", before.attrib["size-in-bits"])
+
+
+def drop_reserved_members(corpus: ElementTree.Element, baseline: ElementTree.Element) -> None:
+    """A struct's last member, if it is reserved, may become others of the same size in all."""
+    start = {struct.get("name"): offset(struct[-1]) for struct in baseline.iter("class-decl")
+             if len(struct) and struct[-1].find("var-decl[@name='reserved']") is not None}
+    for struct in [*corpus.iter("class-decl"), *baseline.iter("class-decl")]:
+        if struct.get("name") in start:
+            struct[:] = [member for member in struct if offset(member) < start[struct.get("name")]]
+
+
+def save(corpus: ElementTree.Element, path: Path) -> Path:
     # abidiff tells a file's kind by its first bytes, quotes included.
-    return re.sub(rb'version="([\d.]+)"', rb"version='\1'", ElementTree.tostring(corpus), count=1)
+    text = re.sub(rb'version="([\d.]+)"', rb"version='\1'", ElementTree.tostring(corpus), count=1)
+    path.write_bytes(text)
+    return path
 
 
 def main(action: str, include: str, library: str, baseline: str) -> int:
@@ -87,9 +99,11 @@ def main(action: str, include: str, library: str, baseline: str) -> int:
             types_file.write_text(types)
             constants_file.write_text(values)
             return 0
-        current = scratch / "current.abi"
-        current.write_bytes(without_appended_members(types, types_file.read_text()))
-        status = subprocess.call(["abidiff", "--no-added-syms", types_file, current])
+        old, new = ElementTree.parse(types_file).getroot(), ElementTree.fromstring(types)
+        drop_appended_members(new, old)
+        drop_reserved_members(new, old)
+        status = subprocess.call(["abidiff", "--no-added-syms", save(old, scratch / "old.abi"),
+                                  save(new, scratch / "new.abi")])
     lost = sorted(set(constants_file.read_text().splitlines()) - set(values.splitlines()))
     for line in lost:
         print(f"No longer true: {line}")

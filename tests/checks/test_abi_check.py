@@ -15,7 +15,7 @@ const mprof_summary *mprof_log_summary(const mprof_log *log) { return 0; }
 mprof_status mprof_reader_next(mprof_reader *reader, mprof_batch *batch, mprof_error *error) { return 0; }
 const mprof_emitter *mprof_registry_get(const mprof_registry *registry, size_t index) { return 0; }
 """
-APPENDED_TO_SUMMARY = ("frames_still_open;", "frames_still_open, more;")
+APPENDED_TO_SUMMARY = ("} mprof_summary;", "uint64_t appended; } mprof_summary;")
 
 
 def abi(action, *changes, status):
@@ -45,6 +45,7 @@ class AbiCheck(unittest.TestCase):
     def test_compatible_changes_pass(self):
         for change in [APPENDED_TO_SUMMARY,
                        ("} mprof_emitter;", "void *more; } mprof_emitter;"),
+                       ("uint32_t usable;\n    uint32_t reserved[1];", "uint32_t usable, more;"),
                        ("} mprof_job;", "void *more; } mprof_job;"),
                        ("MPROF_ERROR_CANCELLED\n", "MPROF_ERROR_CANCELLED, MPROF_ERROR_MORE\n"),
                        ("int inside;", "long other, inside;"),
@@ -60,6 +61,7 @@ class AbiCheck(unittest.TestCase):
             ("mprof_summary", ("uint64_t buffers, events;", "uint64_t events, buffers;"), APPENDED_TO_SUMMARY),
             ("mprof_summary", ("uint64_t lock_contentions;", "double lock_contentions;"), APPENDED_TO_SUMMARY),
             ("mprof_damage", ("} mprof_damage;", "uint64_t more; } mprof_damage;"), APPENDED_TO_SUMMARY),
+            ("mprof_heapshot_totals", ("uint32_t usable;", "uint32_t usable, more;")),
             ("mprof_batch", ("} mprof_batch;", "size_t more; } mprof_batch;")),
             ("mprof_error", ("char message[1020];", "char message[2044];")),
             ("mprof_call_event", ("typedef struct mprof_call_event {", "typedef struct mprof_call_event { int more;")),
