@@ -75,8 +75,8 @@ find_edge(call_graph *g, uint32_t caller, uint32_t callee)
     if (!number) {
         uint32_t *last = &g->functions.items[caller].last_edge;
         number = (uint32_t)g->edges.count + 1;
-        if (!vector_push(NULL, &g->edges, (edge){.callee = callee, .next = *last}) ||
-            !intmap_put(NULL, &g->edge_numbers, key, number))
+        if (!vector_push(g->frames.memory, &g->edges, (edge){.callee = callee, .next = *last}) ||
+            !intmap_put(g->frames.memory, &g->edge_numbers, key, number))
             return NULL;
         *last = number;
     }
@@ -89,7 +89,7 @@ static bool
 add_path(call_graph *g, uint32_t id, const mprof_path *path)
 {
     uint32_t number = frame_of_path(&g->frames, path)->number;
-    if (!vector_extend(NULL, &g->functions, g->frames.count))
+    if (!vector_extend(g->frames.memory, &g->functions, g->frames.count))
         return false;
     function *callee = &g->functions.items[number];
     for (size_t i = 0; i < g->event_count; i++)
@@ -111,7 +111,7 @@ add_path(call_graph *g, uint32_t id, const mprof_path *path)
 static bool
 build_graph(call_graph *g, const mprof_profile *profile)
 {
-    if (!call_tree_build(&g->tree, profile, NULL, CALL_TREE_EVERY_FRAME))
+    if (!call_tree_build(&g->tree, profile, g->frames.memory, CALL_TREE_EVERY_FRAME))
         return false;
     for (tree_walk walk = {.profile = profile}; tree_next(&walk);) {
         uint64_t any_cost = total_cost(g->calls, walk.id);
@@ -220,9 +220,9 @@ release(mprof_job *job)
 {
     call_graph *g = job->state;
     frame_table_clear(&g->frames);
-    vector_clear(NULL, &g->functions);
-    vector_clear(NULL, &g->edges);
-    intmap_clear(NULL, &g->edge_numbers);
+    vector_clear(job_budget(job), &g->functions);
+    vector_clear(job_budget(job), &g->edges);
+    intmap_clear(job_budget(job), &g->edge_numbers);
     call_tree_clear(&g->tree);
 }
 

@@ -31,7 +31,8 @@ enter_path(folded *f, const mprof_path *path)
     size_t start = path->depth ? f->ends.items[path->depth - 1] : 0;
     size_t end = start + last->name_length + 1;
     f->ends.count = path->depth;
-    if (!vector_reserve(NULL, &f->stack, end) || !vector_push(NULL, &f->ends, end))
+    if (!vector_reserve(f->frames.memory, &f->stack, end) ||
+        !vector_push(f->frames.memory, &f->ends, end))
         return false;
     memcpy(f->stack.items + start, last->name, last->name_length);
     f->stack.items[end - 1] = ';';
@@ -88,8 +89,8 @@ release(mprof_job *job)
 {
     folded *f = job->state;
     frame_table_clear(&f->frames);
-    vector_clear(NULL, &f->stack);
-    vector_clear(NULL, &f->ends);
+    vector_clear(job_budget(job), &f->stack);
+    vector_clear(job_budget(job), &f->ends);
 }
 
 const mprof_emitter folded_emitter = {

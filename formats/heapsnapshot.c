@@ -48,12 +48,13 @@ typedef struct {
     const mprof_log *log;
     uint32_t shot_number;
     bool has_row;
-    budget memory;
+    budget *memory; /* NULL until the shot has come */
     VECTOR(group) groups;
     VECTOR(group_edge) group_edges;
     VECTOR(type_entry) types;
     intmap field_names; /* by offset */
-    GPtrArray *strings;
+    string_pool pool;
+    VECTOR(const char *) strings;
     text out;
 } snapshot;
 
@@ -61,15 +62,17 @@ typedef struct {
 static uint32_t
 add_string(snapshot *s, char *string)
 {
-    g_ptr_array_add(s->strings, string);
-    return s->strings->len - 1;
+    uint32_t index = (uint32_t)s->strings.count;
+    const char *copy = string_pool_take(s->memory, &s->pool, string);
+    (void)vector_push(s->memory, &s->strings, copy);
+    return index;
 }
 
 static void
 link_group(snapshot *s, uint32_t from, uint32_t to, bool to_object)
 {
-    if (!s->memory.exceeded &&
-        vector_push(&s->memory, &s->group_edges, (group_edge){from, to, to_object}))
+    if (!s->memory->exceeded &&
+        vector_push(s->memory, &s->group_edges, (group_edge){from, to, to_object}))
         s->groups.items[from].edge_count++;
 }
 
@@ -77,7 +80,8 @@ static uint32_t
 add_group(snapshot *s, char *name)
 {
     uint32_t index = (uint32_t)s->groups.count;
-    (void)vector_push(&s->memory, &s->groups, (group){.name = add_string(s, name)});
+    group added = {.name = add_string(s, name)};
+    (void)vector_push(s->memory, &s->groups, added);
     return index;
 }
 
@@ -177,7 +181,7 @@ field_name(snapshot *s, uint32_t offset)
     uint32_t name = intmap_get(&s->field_names, offset);
     if (!name) {
         name = add_string(s, g_strdup_printf("field at +%u", offset));
-        intmap_put(&s->memory, &s->field_names, offset, name);
+        intmap_put(s->memory, &s->field_names, offset, name);
     }
     return name;
 }
@@ -220,9 +224,9 @@ write_snapshot(snapshot *s, mprof_heap *heap, const mprof_shot *shot)
     write_edges(s, shot);
     text_string(out, "],\n\"trace_function_infos\":[],\"trace_tree\":[],\"samples\":[],"
                      "\"locations\":[],\n\"strings\":[");
-    for (guint i = 0; i < s->strings->len; i++) {
+    for (size_t i = 0; i < s->strings.count; i++) {
         text_string(out, i ? ",\n" : "");
-        text_json_string(out, s->strings->pdata[i]);
+        text_json_string(out, s->strings.items[i]);
     }
     text_string(out, "]}\n");
     text_flush(out);
@@ -278,21 +282,20 @@ take_pause(mprof_job *job, const mprof_pause *pause)
     if (!pause->shot || pause->shot->number != s->shot_number)
         return MPROF_OK;
     s->log = job->log;
-    s->memory.limit = SIZE_MAX;
-    s->strings = g_ptr_array_new_with_free_func(g_free);
+    s->memory = job_budget(job);
     output_init(&s->out, job);
     group_roots(s, pause->shot);
-    if (vector_extend(&s->memory, &s->types, (size_t)mprof_log_summary(s->log)->types + 1) &&
-        !s->memory.exceeded)
+    if (vector_extend(s->memory, &s->types, (size_t)mprof_log_summary(s->log)->types + 1) &&
+        !s->memory->exceeded)
         write_snapshot(s, job->heap, pause->shot);
-    return s->memory.exceeded ? fail_without_memory(job) : MPROF_OK;
+    return s->memory->exceeded ? fail_without_memory(job) : MPROF_OK;
 }
 
 static mprof_status
 finish(mprof_job *job)
 {
     const snapshot *s = job->state;
-    if (s->strings)
+    if (s->memory)
         return MPROF_OK;
     return mprof_fail(job->error, MPROF_ERROR_DAMAGED, "heap shot %u could not be read",
                       s->shot_number);
@@ -302,11 +305,12 @@ static void
 release(mprof_job *job)
 {
     snapshot *s = job->state;
-    vector_clear(&s->memory, &s->groups);
-    vector_clear(&s->memory, &s->group_edges);
-    vector_clear(&s->memory, &s->types);
-    intmap_clear(&s->memory, &s->field_names);
-    g_clear_pointer(&s->strings, g_ptr_array_unref);
+    vector_clear(s->memory, &s->groups);
+    vector_clear(s->memory, &s->group_edges);
+    vector_clear(s->memory, &s->types);
+    intmap_clear(s->memory, &s->field_names);
+    vector_clear(s->memory, &s->strings);
+    string_pool_clear(s->memory, &s->pool);
 }
 
 const mprof_emitter heapsnapshot_emitter = {

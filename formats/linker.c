@@ -4,6 +4,7 @@
 #include "formats/common/tree.h"
 #include "lib/support/escape.h"
 #include "lib/support/names.h"
+#include "lib/support/string_pool.h"
 #include "lib/support/units.h"
 #include "lib/support/vector.h"
 
@@ -20,7 +21,8 @@ typedef VECTOR(bool) method_set; /* by id */
 typedef struct {
     method_set called, named;
     VECTOR(entry) entries;
-    GStringChunk *names;
+    budget *memory;
+    string_pool names;
     uint64_t left_out;
     text out;
 } descriptor;
@@ -28,7 +30,7 @@ typedef struct {
 static const char *
 without_arguments(descriptor *d, const char *name)
 {
-    return g_string_chunk_insert_len(d->names, name, (gssize)name_length_without_arguments(name));
+    return string_pool_add(d->memory, &d->names, name, name_length_without_arguments(name));
 }
 
 /* XML has no way to hold most control characters, U+FFFE or U+FFFF. */
@@ -62,7 +64,7 @@ add_method(descriptor *d, const mprof_log *log, const mprof_method *method)
         if (!fits_xml(assembly->name))
             continue;
         e.names[ASSEMBLY] = assembly->name;
-        if (!is_dynamic(assembly) && !vector_push(NULL, &d->entries, e))
+        if (!is_dynamic(assembly) && !vector_push(d->memory, &d->entries, e))
             return false;
         accounted_for = true;
     }
@@ -109,9 +111,9 @@ write_entries(descriptor *d)
 }
 
 static bool
-mark(method_set *set, uint32_t method)
+mark(descriptor *d, method_set *set, uint32_t method)
 {
-    if (!vector_extend(NULL, set, (size_t)method + 1))
+    if (!vector_extend(d->memory, set, (size_t)method + 1))
         return false;
     set->items[method] = true;
     return true;
@@ -121,10 +123,9 @@ static bool
 collect(mprof_job *job, descriptor *d, bool from_calls)
 {
     for (tree_walk walk = {.profile = job->profile}; from_calls && tree_next(&walk);)
-        if (!mark(&d->called, walk.path->method))
+        if (!mark(d, &d->called, walk.path->method))
             return false;
     const method_set *wanted = from_calls ? &d->called : &d->named;
-    d->names = g_string_chunk_new(TEXT_BUFFER_SIZE);
     for (uint32_t id = 1; id < wanted->count; id++)
         if (wanted->items[id] && !add_method(d, job->log, mprof_log_method(job->log, id)))
             return false;
@@ -134,12 +135,20 @@ collect(mprof_job *job, descriptor *d, bool from_calls)
 
 /* Unlike the log's table of methods, these events have passed the filters. */
 static mprof_status
+begin(mprof_job *job)
+{
+    descriptor *d = job->state;
+    d->memory = job_budget(job);
+    return MPROF_OK;
+}
+
+static mprof_status
 take_events(mprof_job *job, const mprof_batch *batch)
 {
     descriptor *d = job->state;
     for (size_t i = 0; i < batch->count; i++)
         if (batch->events[i].kind == MPROF_EVENT_JIT &&
-            !mark(&d->named, batch->events[i].jit.method))
+            !mark(d, &d->named, batch->events[i].jit.method))
             return fail_without_memory(job);
     return MPROF_OK;
 }
@@ -186,10 +195,10 @@ static void
 release(mprof_job *job)
 {
     descriptor *d = job->state;
-    vector_clear(NULL, &d->called);
-    vector_clear(NULL, &d->named);
-    vector_clear(NULL, &d->entries);
-    g_clear_pointer(&d->names, g_string_chunk_free);
+    vector_clear(d->memory, &d->called);
+    vector_clear(d->memory, &d->named);
+    vector_clear(d->memory, &d->entries);
+    string_pool_clear(d->memory, &d->names);
 }
 
 const mprof_emitter linker_emitter = {
@@ -201,6 +210,7 @@ const mprof_emitter linker_emitter = {
     .needs = MPROF_NEED_PROFILE | MPROF_NEED_NO_ENTERS | MPROF_NEED_NO_LEAVES,
     .state_size = sizeof(descriptor),
     .lacks = lacks,
+    .begin = begin,
     .events = take_events,
     .finish = finish,
     .release = release,

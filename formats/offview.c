@@ -148,7 +148,7 @@ release(mprof_job *job)
 {
     call_tree *tree = job->state;
     frame_table_clear(&tree->frames);
-    vector_clear(NULL, &tree->remainders);
+    vector_clear(job_budget(job), &tree->remainders);
 }
 
 static mprof_status
@@ -204,8 +204,8 @@ total_threads(const call_tree *tree, thread_totals *totals)
         const mprof_thread *thread = mprof_log_thread(tree->job->log, walk.path->thread);
         totals->count++;
         totals->longest_time = MAX(totals->longest_time, total_cost(tree->time, walk.id));
-        fits = vector_push(NULL, &events, (life_event){thread->first_time, 1}) &&
-               vector_push(NULL, &events, (life_event){thread->last_time, -1});
+        fits = vector_push(job_budget(tree->job), &events, (life_event){thread->first_time, 1}) &&
+               vector_push(job_budget(tree->job), &events, (life_event){thread->last_time, -1});
     }
     vector_sort(&events, compare_life_events, NULL);
     int64_t alive = 0, most = 0;
@@ -214,7 +214,7 @@ total_threads(const call_tree *tree, thread_totals *totals)
         most = MAX(most, alive);
     }
     totals->most_at_once = (uint64_t)most;
-    vector_clear(NULL, &events);
+    vector_clear(job_budget(tree->job), &events);
     return fits;
 }
 
@@ -333,7 +333,8 @@ finish_offtree(mprof_job *job)
     mprof_status status = open_tree(job, tree);
     if (status != MPROF_OK)
         return status;
-    if (!vector_extend(NULL, &tree->remainders, (size_t)mprof_log_summary(job->log)->methods + 2))
+    if (!vector_extend(job_budget(job), &tree->remainders,
+                       (size_t)mprof_log_summary(job->log)->methods + 2))
         return fail_without_memory(job);
     seed_remainders(tree);
     text_string(&tree->out, "Order\tCalls\t% Incl Time\t% Excl Time\tDepth\tFunction\tModule\t"

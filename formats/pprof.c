@@ -183,13 +183,13 @@ enter_path(pprof *p, const mprof_path *path)
     size_t below = path->depth > 1 ? p->stack_lengths.items[path->depth - 1] : 0;
     size_t length = below + location.length, old_size = p->stack.count;
     if (length > old_size) {
-        if (!vector_extend(NULL, &p->stack, length * 2))
+        if (!vector_extend(job_budget(p->job), &p->stack, length * 2))
             return false;
         memmove(p->stack.items + p->stack.count - below, p->stack.items + old_size - below, below);
     }
     memcpy(p->stack.items + p->stack.count - length, location.bytes, location.length);
     p->stack_lengths.count = path->depth;
-    return vector_push(NULL, &p->stack_lengths, length);
+    return vector_push(job_budget(p->job), &p->stack_lengths, length);
 }
 
 static uint64_t
@@ -311,7 +311,7 @@ finish(mprof_job *job)
     if (status != MPROF_OK)
         return status;
     if (!frame_table_init(&p->frames, job->log, spell_name) ||
-        !vector_extend(NULL, &p->type_strings, (size_t)summary->types + 1))
+        !vector_extend(job_budget(p->job), &p->type_strings, (size_t)summary->types + 1))
         return fail_without_memory(job);
     output_init(&p->out, job);
     heapshot_warn_if_at_shutdown(job);
@@ -327,9 +327,9 @@ release(mprof_job *job)
 {
     pprof *p = job->state;
     frame_table_clear(&p->frames);
-    vector_clear(NULL, &p->type_strings);
-    vector_clear(NULL, &p->stack);
-    vector_clear(NULL, &p->stack_lengths);
+    vector_clear(job_budget(job), &p->type_strings);
+    vector_clear(job_budget(job), &p->stack);
+    vector_clear(job_budget(job), &p->stack_lengths);
 }
 
 const mprof_emitter pprof_emitter = {

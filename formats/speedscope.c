@@ -57,7 +57,7 @@ write_call(speedscope *s, const timed_call *call)
     uint32_t number = frame_of_method(&s->frames, call->method)->number;
     close_frames(s, call->depth, call->start);
     write_event(s, "O", number, call->start);
-    return vector_push(NULL, &s->open, (open_frame){call->end, number, call->depth});
+    return vector_push(job_budget(s->job), &s->open, (open_frame){call->end, number, call->depth});
 }
 
 static void
@@ -220,7 +220,7 @@ release(mprof_job *job)
     speedscope *s = job->state;
     timeline_clear(&s->timeline);
     frame_table_clear(&s->frames);
-    vector_clear(NULL, &s->open);
+    vector_clear(job_budget(job), &s->open);
 }
 
 const mprof_emitter speedscope_emitter = {

@@ -241,7 +241,8 @@ begin(mprof_job *job)
     output_init(&t->out, job);
     t->json = (json){&t->out, .compact = true};
     if (!frame_table_init(&t->frames, job->log, spell_json) ||
-        !vector_extend(NULL, &t->tids_used, (size_t)mprof_log_summary(job->log)->threads + 2))
+        !vector_extend(job_budget(job), &t->tids_used,
+                       (size_t)mprof_log_summary(job->log)->threads + 2))
         return fail_without_memory(job);
     return timeline_begin(job, &t->timeline);
 }
@@ -280,7 +281,7 @@ release(mprof_job *job)
     trace *t = job->state;
     timeline_clear(&t->timeline);
     frame_table_clear(&t->frames);
-    vector_clear(NULL, &t->tids_used);
+    vector_clear(job_budget(job), &t->tids_used);
 }
 
 const mprof_emitter trace_emitter = {

@@ -1,6 +1,7 @@
 mprofincludedir = $(includedir)/mprof
 mprofinclude_HEADERS = \
 	include/mprof/analysis.h \
+	include/mprof/budget.h \
 	include/mprof/emitter.h \
 	include/mprof/event.h \
 	include/mprof/heap.h \

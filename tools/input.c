@@ -6,6 +6,9 @@
 
 #include <unistd.h>
 
+/* The program, its libraries, the threads' stacks and the buffers of a fixed size. */
+enum { BASE_MEMORY_MIB = 5, BASE_MEMORY = BASE_MEMORY_MIB << 20 };
+
 bool
 is_standard_stream(const char *path)
 {
@@ -48,6 +51,12 @@ open_reader(const input *in, const char *option, mprof_error *error)
     return mprof_reader_open(in->path, (const char *const *)options, error);
 }
 
+static mprof_budget *
+budget_of(const input *in)
+{
+    return mprof_log_budget(mprof_reader_log(in->reader));
+}
+
 int
 input_open(input *in, const arguments *args, const char *path, const char *option)
 {
@@ -65,7 +74,18 @@ input_open(input *in, const arguments *args, const char *path, const char *optio
     if (!in->reader)
         return input_fail(in, &error);
     mprof_reader_watch(in->reader, on_warning, on_progress, in);
+    if (!mprof_budget_charge(budget_of(in), BASE_MEMORY))
+        return complain(STATUS_FAILED,
+                        "--max-memory leaves too little for the log: " PROGRAM " itself takes %dM",
+                        BASE_MEMORY_MIB);
     return STATUS_DONE;
+}
+
+void
+input_count_memory_of(input *in, const input *other)
+{
+    /* A refusal fails the reading that follows. */
+    (void)mprof_budget_charge(budget_of(in), mprof_budget_used(budget_of(other)) - BASE_MEMORY);
 }
 
 void

@@ -21,6 +21,8 @@ typedef struct {
 
 /* The reader gets the command line's options, and one more unless that is NULL. */
 int input_open(input *in, const arguments *args, const char *path, const char *option);
+/* Before it is read: --max-memory is for both, so this one has only what the other leaves. */
+void input_count_memory_of(input *in, const input *other);
 void input_clear(input *in);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(input, input_clear)
 

@@ -36,7 +36,7 @@ const mprof_option reader_options[] = {
     {"force", NULL, "Try the newest known layout on a newer data version."},
     {"jobs", "N", "Threads to use. The default is up to 4. The output is the same."},
     {"max-memory", "SIZE",
-     "Bound the model and the spool, such as 512M. The default is " DEFAULT_MAX_MEMORY_TEXT "."},
+     "Fail rather than use more memory, such as 512M. The default is " DEFAULT_MAX_MEMORY_TEXT "."},
     {NULL, NULL, NULL},
 };
 

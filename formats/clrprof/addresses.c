@@ -9,10 +9,10 @@ enum {
 };
 
 bool
-address_map_init(address_map *map, const mprof_heap_layout *layout)
+address_map_init(address_map *map, budget *b, const mprof_heap_layout *layout)
 {
     map->regions = layout->regions;
-    map->packed_starts = g_try_new(uint64_t, layout->region_count + 1);
+    map->packed_starts = budget_alloc(b, layout->region_count + 1, sizeof(uint64_t));
     map->stretched = layout->size_excess != 0;
     map->end = FIRST_ADDRESS;
     if (!map->packed_starts)
@@ -33,9 +33,9 @@ address_map_init(address_map *map, const mprof_heap_layout *layout)
 }
 
 void
-address_map_clear(address_map *map)
+address_map_clear(address_map *map, budget *b)
 {
-    g_free(map->packed_starts);
+    budget_free(b, map->packed_starts);
 }
 
 /* The last region of the space that starts at or before the address, or else its first. */

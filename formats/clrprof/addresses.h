@@ -3,6 +3,8 @@
 #ifndef FORMATS_CLRPROF_ADDRESSES_H
 #define FORMATS_CLRPROF_ADDRESSES_H
 
+#include "lib/support/budget.h"
+
 #include <mprof/heap.h>
 
 typedef struct {
@@ -26,8 +28,8 @@ typedef struct {
 } address_map;
 
 /* The map starts zeroed. */
-bool address_map_init(address_map *map, const mprof_heap_layout *layout);
-void address_map_clear(address_map *map);
+bool address_map_init(address_map *map, budget *b, const mprof_heap_layout *layout);
+void address_map_clear(address_map *map, budget *b);
 
 /* Makes the region that holds the address the recent one. False if there is none. */
 bool address_find_region(const address_map *map, packed_space *space, uint64_t address);

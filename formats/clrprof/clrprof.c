@@ -53,9 +53,7 @@ configure(mprof_job *job)
 static mprof_status
 check_memory(const clrprof_writer *w)
 {
-    if (!w->defined.memory.exceeded)
-        return MPROF_OK;
-    return mprof_fail(w->job->error, MPROF_ERROR_LIMIT, "there is no memory to write clrprof");
+    return w->defined.memory->exceeded ? fail_without_memory(w->job) : MPROF_OK;
 }
 
 static mprof_status
@@ -97,9 +95,9 @@ begin(mprof_job *job)
         keep_last_chosen_shot(w, summary->heapshot_count);
     output_init(&w->out, job);
     definitions_init(&w->defined, job->log, &w->out);
-    if (!address_map_init(&w->addresses, mprof_heap_get_layout(job->heap)) ||
-        !vector_extend(&w->defined.memory, &w->threads, (size_t)summary->threads + 1))
-        w->defined.memory.exceeded = true;
+    if (!address_map_init(&w->addresses, w->defined.memory, mprof_heap_get_layout(job->heap)) ||
+        !vector_extend(w->defined.memory, &w->threads, (size_t)summary->threads + 1))
+        w->defined.memory->exceeded = true;
     write_tick(w, 0);
     return check_memory(w);
 }
@@ -206,13 +204,13 @@ static void
 release(mprof_job *job)
 {
     clrprof_writer *w = job->state;
-    vector_clear(&w->defined.memory, &w->threads);
-    vector_clear(&w->defined.memory, &w->shot_addresses);
-    vector_clear(&w->defined.memory, &w->moves);
-    vector_clear(&w->defined.memory, &w->spare_moves);
-    intmap_clear(&w->defined.memory, &w->granules);
+    vector_clear(w->defined.memory, &w->threads);
+    vector_clear(w->defined.memory, &w->shot_addresses);
+    vector_clear(w->defined.memory, &w->moves);
+    vector_clear(w->defined.memory, &w->spare_moves);
+    intmap_clear(w->defined.memory, &w->granules);
     definitions_clear(&w->defined);
-    address_map_clear(&w->addresses);
+    address_map_clear(&w->addresses, w->defined.memory);
     g_free(w->chosen_shots);
 }
 

@@ -130,7 +130,7 @@ sort_by_destination(clrprof_writer *w)
     uint64_t varying = 0;
     for (size_t i = 1; i < count; i++)
         varying |= w->moves.items[i].to ^ w->moves.items[0].to;
-    if (!varying || !vector_reserve(&w->defined.memory, &w->spare_moves, count))
+    if (!varying || !vector_reserve(w->defined.memory, &w->spare_moves, count))
         return;
     for (unsigned shift = (unsigned)__builtin_ctzll(varying); shift < 64 && varying >> shift;
          shift += DIGIT_BITS) {
@@ -179,7 +179,7 @@ mark_granules(clrprof_writer *w, uint64_t address, uint32_t size, uint32_t role)
         uint32_t roles = intmap_get(&w->granules, granule);
         conflicts |= (roles & ~role) != 0;
         if (!(roles & role))
-            intmap_put(&w->defined.memory, &w->granules, granule, roles | role);
+            intmap_put(w->defined.memory, &w->granules, granule, roles | role);
     }
     return conflicts;
 }
@@ -195,7 +195,7 @@ static void
 start_batch(survivors *s)
 {
     s->writer->moves.count = s->moves_written = 0;
-    intmap_clear(&s->writer->defined.memory, &s->writer->granules);
+    intmap_clear(s->writer->defined.memory, &s->writer->granules);
 }
 
 static bool
@@ -229,7 +229,7 @@ gather_moves(survivors *s, const mprof_pause *pause)
             start_batch(s);
             mark_both_ends(w, &packed);
         }
-        (void)vector_push(&w->defined.memory, &w->moves, packed);
+        (void)vector_push(w->defined.memory, &w->moves, packed);
     }
     sort_batch(w);
 }

@@ -3,20 +3,22 @@
 
 #include <glib.h>
 
+#include <mprof/budget.h>
+
 static const defined_path empty_stack = {"0\r\n", 3, 0};
 
 void
 definitions_init(definitions *d, const mprof_log *log, text *out)
 {
-    *d = (definitions){.log = log, .out = out, .memory.limit = SIZE_MAX / 2};
-    (void)vector_extend(&d->memory, &d->stack_depths, 1);
+    *d = (definitions){.log = log, .out = out, .memory = mprof_log_budget(log)};
+    (void)vector_extend(d->memory, &d->stack_depths, 1);
     text_string(out, UNKNOWN_MODULE "\r\n");
 }
 
 void
 definitions_clear(definitions *d)
 {
-    budget *b = &d->memory;
+    budget *b = d->memory;
     vector_clear(b, &d->modules);
     vector_clear(b, &d->types);
     vector_clear(b, &d->functions);
@@ -42,7 +44,7 @@ define_spelled_type(definitions *d, uint32_t type, void (*write_name)(text *, co
 uint32_t
 define_type(definitions *d, uint32_t type)
 {
-    if (!vector_extend(&d->memory, &d->types, (size_t)type + 1))
+    if (!vector_extend(d->memory, &d->types, (size_t)type + 1))
         return 0;
     if (!d->types.items[type])
         d->types.items[type] = define_spelled_type(d, type, write_type_name);
@@ -58,7 +60,7 @@ define_holder(definitions *d, uint32_t type)
 static uint32_t
 define_module(definitions *d, uint32_t assembly)
 {
-    if (!assembly || !vector_extend(&d->memory, &d->modules, (size_t)assembly + 1))
+    if (!assembly || !vector_extend(d->memory, &d->modules, (size_t)assembly + 1))
         return 0;
     if (!d->modules.items[assembly]) {
         /* The viewer takes a module's short name from after the last backslash. */
@@ -77,7 +79,7 @@ define_module(definitions *d, uint32_t assembly)
 static uint32_t
 define_function(definitions *d, uint32_t id)
 {
-    if (!vector_extend(&d->memory, &d->functions, (size_t)id + 1))
+    if (!vector_extend(d->memory, &d->functions, (size_t)id + 1))
         return 0;
     if (!d->functions.items[id]) {
         const mprof_method *method = mprof_log_method(d->log, id);
@@ -100,7 +102,7 @@ static uint32_t
 begin_stack(definitions *d, uint32_t base, bool of_allocation)
 {
     uint32_t shared = d->stack_depths.items[base], id = (uint32_t)d->stack_depths.count;
-    if (!vector_push(&d->memory, &d->stack_depths, shared + !of_allocation))
+    if (!vector_push(d->memory, &d->stack_depths, shared + !of_allocation))
         return 0;
     text_char(d->out, 'n');
     put_number(d->out, id);
@@ -123,7 +125,7 @@ define_call_stack(definitions *d, uint32_t parent, uint32_t method)
         put_number(d->out, parent);
     put_number(d->out, function);
     end_line(d->out);
-    trie_add(&d->memory, &d->call_stacks, parent, function, id);
+    trie_add(d->memory, &d->call_stacks, parent, function, id);
     return id;
 }
 
@@ -142,14 +144,14 @@ ready_to_copy(uint32_t stack)
 const defined_path *
 define_new_path(definitions *d, uint32_t path)
 {
-    if (!vector_extend(&d->memory, &d->paths, (size_t)path + 1))
+    if (!vector_extend(d->memory, &d->paths, (size_t)path + 1))
         return &empty_stack;
     defined_path *known = d->paths.items;
     uint32_t above = path;
     d->undefined.count = 0;
     for (; !known[above].length && mprof_log_path(d->log, above)->depth;
          above = mprof_log_path(d->log, above)->parent)
-        if (!vector_push(&d->memory, &d->undefined, above))
+        if (!vector_push(d->memory, &d->undefined, above))
             return &empty_stack;
     if (!known[above].length)
         known[above] = empty_stack;
@@ -165,7 +167,7 @@ define_new_path(definitions *d, uint32_t path)
 uint32_t
 define_allocation_stack(definitions *d, uint32_t call_stack, uint32_t viewer_type, uint32_t size)
 {
-    uint32_t shape = intmap_number(&d->memory, &d->shapes, intmap_pair(viewer_type, size));
+    uint32_t shape = intmap_number(d->memory, &d->shapes, intmap_pair(viewer_type, size));
     uint32_t id = intmap_get(&d->allocation_stacks, intmap_pair(call_stack, shape));
     if (id)
         return id;
@@ -175,6 +177,6 @@ define_allocation_stack(definitions *d, uint32_t call_stack, uint32_t viewer_typ
     if (call_stack)
         put_number(d->out, call_stack);
     end_line(d->out);
-    intmap_put(&d->memory, &d->allocation_stacks, intmap_pair(call_stack, shape), id);
+    intmap_put(d->memory, &d->allocation_stacks, intmap_pair(call_stack, shape), id);
     return id;
 }

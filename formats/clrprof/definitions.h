@@ -21,7 +21,7 @@ defined_path ready_to_copy(uint32_t stack);
 typedef struct {
     const mprof_log *log;
     text *out;
-    budget memory; /* only to notice a failure: all here is smaller than the model */
+    budget *memory;                             /* the log's, in which a failure shows */
     VECTOR(uint32_t) modules, types, functions; /* the viewer's id by ours, or 0 */
     VECTOR(defined_path) paths;
     VECTOR(uint32_t) stack_depths; /* by the viewer's id */

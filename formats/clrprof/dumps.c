@@ -121,7 +121,7 @@ write_dump(clrprof_writer *w, const mprof_pause *pause)
     if (brings_to_life)
         write_tick(w, pause->time);
     if (!(chosen || brings_to_life) ||
-        !vector_reserve(&w->defined.memory, &w->shot_addresses, shot->object_count))
+        !vector_reserve(w->defined.memory, &w->shot_addresses, shot->object_count))
         return;
     introduce_objects(w, shot, brings_to_life);
     w->shot_was_introduced |= brings_to_life;

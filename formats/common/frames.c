@@ -3,27 +3,26 @@
 #include "lib/support/escape.h"
 
 #include <glib.h>
+#include <mprof/budget.h>
 
 bool
 frame_table_init(frame_table *table, const mprof_log *log, speller spell)
 {
     const mprof_summary *summary = mprof_log_summary(log);
-    *table = (frame_table){log, spell, .first_thread = (size_t)summary->methods + 1};
+    *table = (frame_table){log, mprof_log_budget(log), spell,
+                           .first_thread = (size_t)summary->methods + 1};
     size_t most = table->first_thread + summary->threads + 1;
-    table->known = g_try_new0(frame *, most);
-    table->frames = g_try_new(frame, most);
+    table->known = budget_alloc(table->memory, most, sizeof(frame *));
+    table->frames = budget_alloc(table->memory, most, sizeof(frame));
     return table->known && table->frames;
 }
 
 void
 frame_table_clear(frame_table *table)
 {
-    for (uint32_t i = 0; i < table->count; i++) {
-        g_free(table->frames[i].name);
-        g_free(table->frames[i].module);
-    }
-    g_free(table->known);
-    g_free(table->frames);
+    string_pool_clear(table->memory, &table->names);
+    budget_free(table->memory, table->known);
+    budget_free(table->memory, table->frames);
     *table = (frame_table){0};
 }
 
@@ -32,9 +31,12 @@ add_frame(frame_table *table, const char *name, const char *module)
 {
     frame *f = &table->frames[table->count];
     f->number = table->count++;
-    f->name = table->spell(*name ? name : "[unnamed]");
+    f->name =
+        string_pool_take(table->memory, &table->names, table->spell(*name ? name : "[unnamed]"));
     f->name_length = strlen(f->name);
-    f->module = module && *module ? table->spell(module) : NULL;
+    f->module = module && *module
+                    ? string_pool_take(table->memory, &table->names, table->spell(module))
+                    : NULL;
     return f;
 }
 

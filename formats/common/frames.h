@@ -2,7 +2,7 @@
 #ifndef FORMATS_COMMON_FRAMES_H
 #define FORMATS_COMMON_FRAMES_H
 
-#include "lib/support/budget.h"
+#include "lib/support/string_pool.h"
 #include "lib/support/text.h"
 
 #include <mprof/log.h>
@@ -14,13 +14,15 @@ typedef char *(*speller)(const char *name);
 typedef struct {
     uint32_t number; /* from 0 */
     size_t name_length;
-    char *name;
-    char *module; /* NULL if unknown */
+    const char *name;
+    const char *module; /* NULL if unknown */
 } frame;
 
 typedef struct {
     const mprof_log *log;
+    budget *memory; /* the log's */
     speller spell;
+    string_pool names;
     size_t first_thread; /* in known, which has the methods first */
     frame **known;
     frame *frames; /* by number; they never move */

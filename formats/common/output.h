@@ -3,8 +3,10 @@
 #ifndef FORMATS_COMMON_OUTPUT_H
 #define FORMATS_COMMON_OUTPUT_H
 
+#include "lib/support/budget.h"
 #include "lib/support/text.h"
 
+#include <mprof/budget.h>
 #include <mprof/emitter.h>
 
 static inline void
@@ -38,10 +40,19 @@ events_of_kind(const mprof_summary *summary, size_t kind)
     return kind < summary->kind_count ? summary->kinds[kind].events : 0;
 }
 
+/* For all that grows with the log. NULL in the release() of a job that never ran. */
+static inline budget *
+job_budget(const mprof_job *job)
+{
+    return job->log ? mprof_log_budget(job->log) : NULL;
+}
+
 static inline mprof_status
 fail_without_memory(mprof_job *job)
 {
-    return mprof_fail(job->error, MPROF_ERROR_LIMIT, "there is no memory left to write the output");
+    return mprof_fail(
+        job->error, MPROF_ERROR_LIMIT,
+        "writing the output needs more than the system or the limit max-memory allows");
 }
 
 #endif

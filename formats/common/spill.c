@@ -44,7 +44,7 @@ spill_push(spill_file *file, spill_stack *stack, timed_call call)
         return;
     if (stack->top.count == BLOCK_CALLS && !write_top(file, stack))
         file->failure = errno ? errno : EIO;
-    else if (!vector_push(NULL, &stack->top, call))
+    else if (!vector_push(file->memory, &stack->top, call))
         file->failure = ENOMEM;
 }
 
@@ -60,9 +60,9 @@ spill_pop(spill_file *file, spill_stack *stack, timed_call *call)
 }
 
 void
-spill_stack_clear(spill_stack *stack)
+spill_stack_clear(const spill_file *file, spill_stack *stack)
 {
-    vector_clear(NULL, &stack->top);
+    vector_clear(file->memory, &stack->top);
     stack->block_below = 0;
 }
 

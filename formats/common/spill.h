@@ -15,6 +15,7 @@ typedef struct {
 /* All zeros is a file that is not yet open. */
 typedef struct {
     FILE *stream;
+    budget *memory; /* for the tops */
     uint64_t block_count;
     int failure; /* the first errno, after which calls are lost */
 } spill_file;
@@ -29,7 +30,7 @@ void spill_push(spill_file *file, spill_stack *stack, timed_call call);
 /* False if the stack is empty, or the file has failed. */
 bool spill_pop(spill_file *file, spill_stack *stack, timed_call *call);
 
-void spill_stack_clear(spill_stack *stack);
+void spill_stack_clear(const spill_file *file, spill_stack *stack);
 void spill_file_close(spill_file *file);
 
 #endif

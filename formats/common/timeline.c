@@ -25,8 +25,9 @@ timeline_begin(mprof_job *job, timeline *t)
 {
     const mprof_summary *summary = mprof_log_summary(job->log);
     t->log = job->log;
+    t->file.memory = job_budget(job);
     t->origin = MIN(summary->first_time, 0);
-    if (!vector_extend(NULL, &t->threads, (size_t)summary->threads + 1))
+    if (!vector_extend(t->file.memory, &t->threads, (size_t)summary->threads + 1))
         return fail_without_memory(job);
     for (uint32_t id = summary->threads; id; id--)
         t->threads.items[mprof_log_thread(t->log, id)->number].id = id;
@@ -96,11 +97,11 @@ timeline_open_thread(timeline *t, size_t number)
             continue;
         while (callers.count && callers.items[callers.count - 1].depth >= call.depth)
             spill_push(&t->file, &t->ordered, callers.items[--callers.count]);
-        if (more && !vector_push(NULL, &callers, call))
+        if (more && !vector_push(t->file.memory, &callers, call))
             t->file.failure = ENOMEM;
     }
-    vector_clear(NULL, &callers);
-    spill_stack_clear(ended);
+    vector_clear(t->file.memory, &callers);
+    spill_stack_clear(&t->file, ended);
 }
 
 bool
@@ -112,6 +113,8 @@ timeline_next(timeline *t, timed_call *call)
 mprof_status
 timeline_report(mprof_job *job, const timeline *t)
 {
+    if (t->file.failure == ENOMEM)
+        return fail_without_memory(job);
     if (t->file.failure)
         return mprof_fail(job->error, MPROF_ERROR_IO,
                           "cannot keep the timeline's calls in a temporary file in %s: %s",
@@ -138,8 +141,8 @@ void
 timeline_clear(timeline *t)
 {
     for (size_t i = 0; i < t->threads.count; i++)
-        spill_stack_clear(&t->threads.items[i].ended);
-    vector_clear(NULL, &t->threads);
-    spill_stack_clear(&t->ordered);
+        spill_stack_clear(&t->file, &t->threads.items[i].ended);
+    vector_clear(t->file.memory, &t->threads);
+    spill_stack_clear(&t->file, &t->ordered);
     spill_file_close(&t->file);
 }

@@ -21,8 +21,8 @@ tally_add(report *r, tally *t, uint32_t stack, const mprof_typed_cost *cost)
     uint32_t position = intmap_get(&t->position_of, key);
     if (!position) {
         position = (uint32_t)t->list.count + 1;
-        if (!vector_push(&r->memory, &t->list, (allocated){.type = cost->type, .stack = stack}) ||
-            !intmap_put(&r->memory, &t->position_of, key, position))
+        if (!vector_push(r->memory, &t->list, (allocated){.type = cost->type, .stack = stack}) ||
+            !intmap_put(r->memory, &t->position_of, key, position))
             return;
     }
     t->list.items[position - 1].bytes += cost->amount;
@@ -47,7 +47,7 @@ write_tally(report *r, tally *t, uint64_t all_bytes, const call_tree *stacks)
     json_break(&r->json);
     json_count(&r->json, stacks ? "stack_count" : "type_count", t->list.count);
     json_open(&r->json, stacks ? "stacks" : "types", '[');
-    rough_share *weights = budget_alloc(&r->memory, t->list.count, sizeof *weights);
+    rough_share *weights = budget_alloc(r->memory, t->list.count, sizeof *weights);
     size_t count = weights ? t->list.count : 0;
     for (size_t i = 0; i < count; i++)
         weights[i] = rough_share_of(t->list.items[i].bytes, all_bytes);
@@ -65,9 +65,9 @@ write_tally(report *r, tally *t, uint64_t all_bytes, const call_tree *stacks)
         json_close(&r->json, '}');
     }
     json_close(&r->json, ']');
-    budget_free(&r->memory, weights);
-    intmap_clear(&r->memory, &t->position_of);
-    vector_clear(&r->memory, &t->list);
+    budget_free(r->memory, weights);
+    intmap_clear(r->memory, &t->position_of);
+    vector_clear(r->memory, &t->list);
 }
 
 void

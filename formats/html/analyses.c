@@ -33,7 +33,7 @@ report_analyses(report *r)
         else if (error.status != MPROF_ERROR_LIMIT)
             text_json_string(&r->out, error.message);
         else
-            r->memory.exceeded = true;
+            r->memory->exceeded = true;
         mprof_table_free(table);
     }
     json_close(&r->json, '}');

@@ -17,7 +17,7 @@ write_data(report *r)
     report_summary(r);
     report_analyses(r);
     report_heap_history(r);
-    if (call_tree_build(&stacks, r->profile, &r->memory, CALL_TREE_EVERY_FRAME)) {
+    if (call_tree_build(&stacks, r->profile, r->memory, CALL_TREE_EVERY_FRAME)) {
         report_scopes(r, &stacks);
         report_allocations(r, &stacks);
     }
@@ -88,15 +88,13 @@ html_finish(mprof_job *job)
 {
     report *r = job->state;
     r->profile = job->profile;
-    r->memory.limit = SIZE_MAX; /* all of it is in proportion to the profile, which has a limit */
-    r->names = (page_names){.log = job->log, .memory = &r->memory};
+    r->memory = job_budget(job);
+    r->names = (page_names){.log = job->log, .memory = r->memory};
     output_init(&r->out, job);
     heapshot_warn_if_at_shutdown(job);
     write_page(r);
     page_names_clear(&r->names);
-    if (r->memory.exceeded)
-        return mprof_fail(job->error, MPROF_ERROR_LIMIT, "not enough memory for the HTML report");
-    return MPROF_OK;
+    return r->memory->exceeded ? fail_without_memory(job) : MPROF_OK;
 }
 
 const mprof_emitter html_emitter = {

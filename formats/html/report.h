@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     const mprof_profile *profile;
-    budget memory;
+    budget *memory;
     page_names names;
     pause_history pauses;
     json json;

@@ -79,7 +79,7 @@ costs_of(const grouping *g, mprof_metric metric, bool total)
 static rough_share *
 weigh_groups(report *r, const metric_list *metrics, const grouping *g)
 {
-    rough_share *weights = budget_alloc(&r->memory, g->count, sizeof *weights);
+    rough_share *weights = budget_alloc(r->memory, g->count, sizeof *weights);
     for (size_t m = 0; weights && m < metrics->count; m++) {
         uint64_t *totals = costs_of(g, metrics->items[m], true);
         for (size_t group = 0; totals && group < g->count; group++) {
@@ -87,7 +87,7 @@ weigh_groups(report *r, const metric_list *metrics, const grouping *g)
             if (node_of(g, group).depth <= MOST_DEPTH)
                 weights[group] = MAX(weights[group], share);
         }
-        budget_free(&r->memory, totals);
+        budget_free(r->memory, totals);
     }
     return weights;
 }
@@ -97,7 +97,7 @@ static uint32_t *
 choose_rows(report *r, const metric_list *metrics, const grouping *g, size_t most)
 {
     rough_share *weights = weigh_groups(r, metrics, g);
-    uint32_t *row_of = weights ? budget_alloc(&r->memory, g->count, sizeof *row_of) : NULL;
+    uint32_t *row_of = weights ? budget_alloc(r->memory, g->count, sizeof *row_of) : NULL;
     if (row_of) {
         keep_heaviest(weights + 1, g->count - 1, most - 1);
         uint32_t rows = row_of[0] = 1;
@@ -105,7 +105,7 @@ choose_rows(report *r, const metric_list *metrics, const grouping *g, size_t mos
             if (weights[group] && row_of[node_of(g, group).parent])
                 row_of[group] = ++rows;
     }
-    budget_free(&r->memory, weights);
+    budget_free(r->memory, weights);
     return row_of;
 }
 
@@ -115,13 +115,13 @@ sum_rows(report *r, const metric_list *metrics, const grouping *g, const uint32_
          size_t most)
 {
     size_t columns = 2 * metrics->count;
-    uint64_t *sums = budget_alloc(&r->memory, most * columns, sizeof *sums);
+    uint64_t *sums = budget_alloc(r->memory, most * columns, sizeof *sums);
     for (size_t column = 0; sums && column < columns; column++) {
         uint64_t *costs = costs_of(g, metrics->items[column / 2], column % 2);
         for (size_t group = 0; costs && group < g->count; group++)
             if (row_of[group])
                 sums[(row_of[group] - 1) * columns + column] = costs[place_of(g, group)];
-        budget_free(&r->memory, costs);
+        budget_free(r->memory, costs);
     }
     return sums;
 }
@@ -147,8 +147,8 @@ write_groups(report *r, const metric_list *metrics, const grouping *g, size_t mo
         json_close(&r->json, ']');
     }
     json_close(&r->json, ']');
-    budget_free(&r->memory, sums);
-    budget_free(&r->memory, row_of);
+    budget_free(r->memory, sums);
+    budget_free(r->memory, row_of);
 }
 
 /* Thread 0 is all of them. */
@@ -163,13 +163,13 @@ write_scope(report *r, const metric_list *metrics, const call_tree *tree, uint32
     intmap numbers = {0};
     VECTOR(uint32_t) methods = {0};
     for (const call_node *n = tree->nodes.items; n < tree->nodes.items + tree->nodes.count; n++)
-        if (intmap_number(&r->memory, &numbers, n->method) > methods.count)
-            (void)vector_push(&r->memory, &methods, n->method);
-    intmap_clear(&r->memory, &numbers);
+        if (intmap_number(r->memory, &numbers, n->method) > methods.count)
+            (void)vector_push(r->memory, &methods, n->method);
+    intmap_clear(r->memory, &numbers);
     if (methods.count)
         write_groups(r, metrics, &(grouping){tree, methods.items, methods.count},
                      MIN(most_nodes, MOST_METHODS));
-    vector_clear(&r->memory, &methods);
+    vector_clear(r->memory, &methods);
     json_close(&r->json, '}');
 }
 
@@ -199,8 +199,8 @@ find_threads(report *r, const metric_list *metrics, const call_tree *stacks, thr
             end++;
         path_run run = {stacks->run.paths + start, end - start};
         rough_share share = run.paths[0] ? weigh_thread(r, metrics, run.paths[0]) : 0;
-        if (share && vector_push(&r->memory, &threads->runs, run))
-            (void)vector_push(&r->memory, &threads->weights, share);
+        if (share && vector_push(r->memory, &threads->runs, run))
+            (void)vector_push(r->memory, &threads->weights, share);
     }
 }
 
@@ -228,7 +228,7 @@ write_thread_scopes(report *r, const metric_list *metrics, thread_list *threads)
         path_run run = threads->runs.items[i];
         call_tree stacks = {0};
         if (threads->weights.items[i] &&
-            call_tree_build_run(&stacks, r->profile, run, &r->memory, CALL_TREE_EVERY_FRAME)) {
+            call_tree_build_run(&stacks, r->profile, run, r->memory, CALL_TREE_EVERY_FRAME)) {
             json_break(&r->json);
             write_scope(r, metrics, &stacks, mprof_log_path(log, run.paths[0])->thread, most_nodes);
         }
@@ -249,6 +249,6 @@ report_scopes(report *r, const call_tree *stacks)
     write_thread_scopes(r, &metrics, &threads);
     json_close(&r->json, ']');
     json_break(&r->json);
-    vector_clear(&r->memory, &threads.runs);
-    vector_clear(&r->memory, &threads.weights);
+    vector_clear(r->memory, &threads.runs);
+    vector_clear(r->memory, &threads.weights);
 }

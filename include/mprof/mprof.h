@@ -3,6 +3,7 @@
 #define MPROF_MPROF_H
 
 #include <mprof/analysis.h>
+#include <mprof/budget.h>
 #include <mprof/emitter.h>
 #include <mprof/event.h>
 #include <mprof/heap.h>

@@ -35,7 +35,9 @@ typedef ptrdiff_t (*mprof_read_function)(void *user, void *buffer, size_t size);
  *   force            Try the newest layout on a newer data version.
  *   jobs=N           Threads to use. The default is up to 4. Results are the same.
  *                    A pipe or callback is read on the caller's thread alone.
- *   max-memory=SIZE  Bounds the model and, separately, the spool. "512M"; default 8G.
+ *   max-memory=SIZE  Bounds the memory of the reader, its pipeline and an analysis
+ *                    together (see budget.h) and, separately, the spool on disk.
+ *                    "512M"; default 8G.
  *
  * A pipeline sets order and stacks for itself. A descriptor is read from its
  * position and left open. Memory must outlive the reader. */

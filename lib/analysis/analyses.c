@@ -1,11 +1,11 @@
 #include "lib/analysis/analyses.h"
 
 #include "lib/analysis/growth.h"
-#include "lib/profile/profile.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
 
 #include <glib.h>
+#include <mprof/budget.h>
 #include <mprof/emitter.h>
 #include <string.h>
 
@@ -130,7 +130,7 @@ mprof_analyse(const mprof_profile *profile, const char *analysis, const char *co
     }
     if (!profile)
         return fail_without_profile(error);
-    table *t = table_new(profile_budget(profile));
+    table *t = table_new(mprof_log_budget(profile->log));
     return table_finish(t, (id == TOP ? analyse_top : analyse_leaks)(t, profile, &r, error), error);
 }
 
@@ -143,6 +143,6 @@ mprof_compare(const mprof_profile *before, const mprof_profile *after, const cha
         return NULL;
     if (!before || !after)
         return fail_without_profile(error);
-    table *t = table_new(profile_budget(after));
+    table *t = table_new(mprof_log_budget(after->log));
     return table_finish(t, analyse_diff(t, before, after, &r, error), error);
 }

@@ -19,10 +19,11 @@ struct table {
 };
 
 table *
-table_new(const budget *like)
+table_new(const budget *of_log)
 {
     table *t = g_new0(table, 1);
-    t->budget.limit = like ? like->limit : SIZE_MAX;
+    t->budget.limit = of_log->limit;
+    t->budget.used = of_log->used;
     strings_init(&t->texts, &t->budget);
     table_column(t, COLUMN_NAME, 0);
     return t;

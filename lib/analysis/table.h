@@ -7,8 +7,9 @@
 
 typedef struct table table;
 
-/* The table starts with COLUMN_NAME. It outlives the budget, and so takes only its limit. */
-table *table_new(const budget *like);
+/* The table starts with COLUMN_NAME. It outlives the log's budget, and so has one of its own for
+ * what that has left. */
+table *table_new(const budget *of_log);
 /* For the analysis's working memory too: a failure on it fails the table. */
 budget *table_budget(table *t);
 /* Takes the table. Returns NULL if the status is a failure, or memory ran out. */

@@ -5,15 +5,13 @@
 void
 strings_init(string_table *table, budget *b)
 {
-    *table = (string_table){.budget = b,
-                            .bytes = g_string_chunk_new(4096),
-                            .seed = intmap_pair(g_random_int(), g_random_int())};
+    *table = (string_table){.budget = b, .seed = intmap_pair(g_random_int(), g_random_int())};
 }
 
 void
 strings_clear(string_table *table)
 {
-    g_string_chunk_free(table->bytes);
+    string_pool_clear(table->budget, &table->bytes);
     intmap_clear(table->budget, &table->places);
     vector_clear(table->budget, &table->entries);
 }
@@ -21,9 +19,7 @@ strings_clear(string_table *table)
 const char *
 strings_part(string_table *table, const char *start, const char *end)
 {
-    if (start == end || !budget_charge(table->budget, (size_t)(end - start) + 1))
-        return "";
-    return g_string_chunk_insert_len(table->bytes, start, end - start);
+    return string_pool_add(table->budget, &table->bytes, start, (size_t)(end - start));
 }
 
 static uint64_t

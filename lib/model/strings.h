@@ -3,7 +3,7 @@
 #define MODEL_STRINGS_H
 
 #include "lib/support/intmap.h"
-#include "lib/support/vector.h"
+#include "lib/support/string_pool.h"
 
 #include <glib.h>
 #include <stdint.h>
@@ -17,7 +17,7 @@ typedef struct {
  * log could fill one chain of a GHashTable. */
 typedef struct {
     budget *budget;
-    GStringChunk *bytes;
+    string_pool bytes;
     uint64_t seed;
     intmap places; /* by hash; one more than the place */
     VECTOR(string_entry) entries;

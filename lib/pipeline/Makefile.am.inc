@@ -1,4 +1,5 @@
 core_sources += \
+	lib/pipeline/budget.c \
 	lib/pipeline/declaration.c lib/pipeline/declaration.h \
 	lib/pipeline/destination.c lib/pipeline/destination.h \
 	lib/pipeline/filter.c lib/pipeline/filter.h \

@@ -7,6 +7,8 @@ support_sources += \
 	lib/support/options.c lib/support/options.h \
 	lib/support/os.c lib/support/os.h \
 	lib/support/ranges.c lib/support/ranges.h \
+	lib/support/sort.c \
+	lib/support/string_pool.c lib/support/string_pool.h \
 	lib/support/text.c lib/support/text.h \
 	lib/support/trie.c lib/support/trie.h \
 	lib/support/units.c lib/support/units.h \

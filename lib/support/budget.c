@@ -4,9 +4,12 @@
 
 #include <glib.h>
 
-enum { LARGE_BLOCK = 4 << 20 };
+enum {
+    LARGE_BLOCK = 4 << 20,
+    MALLOC_OVERHEAD = 16 /* its own header, and rounding */
+};
 
-/* Each block starts with its size, so that callers need not remember it. */
+/* Each block starts with what it was charged, so that callers need not remember it. */
 typedef struct {
     _Alignas(16) size_t bytes;
 } block_header;
@@ -44,7 +47,7 @@ static bool
 block_bytes(size_t count, size_t size, size_t *bytes)
 {
     return g_size_checked_mul(bytes, count, size) &&
-           g_size_checked_add(bytes, *bytes, sizeof(block_header));
+           g_size_checked_add(bytes, *bytes, sizeof(block_header) + MALLOC_OVERHEAD);
 }
 
 static void *
@@ -54,7 +57,7 @@ hand_out(budget *b, block_header *header, size_t bytes, size_t old_bytes)
     if (!header)
         return refuse(b);
     if (bytes >= LARGE_BLOCK)
-        os_advise_large_pages(header, bytes);
+        os_advise_large_pages(header, bytes - MALLOC_OVERHEAD);
     header->bytes = bytes;
     return header + 1;
 }
@@ -65,7 +68,7 @@ budget_alloc(budget *b, size_t count, size_t size)
     size_t bytes;
     if (!block_bytes(count, size, &bytes) || !budget_charge(b, bytes))
         return refuse(b);
-    return hand_out(b, g_try_malloc0(bytes), bytes, 0);
+    return hand_out(b, g_try_malloc0(bytes - MALLOC_OVERHEAD), bytes, 0);
 }
 
 void *
@@ -76,7 +79,7 @@ budget_resize(budget *b, void *block, size_t count, size_t size)
     size_t bytes;
     if (!block_bytes(count, size, &bytes) || !budget_charge(b, bytes))
         return refuse(b);
-    return hand_out(b, g_try_realloc(old, bytes), bytes, old_bytes);
+    return hand_out(b, g_try_realloc(old, bytes - MALLOC_OVERHEAD), bytes, old_bytes);
 }
 
 void

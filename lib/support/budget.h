@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* Threads may share one. A NULL budget has no limit. */
-typedef struct budget {
+typedef struct mprof_budget {
     size_t limit;
     atomic_size_t used;
     atomic_bool exceeded; /* stays set, so that one check can follow many allocations */

@@ -24,14 +24,3 @@ vector_zero_to(void *items, size_t *count, size_t wanted, size_t size)
     *count = wanted;
     return true;
 }
-
-void
-vector_sort_items(void *items, size_t count, size_t size,
-                  int (*compare)(const void *, const void *, void *), void *user)
-{
-    /* Newer GLibs deprecate this for g_sort_array(), which older ones lack. */
-    G_GNUC_BEGIN_IGNORE_DEPRECATIONS
-    if (count > 1)
-        g_qsort_with_data(items, (gint)count, size, compare, user);
-    G_GNUC_END_IGNORE_DEPRECATIONS
-}

@@ -1,5 +1,5 @@
 /* The known answers at the top of the programs in tests/workloads. */
-#include "lib/profile/profile.h"
+#include "lib/support/budget.h"
 #include "tests/analysis/answers.h"
 #include "tests/support/crafted_logs.h"
 #include "tests/support/real_logs.h"
@@ -162,14 +162,14 @@ a_lack_of_memory_at_any_point_is_an_error_and_never_a_short_table(G_GNUC_UNUSED 
     craft_hostile_names(w);
     g_autoptr(test_run) run =
         RUN(log_finish(w), .needs = MPROF_NEED_LEAKS | MPROF_NEED_TYPED_COSTS);
-    budget *memory = profile_budget(run->profile);
+    budget *memory = mprof_log_budget(run->log);
     for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
         answer full = {0};
         answer tight = {0};
         memory->limit = SIZE_MAX;
         full.table = analyse_or_compare(run->profile, requests[i], &full.error);
-        for (memory->limit = 0; !tight.table; memory->limit += 128) {
-            assert_true(!memory->limit || tight.error.status == MPROF_ERROR_LIMIT);
+        for (memory->limit = memory->used; !tight.table; memory->limit += 128) {
+            assert_true(memory->limit == memory->used || tight.error.status == MPROF_ERROR_LIMIT);
             tight = (answer){0};
             tight.table = analyse_or_compare(run->profile, requests[i], &tight.error);
         }

@@ -135,6 +135,38 @@ sorting_a_vector_keeps_equal_items_in_order(void **state G_GNUC_UNUSED)
     assert_memory_equal(items, ((int[]){15, 11, 13, 29, 21, 25}), sizeof items);
 }
 
+typedef struct {
+    uint32_t key, place, padding;
+} keyed;
+
+static int
+compare_keys(const void *left, const void *right, void *user G_GNUC_UNUSED)
+{
+    return COMPARE(((const keyed *)left)->key, ((const keyed *)right)->key);
+}
+
+static void
+sorting_is_stable_for_more_items_than_its_scratch_holds(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 9; round++) {
+        uint32_t count = (uint32_t)g_rand_int_range(random, 20000, 200000);
+        g_autofree keyed *items = g_new0(keyed, count);
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t keys[] = {g_rand_int(random), g_rand_int(random) % 7, (count - i) / 3};
+            items[i] = (keyed){keys[round % 3], i, 0};
+        }
+        vector_sort_items(items, count, sizeof *items, compare_keys, NULL);
+        g_autofree bool *seen = g_new0(bool, count);
+        for (uint32_t i = 0; i < count; i++) {
+            assert_false(seen[items[i].place]);
+            seen[items[i].place] = true;
+            assert_true(!i || intmap_pair(items[i - 1].key, items[i - 1].place) <
+                                  intmap_pair(items[i].key, items[i].place));
+        }
+    }
+}
+
 static void
 budget_allows_its_limit_and_no_more(void **state G_GNUC_UNUSED)
 {
@@ -168,6 +200,7 @@ main(void)
         cmocka_unit_test(full_vector_keeps_what_it_has),
         cmocka_unit_test(extending_a_vector_zeroes_only_the_new_items),
         cmocka_unit_test(sorting_a_vector_keeps_equal_items_in_order),
+        cmocka_unit_test(sorting_is_stable_for_more_items_than_its_scratch_holds),
         cmocka_unit_test(budget_allows_its_limit_and_no_more),
         cmocka_unit_test(sizes_that_wrap_are_refused),
     };

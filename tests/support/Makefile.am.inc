@@ -11,7 +11,7 @@ tests_libtestsupport_la_SOURCES = \
 	tests/support/real_logs.c tests/support/real_logs.h \
 	tests/support/run.c tests/support/run.h
 
-check_PROGRAMS += tests/support/make_log
+check_PROGRAMS += tests/support/make_log tests/support/peak_memory
 tests_support_make_log_LDADD = tests/libtestsupport.la $(GLIB_LIBS) $(ZLIB_LIBS)
 
 EXTRA_DIST += tests/support/harness.py

@@ -240,6 +240,58 @@ craft_paths(log_writer *w, unsigned count)
     end_main(w);
 }
 
+/* Every object is a root, so that each type grows by itself. */
+static void
+grow_types(log_writer *w, unsigned types, unsigned objects_per_shot, int name_width)
+{
+    g_autofree uint64_t *type_ids = g_new(uint64_t, types), *makers = g_new(uint64_t, types);
+    log_assembly(w, "app");
+    for (unsigned i = 0; i < types; i++) {
+        g_autofree char *type = g_strdup_printf("Demo.T%0*u", name_width, i);
+        g_autofree char *maker = g_strconcat(type, ":Make ()", NULL);
+        type_ids[i] = log_type(w, type);
+        makers[i] = log_method(w, maker);
+    }
+    begin_main(w);
+    w->tick = MICROSECOND;
+    for (unsigned made = 0; made < SHOTS * objects_per_shot;) {
+        for (unsigned end = made + objects_per_shot; made < end; made++) {
+            log_call_event(w, LOG_ENTER, makers[made % types]);
+            log_alloc(w, type_ids[made % types], node_address(MAJOR_HEAP, made), NODE_SIZE);
+            log_call_event(w, LOG_LEAVE, makers[made % types]);
+        }
+        log_pause_begin(w, 1);
+        log_heap_start(w);
+        for (unsigned i = 0; i < made; i++) {
+            uint64_t object = node_address(MAJOR_HEAP, i);
+            log_roots(w, &(log_root){.object = object, .slot = STATIC_FIELDS}, 1);
+            log_heap_object(w, type_ids[i % types], object, NODE_SIZE, 1,
+                            &(log_reference){16, object}, 1);
+        }
+        log_heap_end(w);
+        log_pause_end(w, 1);
+    }
+    end_main(w);
+}
+
+void
+craft_types(log_writer *w, unsigned count)
+{
+    grow_types(w, count, count, 0);
+}
+
+void
+craft_objects(log_writer *w, unsigned count)
+{
+    grow_types(w, 1, count / SHOTS, 0);
+}
+
+void
+craft_long_names(log_writer *w, unsigned count)
+{
+    grow_types(w, count, count, 8200 - (int)strlen("Demo.T"));
+}
+
 void
 craft_long_call(log_writer *w, unsigned seconds)
 {

@@ -20,6 +20,12 @@ void craft_threads(log_writer *w, unsigned count);
 void craft_methods(log_writer *w, unsigned count);
 /* Up to a million calls of 1 µs, each on a path of its own, of a thousand methods. */
 void craft_paths(log_writer *w, unsigned count);
+/* Three heap shots, between which that many types gain an object, each made by its own method. */
+void craft_types(log_writer *w, unsigned count);
+/* The same with one type, of which the last shot has that many objects. */
+void craft_objects(log_writer *w, unsigned count);
+/* As craft_types(), with names of 8,200 bytes. */
+void craft_long_names(log_writer *w, unsigned count);
 /* "Demo:Main ()" calls "Demo:Slow ()" once, for that long. */
 void craft_long_call(log_writer *w, unsigned seconds);
 /* A few hundred seeded events that contradict one another, with some damage. */

@@ -14,6 +14,9 @@ static const struct recipe {
     {"threads", 1000, .with_number = craft_threads},
     {"methods", 10000, .with_number = craft_methods},
     {"paths", 10000, .with_number = craft_paths},
+    {"types", 10000, .with_number = craft_types},
+    {"objects", 10000, .with_number = craft_objects},
+    {"long-names", 100, .with_number = craft_long_names},
     {"long-call", 3600, .with_number = craft_long_call},
     {"nonsense", 0, .with_number = craft_nonsense},
 };

@@ -70,7 +70,9 @@ run_analysis(const arguments *args)
         status = input_open(&second, args, second_path, NULL);
     if (status == STATUS_DONE)
         status = read_profile(&first, needs);
-    if (status == STATUS_DONE && second_path)
+    if (status == STATUS_DONE && second_path) {
+        input_count_memory_of(&second, &first);
         status = read_profile(&second, needs);
+    }
     return status == STATUS_DONE ? answer(&first, &second, options) : status;
 }

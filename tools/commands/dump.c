@@ -66,8 +66,10 @@ dump_as_filed(const arguments *args, replay *piped)
         status = fail_to_copy();
     if (status == STATUS_DONE)
         status = input_open(&second, args, args->operands[0], NULL);
-    if (status == STATUS_DONE)
+    if (status == STATUS_DONE) {
+        input_count_memory_of(&second, &first);
         status = read_events(&second, mprof_reader_log(first.reader));
+    }
     return status == STATUS_DONE ? input_conclude(&first, "Printed", "") : status;
 }
 

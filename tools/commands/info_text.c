@@ -94,13 +94,27 @@ rows_to_show(size_t count)
 }
 
 static void
-print_list(grid *g, size_t count)
+print_list(grid *g, size_t count, void (*add_row)(grid *, size_t, const void *), const void *items)
 {
+    if (!count)
+        return;
     text_char(output(), '\n');
-    grid_print(g);
+    grid_print_rows(g, rows_to_show(count), add_row, items);
     if (count > rows_to_show(count))
         text_printf(output(), "and %s more, which --json lists\n",
                     format_count(count - rows_to_show(count)).text);
+}
+
+static void
+add_heapshot(grid *g, size_t index, const void *shots)
+{
+    const mprof_heapshot_totals *shot = (const mprof_heapshot_totals *)shots + index;
+    g_autofree char *number =
+        g_strconcat(shot->at_shutdown ? "(at shutdown) " : "", format_count(index + 1).text, NULL);
+    grid_cell(g, number);
+    grid_cell(g, format_moment(shot->time).text);
+    grid_cell(g, format_count(shot->objects).text);
+    grid_cell(g, format_bytes(shot->bytes).text);
 }
 
 static void
@@ -111,17 +125,19 @@ print_heapshots(const mprof_summary *summary)
     grid_column(g, "At", GRID_NUMBER);
     grid_column(g, "Objects", GRID_NUMBER);
     grid_column(g, "Size", GRID_NUMBER);
-    for (size_t i = 0; i < rows_to_show(summary->heapshot_count); i++) {
-        g_autofree char *number =
-            g_strconcat(summary->heapshots[i].at_shutdown ? "(at shutdown) " : "",
-                        format_count(i + 1).text, NULL);
-        grid_cell(g, number);
-        grid_cell(g, format_moment(summary->heapshots[i].time).text);
-        grid_cell(g, format_count(summary->heapshots[i].objects).text);
-        grid_cell(g, format_bytes(summary->heapshots[i].bytes).text);
-    }
-    if (summary->heapshot_count)
-        print_list(g, summary->heapshot_count);
+    print_list(g, summary->heapshot_count, add_heapshot, summary->heapshots);
+}
+
+static void
+add_thread(grid *g, size_t index, const void *threads)
+{
+    const mprof_thread *thread = ((void *const *)threads)[index];
+    g_autofree char *number = g_strdup_printf("%u", thread->number);
+    grid_cell(g, number);
+    grid_cell(g, format_moment(thread->first_time).text);
+    grid_cell(g, format_moment(thread->last_time).text);
+    grid_styled_cell(g, thread->of_profiler ? STYLE_FAINT : STYLE_PLAIN, "",
+                     thread->name ? thread->name : "");
 }
 
 static void
@@ -133,17 +149,7 @@ print_threads(const input *in)
     grid_column(g, "From", GRID_NUMBER);
     grid_column(g, "To", GRID_NUMBER);
     grid_column(g, "Name", GRID_NAME);
-    for (size_t i = 0; i < rows_to_show(threads->len); i++) {
-        const mprof_thread *thread = threads->pdata[i];
-        g_autofree char *number = g_strdup_printf("%u", thread->number);
-        grid_cell(g, number);
-        grid_cell(g, format_moment(thread->first_time).text);
-        grid_cell(g, format_moment(thread->last_time).text);
-        grid_styled_cell(g, thread->of_profiler ? STYLE_FAINT : STYLE_PLAIN, "",
-                         thread->name ? thread->name : "");
-    }
-    if (threads->len)
-        print_list(g, threads->len);
+    print_list(g, threads->len, add_thread, threads->pdata);
 }
 
 static void
@@ -160,8 +166,10 @@ print_kinds(const mprof_summary *summary)
         grid_cell(g, format_count(summary->kinds[kind].events).text);
         grid_cell(g, format_bytes(summary->kinds[kind].bytes).text);
     }
-    if (summary->events)
-        print_list(g, 0);
+    if (summary->events) {
+        text_char(output(), '\n');
+        grid_print(g);
+    }
 }
 
 static void

@@ -20,6 +20,7 @@ typedef struct {
 struct grid {
     GArray *columns;
     GArray *cells; /* the titles are the first row */
+    bool measured;
 };
 
 static void
@@ -33,7 +34,7 @@ clear_cell(void *element)
 grid *
 grid_new(void)
 {
-    grid *g = g_new(grid, 1);
+    grid *g = g_new0(grid, 1);
     g->columns = g_array_new(FALSE, FALSE, sizeof(column));
     g->cells = g_array_new(FALSE, FALSE, sizeof(cell));
     g_array_set_clear_func(g->cells, clear_cell);
@@ -59,7 +60,8 @@ grid_styled_cell(grid *g, style look, const char *lead, const char *content)
 {
     cell c = {escape_line(lead), escape_line(content), look, false};
     column *above = column_at(g, g->cells->len % g->columns->len);
-    above->width = MAX(above->width, display_width(c.lead) + display_width(c.content));
+    if (!g->measured)
+        above->width = MAX(above->width, display_width(c.lead) + display_width(c.content));
     g_array_append_val(g->cells, c);
 }
 
@@ -167,4 +169,22 @@ grid_print(grid *g)
         fit(g, output_width());
     for (guint i = 0; i < g->cells->len; i += g->columns->len)
         print_row(g, &g_array_index(g->cells, cell, i));
+}
+
+void
+grid_print_rows(grid *g, size_t count, void (*add_row)(grid *g, size_t row, const void *user),
+                const void *user)
+{
+    guint titles = g->columns->len;
+    for (size_t row = 0; row < count; row++) {
+        add_row(g, row, user);
+        g_array_set_size(g->cells, titles);
+    }
+    grid_print(g);
+    g->measured = true;
+    for (size_t row = 0; row < count; row++) {
+        add_row(g, row, user);
+        print_row(g, &g_array_index(g->cells, cell, titles));
+        g_array_set_size(g->cells, titles);
+    }
 }

@@ -23,5 +23,9 @@ void grid_styled_cell(grid *g, style look, const char *lead, const char *content
 /* For the last column: it is wrapped instead of shortened. */
 void grid_sentence_cell(grid *g, style look, const char *lead, const char *content);
 void grid_print(grid *g);
+/* For rows whose number the log decides. Each is added twice, to be measured and to be printed,
+ * and none is kept. */
+void grid_print_rows(grid *g, size_t count, void (*add_row)(grid *g, size_t row, const void *user),
+                     const void *user);
 
 #endif

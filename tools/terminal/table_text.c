@@ -6,16 +6,11 @@
 enum { DEEPEST_INDENT = 12 };
 
 /* The names come last, since they alone can be long. */
-static GArray *
-shown_columns(const mprof_table *table)
+static bool
+is_shown(const mprof_column *column, int among_names)
 {
-    GArray *shown = g_array_new(FALSE, FALSE, sizeof(size_t));
-    for (int names = 0; names <= 1; names++)
-        for (size_t i = 0; i < table->column_count; i++)
-            if (!(table->columns[i].flags & MPROF_COLUMN_DETAIL) &&
-                (table->columns[i].type == MPROF_COLUMN_TEXT) == names)
-                g_array_append_val(shown, i);
-    return shown;
+    return !(column->flags & MPROF_COLUMN_DETAIL) &&
+           (column->type == MPROF_COLUMN_TEXT) == among_names;
 }
 
 static short_text
@@ -61,27 +56,33 @@ add_name(grid *g, const mprof_row *row, const char *name, bool has_children)
 }
 
 static void
-print_rows(const mprof_table *table)
+add_row(grid *g, size_t index, const void *user)
 {
-    g_autoptr(GArray) shown = shown_columns(table);
-    g_autoptr(grid) g = grid_new();
-    for (guint i = 0; i < shown->len; i++) {
-        const mprof_column *column = &table->columns[g_array_index(shown, size_t, i)];
-        grid_column(g, column->title, column->type == MPROF_COLUMN_TEXT ? GRID_NAME : GRID_NUMBER);
-    }
-    for (size_t r = 0; r < table->row_count; r++) {
-        const mprof_row *row = &table->rows[r];
-        for (guint i = 0; i < shown->len; i++) {
-            size_t at = g_array_index(shown, size_t, i);
-            if (!row->cells[at].known)
+    const mprof_table *table = user;
+    const mprof_row *row = &table->rows[index];
+    for (int names = 0; names <= 1; names++) {
+        for (size_t i = 0; i < table->column_count; i++) {
+            if (!is_shown(&table->columns[i], names))
+                continue;
+            if (!row->cells[i].known)
                 grid_cell(g, "");
-            else if (table->columns[at].type != MPROF_COLUMN_TEXT)
-                add_number(g, &table->columns[at], row->cells[at].number);
+            else if (!names)
+                add_number(g, &table->columns[i], row->cells[i].number);
             else
-                add_name(g, row, row->cells[at].text, r + 1 < table->row_count && row[1].depth);
+                add_name(g, row, row->cells[i].text, index + 1 < table->row_count && row[1].depth);
         }
     }
-    grid_print(g);
+}
+
+static void
+print_rows(const mprof_table *table)
+{
+    g_autoptr(grid) g = grid_new();
+    for (int names = 0; names <= 1; names++)
+        for (size_t i = 0; i < table->column_count; i++)
+            if (is_shown(&table->columns[i], names))
+                grid_column(g, table->columns[i].title, names ? GRID_NAME : GRID_NUMBER);
+    grid_print_rows(g, table->row_count, add_row, table);
 }
 
 void
