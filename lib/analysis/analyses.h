@@ -1,4 +1,4 @@
-/* The analyses. Each fills in a table; a lack of memory shows there, not in the status. */
+/* What an analysis is. Each is one file or folder, and one entry in analyses[]. */
 #ifndef ANALYSIS_ANALYSES_H
 #define ANALYSIS_ANALYSES_H
 
@@ -15,31 +15,34 @@ typedef struct {
     size_t limit;
     const char *fail_over; /* as typed, or NULL */
     uint64_t threshold;    /* bytes for leaks, millionths for diff */
+    uint32_t needs;        /* beyond a profile */
 } request;
 
-typedef struct {
+typedef struct analysis {
     const char *name;
     const char *keys[5];
+    /* Finds by, limit and fail_over read. Reads the other options, and sets the needs. */
+    mprof_status (*configure)(request *asked, const char *const *options, mprof_error *error);
     const gatherer *gatherer; /* or NULL */
+    /* One of the two fills in the table. A lack of memory shows there, not in the status. */
+    mprof_status (*answer)(table *t, const mprof_profile *profile, const request *asked,
+                           mprof_error *error);
+    mprof_status (*compare)(table *t, const mprof_profile *before, const mprof_profile *after,
+                            const request *asked, mprof_error *error);
 } analysis;
 
-extern const analysis analyses[];
-extern const size_t analysis_count;
+extern const analysis top_analysis, leaks_analysis, diff_analysis;
+/* Ends with NULL. */
+extern const analysis *const analyses[];
+
+/* Fails with what an option should be. */
+mprof_status refuse_option(const char *const *options, const char *key, const char *wanted,
+                           mprof_error *error);
 
 static inline size_t
 request_limit(const request *asked, size_t one_screen)
 {
     return asked->has_limit ? asked->limit : one_screen;
 }
-
-mprof_status analyse_top(table *t, const mprof_profile *profile, const request *asked,
-                         mprof_error *error);
-/* Its part for allocations, exceptions and locks. */
-void top_types(table *t, const call_tree *tree, const ranking *by, const request *asked);
-
-mprof_status analyse_leaks(table *t, const mprof_profile *profile, const request *asked,
-                           mprof_error *error);
-mprof_status analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after,
-                          const request *asked, mprof_error *error);
 
 #endif

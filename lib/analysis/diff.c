@@ -304,9 +304,9 @@ unequal_option(const source *s, const mprof_profile *before, const mprof_profile
     return NULL;
 }
 
-mprof_status
-analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after,
-             const request *asked, mprof_error *error)
+static mprof_status
+compare(table *t, const mprof_profile *before, const mprof_profile *after, const request *asked,
+        mprof_error *error)
 {
     const ranking *by = asked->by ? asked->by : ranking_default(before, after, error);
     if (!by)
@@ -342,3 +342,18 @@ analyse_diff(table *t, const mprof_profile *before, const mprof_profile *after,
     vector_clear(table_budget(t), &c.entries);
     return status;
 }
+
+static mprof_status
+configure(request *asked, const char *const *options, mprof_error *error)
+{
+    asked->needs = ranking_needs(asked->by);
+    if (asked->fail_over && !parse_percent(asked->fail_over, &asked->threshold))
+        return refuse_option(options, "fail-over", "a percentage such as 10%", error);
+    if (asked->fail_over && !asked->by)
+        return mprof_fail(error, MPROF_ERROR_OPTION,
+                          "fail-over needs the option by to say what must not grow, such as alloc");
+    return MPROF_OK;
+}
+
+const analysis diff_analysis = {
+    "diff", {"by", "fail-over", "limit"}, configure, .compare = compare};

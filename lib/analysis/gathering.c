@@ -20,11 +20,11 @@ free_slots(void *slots)
 void
 gathering_begin(mprof_profile *profile, uint32_t needs)
 {
-    slot *slots = g_new0(slot, analysis_count + 1), *next = slots;
-    for (size_t i = 0; i < analysis_count; i++)
-        if (analyses[i].gatherer && (analyses[i].gatherer->need & needs))
-            next++->gatherer = analyses[i].gatherer;
-    profile_attach(profile, slots, free_slots);
+    GArray *slots = g_array_new(TRUE, FALSE, sizeof(slot));
+    for (const analysis *const *a = analyses; *a; a++)
+        if ((*a)->gatherer && ((*a)->gatherer->need & needs))
+            g_array_append_vals(slots, &(slot){(*a)->gatherer, NULL}, 1);
+    profile_attach(profile, g_array_free(slots, FALSE), free_slots);
 }
 
 bool

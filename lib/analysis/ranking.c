@@ -71,6 +71,13 @@ ranking_find(const char *key)
     return NULL;
 }
 
+uint32_t
+ranking_needs(const ranking *by)
+{
+    /* Exceptions and locks are the default only without allocations, which give their types. */
+    return by ? by->source->needs : MPROF_NEED_TYPED_COSTS;
+}
+
 figure
 ranking_figure(const ranking *by)
 {

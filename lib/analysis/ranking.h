@@ -32,6 +32,8 @@ typedef struct {
 
 /* NULL if there is none. */
 const ranking *ranking_find(const char *key);
+/* To show its types; NULL is the default ranking. */
+uint32_t ranking_needs(const ranking *by);
 figure ranking_figure(const ranking *by);
 /* The best that both profiles hold, which may be the same one. NULL after a failure. */
 const ranking *ranking_default(const mprof_profile *one, const mprof_profile *other,

@@ -47,7 +47,7 @@ json_key(json *j, const char *key)
     size_t length = strlen(key);
     char *at = text_room(j->out, length + 4);
     at[0] = '"';
-    memcpy(at + 1, key, length);
+    memcpy(at + 1, key, length);        /* NOLINT(bugprone-not-null-terminated-result) */
     memcpy(at + 1 + length, "\": ", 3); /* NOLINT(bugprone-not-null-terminated-result) */
     text_advance(j->out, at + length + 4 - j->compact);
 }

@@ -1,4 +1,4 @@
-#include "lib/analysis/dominators.h"
+#include "lib/analysis/leaks/dominators.h"
 #include "tests/support/check.h"
 
 enum { MAX_SMALL = 24, MAX_DEGREE = 4, TYPES = 3, GRAPHS = 3000, LONG = 300000, SLOT = 16 };

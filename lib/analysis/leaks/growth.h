@@ -1,6 +1,6 @@
 /* What the "leaks" analysis keeps of the heap shots, each of which is only lent to it. */
-#ifndef ANALYSIS_GROWTH_H
-#define ANALYSIS_GROWTH_H
+#ifndef ANALYSIS_LEAKS_GROWTH_H
+#define ANALYSIS_LEAKS_GROWTH_H
 
 #include "lib/analysis/gathering.h"
 

@@ -1,8 +1,8 @@
 /* The rows that say what holds a suspect, and what grows with it. */
-#ifndef ANALYSIS_HOLDERS_H
-#define ANALYSIS_HOLDERS_H
+#ifndef ANALYSIS_LEAKS_HOLDERS_H
+#define ANALYSIS_LEAKS_HOLDERS_H
 
-#include "lib/analysis/findings.h"
+#include "lib/analysis/leaks/findings.h"
 #include "lib/analysis/table.h"
 
 typedef struct {

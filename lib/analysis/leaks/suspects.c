@@ -3,7 +3,7 @@
  * A type of the program that gains objects starts a suspect, and takes the growth below it that
  * its new objects explain. The remaining growth lies in collections: connected links of framework
  * types and arrays. A collection joins the suspect that fills it, or else is a suspect itself. */
-#include "lib/analysis/findings.h"
+#include "lib/analysis/leaks/findings.h"
 #include "lib/view/names.h"
 
 #include <glib.h>

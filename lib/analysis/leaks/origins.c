@@ -1,4 +1,4 @@
-#include "lib/analysis/origins.h"
+#include "lib/analysis/leaks/origins.h"
 
 #include "lib/support/units.h"
 #include "lib/view/names.h"

@@ -1,6 +1,6 @@
 /* Lengauer and Tarjan's algorithm with path compression: O(m log n) on any graph. The simpler
  * iterative and semi-NCA algorithms are quadratic on lists that an array also points into. */
-#include "lib/analysis/dominators.h"
+#include "lib/analysis/leaks/dominators.h"
 
 #include <glib.h>
 

@@ -1,4 +1,4 @@
-#include "lib/analysis/holders.h"
+#include "lib/analysis/leaks/holders.h"
 
 #include "lib/view/names.h"
 

@@ -1,10 +1,10 @@
 /* What the heap shots show: growth.c and suspects.c fill this in, and leaks.c words it. */
-#ifndef ANALYSIS_FINDINGS_H
-#define ANALYSIS_FINDINGS_H
+#ifndef ANALYSIS_LEAKS_FINDINGS_H
+#define ANALYSIS_LEAKS_FINDINGS_H
 
-#include "lib/analysis/chains.h"
-#include "lib/analysis/dominators.h"
-#include "lib/analysis/growth.h"
+#include "lib/analysis/leaks/chains.h"
+#include "lib/analysis/leaks/dominators.h"
+#include "lib/analysis/leaks/growth.h"
 
 typedef struct {
     amount first, last;

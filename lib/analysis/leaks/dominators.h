@@ -1,6 +1,6 @@
 /* Which objects of a heap shot keep which others alive. */
-#ifndef ANALYSIS_DOMINATORS_H
-#define ANALYSIS_DOMINATORS_H
+#ifndef ANALYSIS_LEAKS_DOMINATORS_H
+#define ANALYSIS_LEAKS_DOMINATORS_H
 
 #include "lib/support/budget.h"
 

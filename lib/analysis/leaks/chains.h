@@ -2,8 +2,8 @@
  *
  * One tree serves several shots, so that a link tells how much is held in that one way in each.
  * That sets a growing list of byte arrays apart from all the other byte arrays. */
-#ifndef ANALYSIS_CHAINS_H
-#define ANALYSIS_CHAINS_H
+#ifndef ANALYSIS_LEAKS_CHAINS_H
+#define ANALYSIS_LEAKS_CHAINS_H
 
 #include "lib/support/intmap.h"
 #include "lib/support/vector.h"

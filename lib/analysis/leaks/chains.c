@@ -1,4 +1,4 @@
-#include "lib/analysis/chains.h"
+#include "lib/analysis/leaks/chains.h"
 
 #include <glib.h>
 #include <string.h>

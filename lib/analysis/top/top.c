@@ -1,6 +1,7 @@
 /* Methods by their cost: as a list, split by caller, or as a tree. */
-#include "lib/analysis/analyses.h"
 #include "lib/analysis/method_search.h"
+#include "lib/analysis/top/types.h"
+#include "lib/support/options.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
 
@@ -261,8 +262,8 @@ add_notes(table *t, const mprof_profile *profile, mprof_metric metric)
                       "-O=-aot to see it.");
 }
 
-mprof_status
-analyse_top(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
+static mprof_status
+answer(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
 {
     const ranking *by = asked->by ? asked->by : ranking_default(profile, profile, error);
     if (!by)
@@ -287,3 +288,20 @@ analyse_top(table *t, const mprof_profile *profile, const request *asked, mprof_
     call_tree_clear(&tree);
     return status;
 }
+
+static mprof_status
+configure(request *asked, const char *const *options, mprof_error *error)
+{
+    if (!options_switch(options, "tree", &asked->tree))
+        return refuse_option(options, "tree", "yes or no", error);
+    asked->callers = options_get(options, "callers");
+    if (asked->callers && !*asked->callers)
+        return refuse_option(options, "callers", "a method's name", error);
+    if (asked->callers && asked->tree)
+        return mprof_fail(error, MPROF_ERROR_OPTION, "callers cannot go with the option tree");
+    asked->needs = asked->callers || asked->tree ? 0 : ranking_needs(asked->by);
+    return MPROF_OK;
+}
+
+const analysis top_analysis = {
+    "top", {"by", "callers", "tree", "limit"}, configure, .answer = answer};

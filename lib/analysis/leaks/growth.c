@@ -1,7 +1,8 @@
-#include "lib/analysis/findings.h"
+#include "lib/analysis/leaks/findings.h"
 #include "lib/profile/profile.h"
 
 #include <glib.h>
+#include <mprof/budget.h>
 
 static void
 release(void *state)
@@ -207,7 +208,7 @@ take_pause(void **state, const mprof_profile *profile, mprof_heap *heap, const m
     const mprof_shot *shot = pause->shot;
     if (!shot || !mprof_log_summary(profile->log)->heapshots[shot->number - 1].usable)
         return;
-    growth *g = *state = *state ? *state : growth_new(profile->log, profile_budget(profile));
+    growth *g = *state = *state ? *state : growth_new(profile->log, mprof_log_budget(profile->log));
     if (!g)
         return;
     bool is_last = log_is_last_usable_heapshot(profile->log, shot->number);

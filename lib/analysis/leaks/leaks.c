@@ -1,8 +1,7 @@
 /* Ranks the suspects, and words the findings. */
 #include "lib/analysis/analyses.h"
-#include "lib/analysis/holders.h"
-#include "lib/analysis/origins.h"
-#include "lib/profile/profile.h"
+#include "lib/analysis/leaks/holders.h"
+#include "lib/analysis/leaks/origins.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
 
@@ -330,8 +329,8 @@ check_shots(const mprof_profile *profile, const request *asked, mprof_error *err
     return MPROF_OK;
 }
 
-mprof_status
-analyse_leaks(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
+static mprof_status
+answer(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
 {
     mprof_status status = check_shots(profile, asked, error);
     if (status != MPROF_OK)
@@ -354,3 +353,15 @@ analyse_leaks(table *t, const mprof_profile *profile, const request *asked, mpro
     vector_clear(table_budget(t), &r.order);
     return status;
 }
+
+static mprof_status
+configure(request *asked, const char *const *options, mprof_error *error)
+{
+    asked->needs = MPROF_NEED_LEAKS | MPROF_NEED_TYPED_COSTS;
+    if (asked->fail_over && !parse_bytes(asked->fail_over, &asked->threshold))
+        return refuse_option(options, "fail-over", "a size such as 10MB", error);
+    return MPROF_OK;
+}
+
+const analysis leaks_analysis = {
+    "leaks", {"fail-over", "limit"}, configure, &growth_gatherer, .answer = answer};

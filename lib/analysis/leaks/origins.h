@@ -1,8 +1,8 @@
 /* The rows that say where a suspect's objects were made, and how many of those survive. */
-#ifndef ANALYSIS_ORIGINS_H
-#define ANALYSIS_ORIGINS_H
+#ifndef ANALYSIS_LEAKS_ORIGINS_H
+#define ANALYSIS_LEAKS_ORIGINS_H
 
-#include "lib/analysis/findings.h"
+#include "lib/analysis/leaks/findings.h"
 #include "lib/analysis/table.h"
 #include "lib/view/call_tree.h"
 

@@ -1,5 +1,6 @@
 /* Allocations, exceptions and locks: types, each with its sites under it. */
-#include "lib/analysis/analyses.h"
+#include "lib/analysis/top/types.h"
+
 #include "lib/analysis/sites.h"
 #include "lib/view/names.h"
 
