@@ -6,8 +6,11 @@ tool_tests = \
 	tests/tools/test_info.py \
 	tests/tools/test_memory.py \
 	tests/tools/test_record.py \
+	tests/tools/test_record_files.py \
+	tests/tools/test_record_runs.py \
 	tests/tools/test_shutdown_shot.py \
 	tests/tools/test_terminal.py \
 	tests/tools/test_usage.py
 TESTS += $(tool_tests)
 EXTRA_DIST += $(tool_tests) tests/tools/tooltest.py tests/tools/echo.cs
+EXTRA_DIST += tests/tools/recorded.cs tests/tools/recordtest.py
