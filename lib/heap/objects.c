@@ -40,7 +40,9 @@ add_page(object_table *t, uint64_t address)
         return NULL;
     object_page *page = &group[number % PAGES_IN_GROUP];
     page->start = page_start(address);
-    page->lower = tree_floor(t->ordered_pages, address);
+    page->lower = page->start ? find_page(t, page->start - 1) : NULL;
+    if (!page->lower)
+        page->lower = tree_floor(t->ordered_pages, address);
     page->higher = page->lower ? page->lower->higher : first_page_from(t, address);
     if (page->lower)
         page->lower->higher = page;
@@ -59,6 +61,11 @@ remove_page(object_table *t, object_page *page)
         page->higher->lower = page->lower;
     g_tree_remove(t->ordered_pages, page);
     budget_refund(t->budget, TREE_NODE_COST);
+    /* The nursery's pages empty at each pause, and are soon wanted again. */
+    if (page->count && page->entries->space == MPROF_SPACE_NURSERY) {
+        page->count = 0;
+        return;
+    }
     budget_free(t->budget, page->entries);
     *page = (object_page){0};
 }
@@ -84,8 +91,10 @@ objects_init(object_table *t, budget *b)
 void
 objects_clear(object_table *t)
 {
-    for (object_page *page; (page = first_page_from(t, 0));)
-        remove_page(t, page);
+    for (size_t i = 0; i < t->groups.pages.count; i++)
+        for (size_t k = 0; k < PAGES_IN_GROUP; k++)
+            budget_free(t->budget, ((object_page *)t->groups.pages.items[i].data)[k].entries);
+    budget_refund(t->budget, (size_t)g_tree_nnodes(t->ordered_pages) * TREE_NODE_COST);
     page_map_clear(t->budget, &t->groups);
     g_tree_destroy(t->ordered_pages);
 }
