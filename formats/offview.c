@@ -162,7 +162,7 @@ configure_offview(mprof_job *job)
     if (tree->unit)
         return MPROF_OK;
     return mprof_fail(job->error, MPROF_ERROR_OPTION,
-                      "time-unit takes ns, us, ms, s or min: not \"%s\"", typed);
+                      "--time-unit takes ns, us, ms, s or min: not \"%s\"", typed);
 }
 
 /* OffView is said to choke on a time with bit 31 set. */

@@ -175,17 +175,6 @@ usage_error(const arguments *args, const char *format, ...)
                     args->command->name);
 }
 
-int
-option_error(const arguments *args, const mprof_error *error)
-{
-    /* The library begins with an option's key, and names another as "the option KEY". The user
-     * types dashes before both. */
-    g_autofree char *first_word = g_strndup(error->message, strcspn(error->message, " "));
-    g_auto(GStrv) parts = g_strsplit(error->message, "the option ", 2);
-    g_autofree char *message = g_strjoinv("--", parts);
-    return usage_error(args, "%s%s", has_option(args, first_word) ? "--" : "", message);
-}
-
 const char **
 select_options(const arguments *args, const mprof_option *declared)
 {

@@ -49,8 +49,6 @@ int command_run(const command *c, int argc, char **argv);
 
 /* Complains, and points to --help. Returns STATUS_USAGE. */
 int usage_error(const arguments *args, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* The same for an MPROF_ERROR_OPTION. */
-int option_error(const arguments *args, const mprof_error *error);
 
 /* The given options that are among the declared ones. The array is NULL-terminated, borrows
  * its strings, and has room for one more. Release it with g_free(). */

@@ -119,7 +119,7 @@ input_fail(const input *in, const mprof_error *error)
     if (interrupted() || error->status == MPROF_ERROR_CLOSED)
         return STATUS_FAILED;
     if (error->status == MPROF_ERROR_OPTION)
-        return option_error(in->args, error);
+        return usage_error(in->args, "%s", error->message);
     return complain(STATUS_FAILED, "%s: %s", in->name, error->message);
 }
 

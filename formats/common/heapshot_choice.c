@@ -23,7 +23,8 @@ heapshot_choice_check(mprof_job *job, const char *choice)
     if (valid)
         return MPROF_OK;
     return mprof_fail(job->error, MPROF_ERROR_OPTION,
-                      "heapshot takes numbers from 1 or \"last\", such as 1,4: not \"%s\"", choice);
+                      "--heapshot takes numbers from 1 or \"last\", such as 1,4: not \"%s\"",
+                      choice);
 }
 
 void

@@ -17,7 +17,8 @@ timeline_configure(mprof_job *job, timeline *t)
     if (!typed || parse_time(typed, &t->min_time))
         return MPROF_OK;
     return mprof_fail(job->error, MPROF_ERROR_OPTION,
-                      "min-time takes a time with its unit, such as 50us, or 0: not \"%s\"", typed);
+                      "--min-time takes a time with its unit, such as 50us, or 0: not \"%s\"",
+                      typed);
 }
 
 mprof_status

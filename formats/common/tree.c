@@ -28,7 +28,7 @@ weight_configure(mprof_job *job, weight *w)
         }
         g_string_append_printf(names, "%s%s", m ? ", " : "", mprof_metric_name(m));
     }
-    return mprof_fail(job->error, MPROF_ERROR_OPTION, "metric takes one of %s: not \"%s\"",
+    return mprof_fail(job->error, MPROF_ERROR_OPTION, "--metric takes one of %s: not \"%s\"",
                       names->str, typed);
 }
 

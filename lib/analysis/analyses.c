@@ -13,7 +13,7 @@ const analysis *const analyses[] = {&top_analysis, &leaks_analysis, &diff_analys
 mprof_status
 refuse_option(const char *const *options, const char *key, const char *wanted, mprof_error *error)
 {
-    return mprof_fail(error, MPROF_ERROR_OPTION, "%s takes %s, not \"%s\"", key, wanted,
+    return mprof_fail(error, MPROF_ERROR_OPTION, "--%s takes %s, not \"%s\"", key, wanted,
                       options_get(options, key));
 }
 

@@ -351,7 +351,7 @@ configure(request *asked, const char *const *options, mprof_error *error)
         return refuse_option(options, "fail-over", "a percentage such as 10%", error);
     if (asked->fail_over && !asked->by)
         return mprof_fail(error, MPROF_ERROR_OPTION,
-                          "fail-over needs the option by to say what must not grow, such as alloc");
+                          "--fail-over needs --by to say what must not grow, such as alloc");
     return MPROF_OK;
 }
 

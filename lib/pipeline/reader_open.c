@@ -9,7 +9,7 @@ enum { MOST_DEFAULT_JOBS = 4 };
 static bool
 reject(mprof_reader *r, const char *key, const char *expected, const char *value)
 {
-    return fail(&r->log.failure, MPROF_ERROR_OPTION, "%s takes %s, not \"%s\"", key, expected,
+    return fail(&r->log.failure, MPROF_ERROR_OPTION, "--%s takes %s, not \"%s\"", key, expected,
                 value);
 }
 

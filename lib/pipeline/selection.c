@@ -12,7 +12,7 @@ parse_bound(const char *const *options, const char *key, int64_t *bound, mprof_e
     const char *value = options_get(options, key);
     return !value || parse_time(value, bound) ||
            fail(failure, MPROF_ERROR_OPTION,
-                "%s takes a time with its unit, such as 1.5s or 200ms, not \"%s\"", key, value);
+                "--%s takes a time with its unit, such as 1.5s or 200ms, not \"%s\"", key, value);
 }
 
 bool
@@ -27,13 +27,13 @@ selection_parse(selection *s, const char *const *options, mprof_error *failure)
     if (unknown)
         return fail(failure, MPROF_ERROR_OPTION, "there is no filter \"%s\"", unknown);
     if (depth && (!parse_count(depth, &max_depth) || !max_depth))
-        return fail(failure, MPROF_ERROR_OPTION, "max-depth takes a number from 1, not \"%s\"",
+        return fail(failure, MPROF_ERROR_OPTION, "--max-depth takes a number from 1, not \"%s\"",
                     depth);
     if (!parse_bound(options, "from", &s->from, failure) ||
         !parse_bound(options, "to", &s->to, failure))
         return false;
     if (s->from >= s->to)
-        return fail(failure, MPROF_ERROR_OPTION, "from must be earlier than the option to");
+        return fail(failure, MPROF_ERROR_OPTION, "--from must be earlier than --to");
     s->max_depth = (uint32_t)MIN(max_depth, UINT32_MAX);
     s->options = options && *options ? g_strdupv((char **)options) : NULL;
     return true;

@@ -237,7 +237,7 @@ wrong_options_are_refused_before_a_log_is_read(G_GNUC_UNUSED void **state)
         {"top", "fail-over=1", NULL, "it has by, callers, tree, limit"},
         {"leaks", "fail-over=10%", NULL, "a size"},
         {"diff", "fail-over=10MB", "by=alloc", "a percentage"},
-        {"diff", "fail-over=10%", NULL, "needs the option by"},
+        {"diff", "fail-over=10%", NULL, "needs --by"},
         {"bottom", NULL, NULL, "top, leaks and diff"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -59,7 +59,7 @@ run_analysis(const arguments *args)
     uint32_t needs;
     mprof_error error;
     if (mprof_analysis_needs(args->command->name, options, &needs, &error) != MPROF_OK)
-        return option_error(args, &error);
+        return usage_error(args, "%s", error.message);
     const char *first_path = args->operands[0], *second_path = args->operands[1];
     if (second_path && is_standard_stream(first_path) && is_standard_stream(second_path))
         return usage_error(args, "only one of the logs can be standard input.");

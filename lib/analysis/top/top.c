@@ -298,7 +298,7 @@ configure(request *asked, const char *const *options, mprof_error *error)
     if (asked->callers && !*asked->callers)
         return refuse_option(options, "callers", "a method's name", error);
     if (asked->callers && asked->tree)
-        return mprof_fail(error, MPROF_ERROR_OPTION, "callers cannot go with the option tree");
+        return mprof_fail(error, MPROF_ERROR_OPTION, "--callers cannot go with --tree");
     asked->needs = asked->callers || asked->tree ? 0 : ranking_needs(asked->by);
     return MPROF_OK;
 }
