@@ -20,7 +20,8 @@ test-prerequisites:
 			'Install it and configure again, or run ./bootstrap check.' >&2; exit 1; }
 
 # The tests in which the library runs threads.
-threaded_tests = $(filter tests/api/% tests/heap/% tests/model/test_jobs%,$(TESTS))
+threaded_tests = $(filter tests/api/% tests/heap/% tests/model/test_jobs% \
+	tests/model/test_writers% tests/tuned/test_stacks%,$(TESTS))
 .PHONY: check-threads
 check-threads:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(threaded_tests)' \

@@ -22,7 +22,7 @@ typedef struct mprof_log mprof_log;
 /* All the damage of one kind. */
 typedef struct mprof_damage {
     /* "cut", "gzip", "unreadable", "oversized_buffer", "bad_event",
-     * "missing_names" or "unfinished_heapshot". */
+     * "missing_names", "unfinished_heapshot" or "time_step". */
     const char *kind;
     const char *cause; /* a sentence about the first case */
     uint64_t offset;   /* of the first case, in the uncompressed log */

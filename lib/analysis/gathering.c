@@ -28,12 +28,12 @@ gathering_begin(mprof_profile *profile, uint32_t needs)
 }
 
 bool
-gathering_takes_events(const mprof_profile *profile)
+gathering_takes_events(uint32_t needs)
 {
-    const slot *s = profile_attachment(profile);
-    while (s->gatherer && !s->gatherer->events)
-        s++;
-    return s->gatherer;
+    for (const analysis *const *a = analyses; *a; a++)
+        if ((*a)->gatherer && ((*a)->gatherer->need & needs) && (*a)->gatherer->events)
+            return true;
+    return false;
 }
 
 void

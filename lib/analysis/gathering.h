@@ -18,7 +18,7 @@ typedef struct {
 /* For the pipeline. */
 void gathering_begin(mprof_profile *profile, uint32_t needs);
 /* If so, calls must come as events, and not only as sums. */
-bool gathering_takes_events(const mprof_profile *profile);
+bool gathering_takes_events(uint32_t needs);
 void gathering_events(const mprof_profile *profile, const mprof_batch *batch);
 void gathering_pause(const mprof_profile *profile, mprof_heap *heap, const mprof_pause *pause);
 

@@ -57,102 +57,206 @@ object_of_event(const mprof_event *event)
                            .generation = (uint8_t)MAX(event->heap_object.generation, 0)};
 }
 
-static void
-forget_for_digest(decoder *d, unsigned kind)
+/* A step from the previous event's time, which the clock may have wrapped in. */
+static uint64_t
+read_time_step(decoder *d, unsigned code)
 {
-    d->has_entered &= kind != MPROF_EVENT_THREAD_END;
-    if (kind == MPROF_EVENT_VTABLE_LOAD) {
-        memset(d->types, 0, sizeof d->types);
-        d->types[0] = NO_ADDRESS;
+    int64_t step = (int64_t)cursor_uleb(&d->cursor), period = d->chunk->place.period;
+    if (G_LIKELY(!period && step >= 0))
+        return (uint64_t)step;
+    int64_t before = (int64_t)(d->time + d->layout->origin);
+    if (!period && before > 0 && before + step < 0 && !d->chunk->before_wrap) {
+        d->chunk->before_wrap = before;
+        d->chunk->after_wrap = before + step;
     }
+    bool refers_back = code == 0x43 || code == 0x07 || code == 0x47;
+    if (step < -period / (refers_back ? 2 : 16))
+        return (uint64_t)(step + period);
+    return (uint64_t)(refers_back && step > period / 2 ? step - period : step);
 }
 
-/* The chunk has room for one more record, object and event. */
+static int64_t
+as_recorded(uint64_t time)
+{
+    record r = record_make(0, time, 0);
+    return record_time(&r);
+}
+
 static void
-decode_event(decoder *d, decode_mode mode)
+note_time(chunk *c, unsigned kind, int64_t time)
+{
+    c->last_time = time;
+    if (!c->records.count && c->start > c->end)
+        c->first_time = time;
+    if (!kind_keeps_order(kind))
+        return;
+    c->steps_back |= time < c->end;
+    c->start = MIN(c->start, time);
+    c->end = MAX(c->end, time);
+}
+
+/* Gives a record's operand. */
+static uint64_t
+decode_other_event(decoder *d, unsigned code, unsigned *kind)
+{
+    chunk *c = d->chunk;
+    mprof_event *event = &c->events.items[c->events.count];
+    *event = (mprof_event){0};
+    decode_fields(d, code, event);
+    *kind = event->kind;
+    event->time = as_recorded(d->event_time);
+    d->has_entered &= event->kind != MPROF_EVENT_THREAD_END;
+    if (event->kind == MPROF_EVENT_VTABLE_LOAD)
+        memset(d->types, 0, sizeof d->types);
+    if (d->cursor.fault)
+        return 0;
+    if (!kind_is_object(event->kind))
+        return c->events.count++;
+    c->objects.items[c->objects.count] = object_of_event(event);
+    return c->objects.count++;
+}
+
+/* The chunk has room for one more object and event. False unless the event keeps order. */
+static bool
+decode_event(decoder *d)
 {
     chunk *c = d->chunk;
     const uint8_t *start = d->cursor.at;
-    unsigned code = cursor_byte(&d->cursor), kind;
-    uint64_t operand;
+    unsigned code = cursor_byte(&d->cursor), kind = call_kind(code);
     if (has_time(d->layout, code))
-        d->time += cursor_uleb(&d->cursor);
+        d->time += read_time_step(d, code);
     d->event_time = d->time;
-    if (code_is_call(code)) {
-        kind = call_kind(code);
-        operand = read_method(d);
-    } else {
-        mprof_event *event = &c->events.items[c->events.count];
-        *event = (mprof_event){0};
-        decode_fields(d, code, event);
-        kind = event->kind;
-        forget_for_digest(d, kind);
-        operand = kind_is_object(kind) ? c->objects.count++ : c->events.count++;
-        if (kind_is_object(kind))
-            c->objects.items[operand] = object_of_event(event);
-    }
+    uint64_t operand = code_is_call(code) ? read_method(d) : decode_other_event(d, code, &kind);
     if (d->cursor.fault) {
         c->fault_position = (size_t)(start - c->bytes.items);
-        return;
+        return false;
     }
     c->totals[kind].events++;
     c->totals[kind].bytes += (uint64_t)(d->cursor.at - start);
-    if (mode != DECODE_WITHOUT_CALLS || !kind_is_call(kind))
-        c->records.items[c->records.count++] = record_make(kind, d->event_time, operand);
+    d->has_entered |= kind == MPROF_EVENT_ENTER;
+
+    int64_t time = as_recorded(d->event_time);
+    note_time(c, kind, time);
+    if (d->walk && kind_is_call(kind) && tree_walk_call(d->walk, kind, time, operand))
+        return true;
+    if (d->walk)
+        tree_walk_event(d->walk, kind);
+    (void)vector_push(c->budget, &c->records, record_make(kind, d->event_time, operand));
+    return kind_keeps_order(kind);
 }
 
 static bool
 make_room(chunk *c)
 {
-    return vector_reserve(c->budget, &c->records, c->records.count + 1) &&
+    return vector_reserve(c->budget, &c->records, c->records.count + 4) &&
            vector_reserve(c->budget, &c->objects, c->objects.count + 1) &&
            vector_reserve(c->budget, &c->events, c->events.count + 1);
 }
 
 static void
-decode_usual_events(decoder *d, decode_mode mode)
+decode_series(decoder *d)
 {
-    unsigned code = *d->cursor.at;
-    if (code_is_call(code))
-        decode_calls(d, mode);
-    else if (code == 0x00 || code == 0x10 || code == 0x26)
-        decode_objects(d, mode);
+    chunk *c = d->chunk;
+    const uint8_t *start = d->cursor.at;
+    if (code_is_call(*start))
+        decode_calls(d);
+    else if (*start == 0x00 || *start == 0x10 || *start == 0x26)
+        decode_objects(d);
+    if (d->cursor.at > start)
+        note_time(c, MPROF_EVENT_ENTER, as_recorded(d->time));
 }
 
 static void
-end_with_gap(chunk *c, uint64_t buffer_time)
+end_with_gap(decoder *d)
 {
-    if (!make_room(c))
-        return;
-    uint64_t time = c->records.count
-                        ? (uint64_t)record_time(&c->records.items[c->records.count - 1])
-                        : buffer_time;
-    c->records.items[c->records.count++] = record_make(MPROF_EVENT_GAP, time, c->events.count);
-    c->events.items[c->events.count++] = (mprof_event){.kind = MPROF_EVENT_GAP};
+    chunk *c = d->chunk;
+    if (d->walk)
+        tree_walk_event(d->walk, MPROF_EVENT_GAP);
+    mprof_event gap = {.kind = MPROF_EVENT_GAP, .time = c->last_time};
+    if (vector_push(c->budget, &c->events, gap))
+        (void)vector_push(c->budget, &c->records,
+                          record_make(gap.kind, (uint64_t)gap.time, c->events.count - 1));
 }
 
-void
-buffer_decode(chunk *c, const layout *format, decode_mode mode, seen_methods *seen)
+static void
+decode_chunk(chunk *c, const layout *format, decode_mode mode, tree_walk *walk, call_cache *cache)
 {
     const uint8_t *header = c->bytes.items;
-    uint64_t buffer_time = load_u64(header + 8) - format->origin;
+    uint64_t unwrapped = (uint64_t)c->place.wraps * (uint64_t)c->place.period;
     decoder d = {.cursor = {header + BUFFER_HEADER_SIZE, header + c->bytes.count, NULL},
                  .layout = format,
                  .chunk = c,
-                 .methods = seen,
-                 .types = {NO_ADDRESS},
-                 .time = buffer_time,
+                 .mode = mode,
+                 .walk = walk,
+                 .methods = cache ? cache->seen : NULL,
+                 .time = load_u64(header + 8) - format->origin + unwrapped,
                  .pointer_base = load_u64(header + 16),
                  .object_base = load_u64(header + 24),
                  .pointer_mask = format->pointer_mask,
                  .method = load_u64(header + 40)};
-    c->thread_id = load_u64(header + 32) & format->pointer_mask;
-    while (cursor_left(&d.cursor) && make_room(c)) {
-        decode_event(&d, mode);
-        if (mode != DECODE_ALL_PLAINLY)
-            decode_usual_events(&d, mode);
-    }
+    chunk_rewind(c);
+    c->first_time = c->last_time = as_recorded(d.time);
+    while (cursor_left(&d.cursor) && make_room(c))
+        if (decode_event(&d) && mode.loops != LOOPS_NONE)
+            decode_series(&d);
     c->fault = d.cursor.fault;
     if (c->fault)
-        end_with_gap(c, buffer_time);
+        end_with_gap(&d);
+    else if (walk)
+        tree_walk_event(walk, TREE_POSITION);
+}
+
+void
+buffer_decode(chunk *c, const layout *format)
+{
+    decode_chunk(c, format, (decode_mode){0}, NULL, NULL);
+}
+
+typedef VECTOR(tree_walk) walk_list;
+
+/* Ranges have few chunks, so the search is short. */
+static tree_walk *
+walk_of(walk_list *walks, chunk *c, tree_walk blank)
+{
+    tree_walk *w = walks->items, *end = walks->count ? w + walks->count : w;
+    while (w != end && w->chunk->thread_id != c->thread_id)
+        w++;
+    if (w == end && !vector_push(c->budget, walks, blank))
+        return NULL;
+    if (w == end)
+        w = &walks->items[walks->count - 1];
+    else if (w->chunk->place.gaps_before != c->place.gaps_before)
+        tree_walk_end(w);
+    if (w->chunk)
+        w->now = MAX(w->now, w->chunk->end);
+    w->chunk = c;
+    return w;
+}
+
+void
+range_decode(chunk *first, const layout *format, decode_mode mode, call_cache *cache)
+{
+    partial_tree *tree = mode.calls >= CALLS_ADDED_UP ? partial_tree_new(first->budget) : NULL;
+    if (!tree) {
+        mode.calls = mode.calls == CALLS_FIRST_USES ? mode.calls : CALLS_AS_RECORDS;
+        for (chunk *c = first; c; c = c->next)
+            decode_chunk(c, format, mode, NULL, cache);
+        return;
+    }
+    tree->has_leaves = mode.calls == CALLS_WITH_LEAVES;
+    tree_walk blank = {tree, cache->buckets, .now = INT64_MIN,
+                       .keeps_enters = mode.calls > CALLS_ADDED_UP};
+    walk_list walks = {0};
+    for (chunk *c = first; c; c = c->next) {
+        tree_walk *walk = walk_of(&walks, c, blank);
+        c->first_node = (uint32_t)tree->nodes.count;
+        decode_chunk(c, format, walk ? mode : (decode_mode){0}, walk, cache);
+        c->end_node = (uint32_t)tree->nodes.count;
+    }
+    for (size_t i = 0; i < walks.count; i++)
+        tree_walk_end(&walks.items[i]);
+    if (tree->nodes.count > 1)
+        memset(cache->buckets, 0, sizeof cache->buckets);
+    vector_clear(first->budget, &walks);
+    partial_tree_release(tree);
 }

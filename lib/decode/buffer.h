@@ -1,29 +1,36 @@
-/* Decodes a buffer, which needs no other buffer. */
+/* Decodes buffers. One needs no other, but the calls of a range share a partial tree. */
 #ifndef DECODE_BUFFER_H
 #define DECODE_BUFFER_H
 
-#include "lib/decode/chunk.h"
-#include "lib/decode/seen.h"
+#include "lib/decode/partial_tree.h"
 
+/* The totals are whole in every mode. */
 typedef enum {
-    DECODE_ALL,
-    DECODE_ALL_PLAINLY,  /* without the tuned loops, to test them against */
-    DECODE_ALL_PORTABLY, /* the tuned loops as any processor runs them, for the same test */
-    /* All totals, but only enough calls and objects to show every method, every type and the times
-     * of each series' ends. The other objects are in bundles. */
-    DECODE_DIGEST,
-    DECODE_DIGEST_WITH_YOUNG, /* the same, but allocations and generation 0 are in no bundle */
-    DECODE_WITHOUT_CALLS      /* and so the methods of other events, frames too, mean nothing */
+    CALLS_AS_RECORDS,
+    /* Only enough records to show every method, and the times of each series' ends. */
+    CALLS_FIRST_USES,
+    /* In a partial tree, with records for none, for the enters, or for all. */
+    CALLS_ADDED_UP,
+    CALLS_WITH_ENTERS,
+    CALLS_WITH_LEAVES
+} call_mode;
+
+/* Coalescing leaves enough objects to show every type, and the times of each series' ends. */
+typedef enum {
+    OBJECTS_AS_RECORDS,
+    OBJECTS_COALESCED_IF_OLD, /* no allocation, and none of generation 0 */
+    OBJECTS_COALESCED
+} object_mode;
+
+typedef struct {
+    call_mode calls;
+    object_mode objects;
+    enum { LOOPS_FASTEST, LOOPS_PORTABLE, LOOPS_NONE } loops; /* for tests to compare */
 } decode_mode;
 
-static inline bool
-mode_digests(decode_mode mode)
-{
-    return mode == DECODE_DIGEST || mode == DECODE_DIGEST_WITH_YOUNG;
-}
-
-/* Turns the chunk's bytes into its records, up to the first event that is wrong. Only a digest
- * needs the methods that were seen. */
-void buffer_decode(chunk *c, const layout *format, decode_mode mode, seen_methods *seen);
+/* Turns each chunk's bytes into its records, up to the first event that is wrong. */
+void range_decode(chunk *first, const layout *format, decode_mode mode, call_cache *cache);
+/* One chunk alone, with a record for every event. */
+void buffer_decode(chunk *c, const layout *format);
 
 #endif

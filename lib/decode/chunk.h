@@ -3,6 +3,7 @@
 #define DECODE_CHUNK_H
 
 #include "lib/decode/layout.h"
+#include "lib/support/os.h"
 #include "lib/support/vector.h"
 
 #include <mprof/event.h>
@@ -10,10 +11,17 @@
 
 enum { BUFFER_HEADER_SIZE = 48, LOGGED_KIND_COUNT = MPROF_EVENT_GAP };
 
-_Static_assert(MPROF_EVENT_GAP < 256, "a kind fits in a record");
+/* Records that stand for calls in a partial tree. Their operand is a node. */
+enum {
+    TREE_ENTER = 128, /* these three are in the order of the events that they stand for */
+    TREE_LEAVE,
+    TREE_EXCEPTION_LEAVE,
+    TREE_BEGIN,    /* a subtree begins, whose root is the thread's innermost open call */
+    TREE_POSITION, /* the thread is in this node now */
+    TREE_END       /* the subtree ends, with the calls down to this node still open */
+};
 
-/* An event's place in the order. Calls are most of a log, and fit in here whole: that keeps a
- * chunk small enough to pass between cores. Times keep 56 bits, which is 417 days either way. */
+/* An event's place in the order. Times keep 56 bits, which is 417 days either way. */
 typedef struct {
     uint64_t stamp;   /* the time, above a byte of kind */
     uint64_t operand; /* a call's method, or else an index of the chunk's objects or events */
@@ -49,11 +57,12 @@ kind_is_object(unsigned kind)
     return kind == MPROF_EVENT_ALLOCATION || kind == MPROF_EVENT_HEAP_OBJECT;
 }
 
-/* Whether such a record is surely not earlier than one before it in its chunk. */
+/* The others carry the time that they refer to, not the time at which their thread wrote them. */
 static inline bool
 kind_keeps_order(unsigned kind)
 {
-    return kind_is_call(kind) || kind_is_object(kind);
+    return kind != MPROF_EVENT_JIT && kind != MPROF_EVENT_SAMPLE &&
+           kind != MPROF_EVENT_COUNTER_VALUES && kind != MPROF_EVENT_GAP;
 }
 
 /* An allocation, or an object of a heap shot, in fewer bytes than an event. */
@@ -78,6 +87,11 @@ typedef struct {
     uint64_t stored_at;   /* in the file or spool that it can be read from */
     uint32_t size;        /* with its header */
     uint32_t gaps_before; /* how many stretches of the log were lost ahead of it */
+    uint32_t number;      /* among the buffers, once each thread's are in order */
+    /* For a clock that wraps: its period, or 0, and how often it has done so at the buffer's start.
+     */
+    int32_t wraps;
+    int64_t period;
 } chunk_place;
 
 typedef struct chunk_block {
@@ -86,18 +100,37 @@ typedef struct chunk_block {
     _Alignas(8) uint8_t bytes[];
 } chunk_block;
 
+/* Keeps large chunks for use again, which spares their page faults. Threads may share one. */
 typedef struct {
+    budget *budget;
+    os_monitor monitor;
+    struct chunk *spares;
+} chunk_pool;
+
+/* A range is a list of chunks that follow one another, and are decoded together. */
+typedef struct chunk {
+    struct chunk *next;
+    chunk_pool *pool;
     budget *budget;
     chunk_place place;
     VECTOR(uint8_t) bytes;
-
     uint64_t thread_id;
+    bool was_inspected, is_displaced; /* while its thread's buffers are put in order */
+
     VECTOR(record) records;
     VECTOR(logged_object) objects;
-    /* Without ids or times. An event's frames are a backtrace's. */
-    VECTOR(mprof_event) events;
-    chunk_block *blocks; /* hold the events' lists */
+    VECTOR(mprof_event) events; /* without ids; an event's frames are a backtrace's */
+    chunk_block *blocks;        /* hold the events' lists */
     mprof_kind_totals totals[LOGGED_KIND_COUNT];
+
+    /* If records refer to it: the range's tree, and the nodes that this chunk added. */
+    struct partial_tree *tree;
+    uint32_t first_node, end_node;
+
+    int64_t first_time, last_time; /* of the first event, and of the last */
+    int64_t start, end; /* of the events that keep order. Without any, start is the greater. */
+    bool steps_back;    /* one of those is earlier than another before it */
+    int64_t before_wrap, after_wrap; /* clock readings that fall from over 0 to under it; or 0 */
 
     /* Decoding stopped early, and the last record is a gap. */
     const char *fault;
@@ -106,16 +139,20 @@ typedef struct {
     uint64_t broken_limit_value;
 } chunk;
 
-chunk *chunk_new(budget *b);
-void chunk_free(chunk *c);
+void chunk_pool_init(chunk_pool *pool, budget *b);
+void chunk_pool_destroy(chunk_pool *pool);
 
-/* Room for a buffer of that size, header included. The bytes in it are kept. NULL if there is no
- * memory. */
-uint8_t *chunk_prepare(chunk *c, size_t size);
+/* With room for a buffer of that size, header included. NULL if there is no memory. */
+chunk *chunk_new(chunk_pool *pool, size_t size);
+void chunk_free(chunk *c);
+void chunk_free_range(chunk *first);
+/* Forgets what the bytes decoded to. */
+void chunk_rewind(chunk *c);
+
 /* For chunk_room(). */
 bool chunk_add_block(chunk *c, size_t bytes);
 
-/* Memory that lasts until the next chunk_prepare(). NULL if there is none. */
+/* Memory that lasts until the next chunk_rewind(). NULL if there is none. */
 static inline void *
 chunk_room(chunk *c, size_t bytes)
 {

@@ -3,21 +3,24 @@
 #define DECODE_DECODER_H
 
 #include "lib/decode/backtrace.h"
-#include "lib/decode/chunk.h"
+#include "lib/decode/buffer.h"
 #include "lib/decode/cursor.h"
-#include "lib/decode/seen.h"
+
+enum { SEEN_TYPE_BITS = 7 };
 
 typedef struct {
     cursor cursor;
     const layout *layout;
     chunk *chunk;
+    decode_mode mode;
+    tree_walk *walk; /* or NULL */
     uint64_t pointer_base, object_base, pointer_mask;
     uint64_t time, method; /* running values; the time is from our origin */
     uint64_t event_time;   /* the running time, unless the event has one of its own */
     backtrace *backtraces[BACKTRACE_BUCKETS]; /* seen in this buffer */
-    /* For a digest. */
+    /* For the modes that leave out what was seen before. */
     bool has_entered; /* since the buffer's start, or a thread's end */
-    seen_methods *methods;
+    uint64_t *methods;
     uint64_t types[1 << SEEN_TYPE_BITS]; /* seen in this buffer, since its last vtable */
 } decoder;
 
@@ -42,6 +45,17 @@ void *read_list(decoder *d, mprof_event *event, uint64_t count, size_t least_byt
 backtrace *new_backtrace(decoder *d, mprof_event *event, uint64_t count);
 /* The hint is for backtrace_bucket(). */
 void read_backtrace(decoder *d, mprof_event *event, uint64_t hint);
+
+/* Notes an address in a direct-mapped set that starts zeroed. False if it surely was there. */
+static inline bool
+see_first(uint64_t *slots, unsigned bits, uint64_t address)
+{
+    uint64_t *slot = &slots[address * 0x9e3779b97f4a7c15U >> (64 - bits)];
+    if (G_LIKELY(*slot == address + 1))
+        return false;
+    *slot = address + 1;
+    return true;
+}
 
 static inline void
 fail_unknown_event(decoder *d)

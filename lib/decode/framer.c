@@ -73,8 +73,8 @@ search_with_avx2(const uint8_t *front, size_t limit, size_t available)
 static size_t
 find_later_header(const uint8_t *front, size_t limit, size_t available)
 {
-    return uses_x86_extensions(DECODE_ALL) ? search_with_avx2(front, limit, available)
-                                           : search_for_header(front, limit, available);
+    return uses_x86_extensions((decode_mode){0}) ? search_with_avx2(front, limit, available)
+                                                 : search_for_header(front, limit, available);
 }
 
 /* Bytes lost from a buffer can make its length land on a later header by chance. Whole buffers
@@ -92,21 +92,31 @@ uint64_t
 framer_find_origin(window *w)
 {
     size_t available = MIN(window_fill(w, BEGINNING), BEGINNING);
-    uint64_t origin = UINT64_MAX;
-    for (size_t at = 0; at + BUFFER_HEADER_SIZE <= available;) {
+    int64_t origin = 0;
+    bool found = false;
+    for (size_t at = 0, size; at + BUFFER_HEADER_SIZE <= available; at += size) {
         const uint8_t *header = window_front(w) + at;
         size_t left = available - at;
-        size_t size = is_header(header, left) ? buffer_size(header) : 0;
+        size = is_header(header, left) ? buffer_size(header) : 0;
         /* A header that damage has shifted has any time, so the next one must vouch for it. */
-        if (size && (size >= left || starts_like_buffer(header + size, left - size))) {
-            if (size > BUFFER_HEADER_SIZE)
-                origin = MIN(origin, load_u64(header + 8));
-            at += size;
-        } else {
-            at += find_later_header(header, left, left);
+        if (!size || (size < left && !starts_like_buffer(header + size, left - size))) {
+            size = find_later_header(header, left, left);
+            continue;
         }
+        int64_t time = (int64_t)load_u64(header + 8);
+        if (size == BUFFER_HEADER_SIZE || time < -LONGEST_HALF_PERIOD)
+            continue;
+        int64_t high = MAX(time, origin), low = MIN(time, origin);
+        if (!found || low >= 0 || high <= SHORTEST_HALF_PERIOD)
+            origin = found ? low : time;
+        else if (high < LONGEST_HALF_PERIOD &&
+                 ABS(high + low) < MIN(high / 16, 2 * SHORTEST_HALF_PERIOD))
+            origin = high; /* the clock wraps as the log begins */
+        else
+            break; /* it has wrapped, or will: a low reading may be a late one from here on */
+        found = true;
     }
-    return origin == UINT64_MAX ? 0 : origin;
+    return (uint64_t)origin;
 }
 
 static void
@@ -160,92 +170,101 @@ lose_garbage(framer *f, size_t available)
     lose(f, kind, find_later_header(front, limit, available));
 }
 
-static bool
-load(framer *f, chunk *c, size_t size)
+static chunk *
+new_chunk(framer *f, size_t size)
 {
-    uint8_t *bytes = chunk_prepare(c, size);
-    if (!bytes)
-        return fail_past_max_memory(f->window->failure, "a buffer", c->budget->limit);
-    memcpy(bytes, window_front(f->window), size);
-    return true;
+    chunk *c = chunk_new(f->pool, size);
+    if (c)
+        c->place = (chunk_place){f->window->offset, f->window->offset, .gaps_before = f->gaps};
+    else
+        fail_past_max_memory(f->window->failure, "a buffer", f->pool->budget->limit);
+    return c;
+}
+
+static chunk *
+copy_front(framer *f, size_t size)
+{
+    chunk *c = new_chunk(f, size);
+    if (c)
+        memcpy(c->bytes.items, window_front(f->window), size);
+    return c;
 }
 
 /* No header follows this one's buffer. So either that was damaged, or what comes after it. */
 static bool
-survives_inspection(framer *f, chunk *c, size_t size, size_t available)
+survives_inspection(framer *f, size_t size, size_t available)
 {
-    size_t extent = MIN(size, available);
-    size_t next = find_later_header(window_front(f->window), extent, available);
-    if (next == size && load(f, c, size)) {
-        /* With no header inside it, these bytes are tried only once: the search stays linear. */
-        buffer_decode(c, f->layout, DECODE_WITHOUT_CALLS, NULL);
-        if (!c->fault)
-            return true;
-    }
-    lose(f, next == available && next < size ? DAMAGE_CUT : DAMAGE_UNREADABLE, next);
-    return false;
-}
-
-static void
-note_taken(framer *f, chunk *c, size_t size)
-{
-    c->place = (chunk_place){f->window->offset, f->window->offset, (uint32_t)size, f->gaps};
-    f->lost = 0;
+    size_t next = find_later_header(window_front(f->window), MIN(size, available), available);
+    /* With no header inside it, these bytes are tried only once: the search stays linear. */
+    chunk *c = next == size ? copy_front(f, size) : NULL;
+    if (c)
+        buffer_decode(c, f->layout);
+    bool is_whole = c && !c->fault;
+    chunk_free(c);
+    if (!is_whole)
+        lose(f, next == available && next < size ? DAMAGE_CUT : DAMAGE_UNREADABLE, next);
+    return is_whole;
 }
 
 /* The usual case, with one copy less. It takes nothing but a sound buffer after a sound one. */
-static bool
-take_buffer_directly(framer *f, chunk *c, size_t size)
+static chunk *
+take_buffer_directly(framer *f, size_t size)
 {
     size_t with_next = size + SMALL_BUFFER;
-    uint8_t *bytes = !f->lost && window_can_be_bypassed(f->window, with_next)
-                         ? chunk_prepare(c, with_next)
-                         : NULL;
-    if (!bytes || !window_read_past(f->window, bytes, with_next) ||
-        !starts_like_buffer(bytes + size, MAGIC_SIZE) || find_swallowed_buffer(bytes, size) < size)
-        return false;
-    note_taken(f, c, size);
-    window_skip_past(f->window, bytes, size, with_next);
-    return chunk_prepare(c, size) != NULL;
+    chunk *c =
+        !f->lost && window_can_be_bypassed(f->window, with_next) ? new_chunk(f, with_next) : NULL;
+    if (!c || !window_read_past(f->window, c->bytes.items, with_next) ||
+        !starts_like_buffer(c->bytes.items + size, MAGIC_SIZE) ||
+        find_swallowed_buffer(c->bytes.items, size) < size) {
+        chunk_free(c);
+        return NULL;
+    }
+    window_skip_past(f->window, c->bytes.items, size, with_next);
+    c->bytes.count = size;
+    return c;
 }
 
-static bool
-take_buffer(framer *f, chunk *c)
+static chunk *
+take_buffer(framer *f, size_t size)
 {
     window *w = f->window;
-    size_t size = buffer_size(window_front(w));
-    if (take_buffer_directly(f, c, size))
-        return true;
     size_t available = window_fill(w, size + MAGIC_AND_LENGTH);
     bool followed =
         available >= size && starts_like_buffer(window_front(w) + size, available - size);
     size_t own = followed ? find_swallowed_buffer(window_front(w), size) : size;
     if (own < size) {
         lose(f, DAMAGE_UNREADABLE, own);
-        return false;
+        return NULL;
     }
-    if ((!followed && !survives_inspection(f, c, size, available)) || !load(f, c, size))
-        return false;
-    note_taken(f, c, size);
-    window_skip(w, size);
-    return true;
+    chunk *c = followed || survives_inspection(f, size, available) ? copy_front(f, size) : NULL;
+    if (c)
+        window_skip(w, size);
+    return c;
 }
 
-bool
-framer_next(framer *f, chunk *c)
+chunk *
+framer_next(framer *f)
 {
     window *w = f->window;
     for (;;) {
         size_t available = window_fill(w, BUFFER_HEADER_SIZE);
         if (w->failure->status != MPROF_OK || !available)
             break;
-        if (!is_header(window_front(w), available))
+        if (!is_header(window_front(w), available)) {
             lose_garbage(f, available);
-        else if (take_buffer(f, c))
-            return w->failure->status == MPROF_OK;
+            continue;
+        }
+        size_t size = buffer_size(window_front(w));
+        chunk *c = take_buffer_directly(f, size);
+        if (c || (c = take_buffer(f, size))) {
+            c->place.size = (uint32_t)size;
+            c->thread_id = load_u64(c->bytes.items + 32) & f->layout->pointer_mask;
+            f->lost = 0;
+            return c;
+        }
     }
     if (w->gunzip && gunzip_was_cut(w->gunzip) && !f->damage->entries[DAMAGE_CUT].count)
         damage_note(f->damage, DAMAGE_CUT, w->offset, 0,
                     "the gzip stream is cut off (was the process killed?)");
-    return false;
+    return NULL;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     window *window;
     const layout *layout;
+    chunk_pool *pool;
     damage_record *damage;
     uint32_t gaps;
     /* The bytes lost since the last buffer, and the damage that they count for. */
@@ -18,7 +19,7 @@ typedef struct {
 /* The earliest time of the buffers at the log's beginning, which is where the window stands. */
 uint64_t framer_find_origin(window *w);
 
-/* Puts the next buffer's bytes and place in the chunk. False at the end, and on failure. */
-bool framer_next(framer *f, chunk *c);
+/* The next buffer's bytes and place. NULL at the end, and on failure. */
+chunk *framer_next(framer *f);
 
 #endif

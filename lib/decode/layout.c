@@ -26,6 +26,7 @@ layout_for(unsigned data_version, unsigned pointer_size)
         .has_coverage = v >= 10 && v <= 15,
         .has_aot_id = v >= 16,
         .names_every_method = v >= 13,
+        .filter_logs_catch = v >= 17,
         .profiler_threads_have_id_zero = v == 13,
         .string_size_excess = v <= 16 && pointer_size == 8 ? 8 : 0,
     };

@@ -7,6 +7,11 @@
 
 enum { OLDEST_DATA_VERSION = 4, NEWEST_DATA_VERSION = 17 };
 
+/* Windows' clock is a counter times 10^9, in signed 64 bits, over the counter's frequency. It wraps
+ * every 2^64 / frequency ns. These are for frequencies of 9 GHz and 92 kHz. */
+#define SHORTEST_HALF_PERIOD INT64_C(1000000000)
+#define LONGEST_HALF_PERIOD INT64_C(100000000000000)
+
 typedef struct {
     uint64_t pointer_mask;
     uint64_t origin; /* the clock's reading at our time 0 */
@@ -28,6 +33,8 @@ typedef struct {
 
     /* What the runtimes that write this version do. */
     bool names_every_method;
+    bool filter_logs_catch; /* else a filter is logged only when it has accepted, in place of a
+                               catch */
     bool profiler_threads_have_id_zero;
     uint32_t string_size_excess; /* a string's logged size can be this much too large */
 } layout;

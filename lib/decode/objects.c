@@ -13,7 +13,7 @@ enum {
 /* Each is a constant in each copy of the loop. */
 typedef struct {
     unsigned kind;
-    bool digests, with_pext;
+    bool coalesces, with_pext;
 } variant;
 
 typedef struct {
@@ -96,7 +96,7 @@ next_allocation(const decoder *d, place *p, variant v, logged_object *object)
            object->size && (code == ALLOCATION || next_backtrace(d, p, v, object));
 }
 
-/* A digest has only their number. */
+/* A coalesced run has only their number. */
 TUNED_INLINE bool
 next_references(const decoder *d, place *p, variant v, logged_object *object)
 {
@@ -106,7 +106,7 @@ next_references(const decoder *d, place *p, variant v, logged_object *object)
         return false;
     object->reference_count = (uint32_t)count;
     mprof_logged_reference *references = NULL;
-    if (!v.digests && !(references = chunk_room(d->chunk, (size_t)count * sizeof *references)))
+    if (!v.coalesces && !(references = chunk_room(d->chunk, (size_t)count * sizeof *references)))
         return false;
     object->references = references;
     for (size_t i = 0; i < count; i++) {
@@ -114,7 +114,7 @@ next_references(const decoder *d, place *p, variant v, logged_object *object)
         if (!next_small_number(p, v, &step) || !next_number(p, v, true, &target))
             return false;
         offset += step;
-        if (!v.digests)
+        if (!v.coalesces)
             references[i] =
                 (mprof_logged_reference){offset & d->pointer_mask, address_of_object(d, target)};
     }
@@ -158,7 +158,7 @@ TUNED_INLINE void
 keep_object(decoder *d, series *s, variant v, uint64_t time)
 {
     logged_object *object = s->object;
-    if (v.digests) {
+    if (v.coalesces) {
         bool is_plain = !see_first(d->types, SEEN_TYPE_BITS, object->type_address) && s->events &&
                         object->address && object->size - 1 < LARGEST_SMALL_OBJECT &&
                         object->generation >= s->youngest_in_bundle;
@@ -172,7 +172,7 @@ keep_object(decoder *d, series *s, variant v, uint64_t time)
 }
 
 TUNED_INLINE void
-decode_series(decoder *d, decode_mode mode, variant v)
+decode_series(decoder *d, variant v)
 {
     chunk *c = d->chunk;
     if (cursor_left(&d->cursor) < LONGEST_FIXED_PART)
@@ -180,8 +180,8 @@ decode_series(decoder *d, decode_mode mode, variant v)
     const uint8_t *last_start = d->cursor.end - LONGEST_FIXED_PART;
     series s = {.record = c->records.items + c->records.count,
                 .object = c->objects.items + c->objects.count,
-                .youngest_in_bundle =
-                    mode == DECODE_DIGEST_WITH_YOUNG && d->layout->heap_object_has_generation};
+                .youngest_in_bundle = d->mode.objects == OBJECTS_COALESCED_IF_OLD &&
+                                      d->layout->heap_object_has_generation};
     const record *full = s.record + MIN(c->records.capacity - c->records.count,
                                         c->objects.capacity - c->objects.count);
     place done = {d->cursor.at, d->time, d->method};
@@ -203,32 +203,33 @@ decode_series(decoder *d, decode_mode mode, variant v)
 }
 
 TUNED_INLINE void
-decode_any_series(decoder *d, decode_mode mode, bool with_pext)
+decode_any_series(decoder *d, bool with_pext)
 {
     bool of_shot = *d->cursor.at == HEAP_OBJECT;
-    if (of_shot && mode_digests(mode))
-        decode_series(d, mode, (variant){MPROF_EVENT_HEAP_OBJECT, true, with_pext});
+    if (of_shot && d->mode.objects != OBJECTS_AS_RECORDS)
+        decode_series(d, (variant){MPROF_EVENT_HEAP_OBJECT, true, with_pext});
     else if (of_shot)
-        decode_series(d, mode, (variant){MPROF_EVENT_HEAP_OBJECT, false, with_pext});
-    else if (mode == DECODE_DIGEST)
-        decode_series(d, mode, (variant){MPROF_EVENT_ALLOCATION, true, with_pext});
+        decode_series(d, (variant){MPROF_EVENT_HEAP_OBJECT, false, with_pext});
+    else if (d->mode.objects == OBJECTS_COALESCED)
+        decode_series(d, (variant){MPROF_EVENT_ALLOCATION, true, with_pext});
     else
-        decode_series(d, mode, (variant){MPROF_EVENT_ALLOCATION, false, with_pext});
+        decode_series(d, (variant){MPROF_EVENT_ALLOCATION, false, with_pext});
 }
 
 WITH_X86_EXTENSIONS static void
-decode_with_pext(decoder *d, decode_mode mode)
+decode_with_pext(decoder *d)
 {
-    decode_any_series(d, mode, true);
+    decode_any_series(d, true);
 }
 
 void
-decode_objects(decoder *d, decode_mode mode)
+decode_objects(decoder *d)
 {
-    if (d->layout->old_encodings)
+    /* After a call, the plain decoder must say where the thread is. */
+    if (d->layout->old_encodings || (d->walk && d->walk->has_moved))
         return;
-    if (uses_x86_extensions(mode))
-        decode_with_pext(d, mode);
+    if (uses_x86_extensions(d->mode))
+        decode_with_pext(d);
     else
-        decode_any_series(d, mode, false);
+        decode_any_series(d, false);
 }

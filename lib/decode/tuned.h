@@ -8,9 +8,9 @@
 #include "lib/decode/decoder.h"
 
 /* Enters and leaves. */
-void decode_calls(decoder *d, decode_mode mode);
+void decode_calls(decoder *d);
 /* Allocations and the objects of heap shots. */
-void decode_objects(decoder *d, decode_mode mode);
+void decode_objects(decoder *d);
 
 /* On x86-64, a loop has a second form for processors with vectors and bit-picking instructions. */
 #define TUNED_INLINE static inline __attribute__((always_inline))
@@ -26,7 +26,7 @@ uses_x86_extensions(decode_mode mode)
 {
 #if defined(__x86_64__)
     /* Before Zen 3, AMD's pext is slower than doing without. */
-    return mode != DECODE_ALL_PORTABLY && __builtin_cpu_supports("avx2") &&
+    return mode.loops == LOOPS_FASTEST && __builtin_cpu_supports("avx2") &&
            __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
            !__builtin_cpu_is("amdfam17h");
 #else
@@ -35,16 +35,23 @@ uses_x86_extensions(decode_mode mode)
 #endif
 }
 
+/* As leb_pack(), for a word with its stop bits. */
+TUNED_INLINE uint64_t
+leb_groups(uint64_t word, bool with_pext)
+{
+#if defined(__x86_64__)
+    if (with_pext)
+        __asm__("pext %2, %1, %0" : "=r"(word) : "r"(word), "r"(~LEB_STOP_BITS));
+#endif
+    return with_pext ? word : leb_pack(word);
+}
+
 /* A LEB128 number of up to 8 bytes, given its word and its length. */
 TUNED_INLINE uint64_t
 leb_of_word(uint64_t word, uint64_t length, bool is_signed, bool with_pext)
 {
-    uint64_t groups = ~LEB_STOP_BITS, unused_bits = (length - 8 * length) % 64;
-#if defined(__x86_64__)
-    if (with_pext)
-        __asm__("pext %2, %1, %0" : "=r"(word) : "r"(word), "r"(groups));
-#endif
-    word = (with_pext ? word : leb_pack(word & groups)) << unused_bits;
+    uint64_t unused_bits = (length - 8 * length) % 64;
+    word = leb_groups(word, with_pext) << unused_bits;
     return is_signed ? (uint64_t)((int64_t)word >> unused_bits) : word >> unused_bits;
 }
 

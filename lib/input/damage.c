@@ -23,8 +23,8 @@ const char *
 damage_kind_name(damage_kind kind)
 {
     static const char *const names[DAMAGE_KIND_COUNT] = {
-        "cut",       "gzip",          "unreadable",         "oversized_buffer",
-        "bad_event", "missing_names", "unfinished_heapshot"};
+        "cut",       "gzip",          "unreadable",          "oversized_buffer",
+        "bad_event", "missing_names", "unfinished_heapshot", "time_step"};
     return names[kind];
 }
 

@@ -11,8 +11,9 @@ typedef enum {
     DAMAGE_UNREADABLE,
     DAMAGE_OVERSIZED_BUFFER,
     DAMAGE_BAD_EVENT,
-    DAMAGE_MISSING_NAMES, /* this one and the next lose no bytes */
+    DAMAGE_MISSING_NAMES, /* from here on, no bytes are lost */
     DAMAGE_UNFINISHED_HEAPSHOT,
+    DAMAGE_TIME_STEP,
     DAMAGE_KIND_COUNT
 } damage_kind;
 

@@ -1,10 +1,12 @@
 core_sources += \
 	lib/model/assemblies.c lib/model/assemblies.h \
 	lib/model/bindings.c lib/model/bindings.h \
+	lib/model/call_tally.h \
 	lib/model/code_map.c lib/model/code_map.h \
 	lib/model/counters.c lib/model/counters.h \
 	lib/model/event_paths.c \
 	lib/model/frames.h \
+	lib/model/graft.c \
 	lib/model/log.c lib/model/log.h \
 	lib/model/method_names.c lib/model/method_names.h \
 	lib/model/object_events.c \
@@ -16,5 +18,4 @@ core_sources += \
 	lib/model/strings.c lib/model/strings.h \
 	lib/model/survey.c lib/model/survey.h \
 	lib/model/symbols.c lib/model/symbols.h \
-	lib/model/threads.c lib/model/threads.h \
-	lib/model/usual_calls.c
+	lib/model/threads.c lib/model/threads.h

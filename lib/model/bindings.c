@@ -31,6 +31,9 @@ define_again(budget *b, bindings *table, bound_address *bound, binding added)
         bound->history = (uint32_t)place + 1;
     }
     binding_history *history = &table->histories.items[bound->history - 1];
+    bool is_early = added.time < history->items[0].time;
+    table->was_stale |= bound->only_id != added.id && bound->last_use > INT64_MIN &&
+                        (is_early || added.time <= bound->last_use);
     if (vector_push(b, history, added))
         insert_by_time(history);
     if (bound->only_id != added.id) {
@@ -46,12 +49,13 @@ bindings_define(budget *b, bindings *table, uint64_t address, int64_t time, uint
         return;
     uint32_t number = intmap_number(b, &table->numbers, address);
     if (number > table->addresses.count)
-        table->addresses.items[table->addresses.count++] = (bound_address){{time, id}, 0, id};
+        table->addresses.items[table->addresses.count++] =
+            (bound_address){{time, id}, 0, id, INT64_MIN};
     else if (number)
         define_again(b, table, &table->addresses.items[number - 1], (binding){time, id});
 }
 
-uint32_t
+const binding *
 bindings_search_history(const binding_history *history, int64_t time)
 {
     size_t low = 0, high = history->count;
@@ -62,7 +66,17 @@ bindings_search_history(const binding_history *history, int64_t time)
         else
             high = middle;
     }
-    return history->items[low].id;
+    return &history->items[low];
+}
+
+bool
+bindings_change(const bindings *table, uint64_t address, int64_t after, int64_t by)
+{
+    const bound_address *bound = bindings_of(table, address);
+    if (!bound || bound->only_id)
+        return false;
+    const binding_history *history = &table->histories.items[bound->history - 1];
+    return bindings_search_history(history, after) != bindings_search_history(history, by);
 }
 
 void

@@ -18,7 +18,7 @@ uint32_t
 stacks_path_of(stacks *s, const shadow_stack *stack, const mprof_event *event)
 {
     if (!(event->flags & MPROF_EVENT_HAS_BACKTRACE))
-        return event->kind == MPROF_EVENT_SAMPLE ? root_of(s, event->thread) : top_of(stack)->path;
+        return event->kind == MPROF_EVENT_SAMPLE ? root_of(s, event->thread) : path_of(stack);
     backtrace *shared = backtrace_of(event);
     if (shared->thread != event->thread) {
         shared->thread = event->thread;
@@ -48,7 +48,7 @@ innermost_of_sample(stacks *s, const mprof_event *event)
 }
 
 static void
-follow_monitor(shadow_stack *stack, mprof_event *event, mprof_event **out)
+follow_monitor(stacks *s, shadow_stack *stack, mprof_event *event, mprof_event **out)
 {
     if (event->monitor.action == MPROF_MONITOR_CONTENTION) {
         stack->contention.pending = true;
@@ -61,8 +61,12 @@ follow_monitor(shadow_stack *stack, mprof_event *event, mprof_event **out)
         /* Precompiled code logs no call of the method that blocks. */
         frame waiting = *top_of(stack);
         waiting.start = MAX(waiting.start, stack->contention.since);
-        if (stack->frames.count > 1 && !(waiting.flags & MPROF_METHOD_WAITS))
-            write_call((*out)++, MPROF_EVENT_WAIT, 0, stack, &waiting);
+        if (stack->frames.count == 1 || (waiting.flags & MPROF_METHOD_WAITS))
+            return;
+        write_call((*out)++, MPROF_EVENT_WAIT, 0, stack, &waiting);
+        if (tally_overlaps(s->tally, waiting.start, stack->now) && tally_at(s->tally, waiting.path))
+            s->tally->by_path.items[waiting.path].lock_wait +=
+                tally_clip(s->tally, waiting.start, stack->now);
     }
 }
 
@@ -83,7 +87,7 @@ stacks_place_event(stacks *s, shadow_stack *stack, const mprof_event *event, mpr
         placed->path = with_frame(s, placed->path, innermost_of_sample(s, event));
         break;
     case MPROF_EVENT_MONITOR:
-        follow_monitor(stack, placed, out);
+        follow_monitor(s, stack, placed, out);
         break;
     case MPROF_EVENT_GAP:
         stack->contention.pending = false;

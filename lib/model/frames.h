@@ -1,14 +1,19 @@
-/* What the plain and the tuned code of the shadow stacks share. */
+/* What the files of the shadow stacks share. */
 #ifndef MODEL_FRAMES_H
 #define MODEL_FRAMES_H
 
 #include "lib/model/stacks.h"
 
-enum { KNOWN_CALL_BITS = 14 };
-
-/* Takes records for as long as a tuned loop can, and returns the next one. */
-const record *follow_tuned(stacks *s, shadow_stack *stack, const record *at, const record *end,
-                           mprof_event **out, const mprof_event *limit);
+/* The frame of a call from that path. */
+frame stacks_frame_for(stacks *s, uint32_t caller, uint64_t address, int64_t time);
+/* False past the limit on depth, or if there is no memory. */
+bool stacks_make_room(stacks *s, shadow_stack *stack, size_t frames);
+/* The events of a call that ends now. The base is the empty stack's path if that is what is left,
+ * and else 0. */
+mprof_event *write_return(const shadow_stack *stack, const frame *closed, unsigned flags,
+                          uint32_t base, mprof_event *out);
+/* Adds calls up in the tally. */
+void tally_calls(call_tally *t, const frame *f, uint32_t base, uint64_t time, uint64_t calls);
 
 static inline uint32_t
 root_of(const stacks *s, uint32_t thread)
@@ -20,6 +25,12 @@ static inline frame *
 top_of(const shadow_stack *stack)
 {
     return &stack->frames.items[stack->frames.count - 1];
+}
+
+static inline uint32_t
+path_of(const shadow_stack *stack)
+{
+    return stack->path_in_tree ? stack->path_in_tree : top_of(stack)->path;
 }
 
 static inline void
@@ -41,13 +52,6 @@ write_call(mprof_event *event, unsigned kind, unsigned flags, const shadow_stack
 {
     write_span(event, kind, stack->thread, stack->now, f);
     event->flags = (uint16_t)flags;
-}
-
-/* The key is the stack's, with the call on it. It needs no earlier slot, so the loads overlap. */
-static inline known_call *
-slot_of_call(known_call *table, uint64_t key)
-{
-    return &table[key * 0x9e3779b97f4a7c15U >> (64 - KNOWN_CALL_BITS)];
 }
 
 #endif

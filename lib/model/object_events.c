@@ -52,7 +52,7 @@ take_objects(pass *p, step *s, const record *at, const record *end)
 {
     unsigned kind = record_kind(at);
     const logged_object *object = p->run.chunk->objects.items + at->operand;
-    uint32_t thread = s->series->current, open_path = s->stack ? top_of(s->stack)->path : 0;
+    uint32_t thread = s->series->current, open_path = s->stack ? path_of(s->stack) : 0;
     mprof_event *first = s->out, *event = first;
     for (end = at + MIN(end - at, s->limit - first); at < end && record_kind(at) == kind;
          at++, object++, event++) {

@@ -5,16 +5,34 @@
 enum { SHORT_RUN = 8 };
 
 void
-pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_treatment calls,
+pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, pass_setup setup,
            bool all_frames)
 {
-    *p = (pass){.log = log, .sequence = records, .survey = totals, .calls = calls};
-    p->names_frames = totals || calls != CALLS_LEFT_OUT;
+    *p = (pass){.log = log, .sequence = records, .survey = totals, .setup = setup};
     threads_rewind(&log->threads);
     counters_rewind(&log->counters);
-    if (calls >= CALLS_WITH_STACKS)
-        stacks_init(&p->stacks, log, all_frames);
-    p->stacks.omits_leaves = calls == CALLS_WITH_FEW_LEAVES;
+    if (setup.keeps_stacks)
+        stacks_init(&p->stacks, log, all_frames, setup.tally);
+}
+
+/* The range's names are taken before any of its other events. */
+bool
+pass_check_range(void *user, chunk *first)
+{
+    pass *p = user;
+    symbols *names = &p->log->symbols;
+    const partial_tree *tree = NULL;
+    int64_t first_object = INT64_MAX;
+    for (const chunk *c = first; c; c = c->next) {
+        tree = c->tree ? c->tree : tree;
+        if (c->objects.count && p->setup.mode.objects != OBJECTS_AS_RECORDS)
+            first_object = MIN(first_object, c->first_time);
+        for (size_t i = 0; p->survey && i < c->events.count; i++)
+            symbols_define(names, &c->events.items[i]);
+    }
+    /* Coalescing goes by a type's address, which another thread may have given to another type. */
+    return first_object > names->vtables_constant_after &&
+           (!tree || stacks_can_graft(&p->stacks, tree));
 }
 
 void
@@ -50,14 +68,6 @@ resolve(pass *p, mprof_event *event)
     }
 }
 
-/* These carry the time that they refer to, not the time at which their thread wrote them. */
-static bool
-stands_outside_order(unsigned kind)
-{
-    return kind == MPROF_EVENT_JIT || kind == MPROF_EVENT_SAMPLE ||
-           kind == MPROF_EVENT_COUNTER_VALUES || kind == MPROF_EVENT_GAP;
-}
-
 static bool
 ends_own_thread(const step *s, const mprof_event *event)
 {
@@ -69,7 +79,7 @@ static bool
 take_event(pass *p, step *s, mprof_event *event)
 {
     bool ends_thread = ends_own_thread(s, event);
-    if (!stands_outside_order(event->kind)) {
+    if (kind_keeps_order(event->kind)) {
         if (s->stack)
             s->stack->now = MAX(s->stack->now, event->time);
         if (p->survey)
@@ -115,9 +125,11 @@ check_calls(symbols *names, const record *at, const record *end)
 static const record *
 take_calls(pass *p, step *s, const record *at, const record *end)
 {
+    if (record_kind(at) >= TREE_ENTER)
+        return stacks_graft(&p->stacks, s->stack, p->run.chunk, at, end, &s->out, s->limit);
     if (s->stack)
         return stacks_follow_calls(&p->stacks, s->stack, at, end, &s->out, s->limit);
-    if (p->calls == CALLS_AS_LOGGED)
+    if (p->setup.mode.calls == CALLS_AS_RECORDS)
         return copy_calls(p, s, at, end);
     return check_calls(&p->log->symbols, at, end);
 }
@@ -145,7 +157,7 @@ take_series(pass *p, step *s)
 static bool
 find_stack(pass *p, step *s)
 {
-    return p->calls < CALLS_WITH_STACKS || (s->stack = stacks_of(&p->stacks, s->series->current));
+    return !p->setup.keeps_stacks || (s->stack = stacks_of(&p->stacks, s->series->current));
 }
 
 static bool
@@ -170,7 +182,7 @@ static bool
 take_record(pass *p, step *s)
 {
     unsigned kind = record_kind(p->run.at);
-    bool in_series = kind_is_call(kind) || kind_is_object(kind);
+    bool in_series = kind_is_call(kind) || kind_is_object(kind) || kind >= TREE_ENTER;
     mprof_event *event = in_series ? NULL : event_of(p, p->run.at);
     bool after_gap = s->series->gaps_seen != p->run.chunk->place.gaps_before;
     if (G_UNLIKELY(s->series->over) &&
@@ -185,7 +197,6 @@ take_record(pass *p, step *s)
         take_series(p, s);
     } else {
         event->thread = s->series->current;
-        event->time = record_time(p->run.at);
         p->run.at += take_event(p, s, event);
         /* These can add a thread, and so move ours. */
         if (kind == MPROF_EVENT_SAMPLE ||
@@ -201,6 +212,8 @@ take_run(pass *p, step *s)
     bool sound = find_thread(p, s);
     while (sound && p->run.at < p->run.end && s->out < s->limit)
         sound = take_record(p, s);
+    if (p->run.at == p->run.end && p->run.chunk->tree && run_ends_chunk(&p->run))
+        stacks_finish_graft(&p->stacks, p->run.chunk);
     return sound;
 }
 
@@ -213,20 +226,6 @@ close_open_frames(pass *p, step *s)
             p->stacks_closed++;
 }
 
-/* A bundle's members need not have the type that their address had earlier in the buffer, if
- * another thread has defined it again since. */
-static void
-undo_doubtful_bundles(pass *p)
-{
-    chunk *c = p->run.chunk;
-    if (p->calls > CALLS_LEFT_OUT || !c->objects.count ||
-        record_time(p->run.at) > p->log->symbols.vtables_constant_after ||
-        !chunk_prepare(c, c->bytes.count))
-        return;
-    buffer_decode(c, p->log->layout, DECODE_ALL, NULL);
-    p->run = (run){c, c->records.items, c->records.items + c->records.count};
-}
-
 static bool
 next_run(pass *p)
 {
@@ -235,7 +234,7 @@ next_run(pass *p)
         return false;
     p->log->symbols.offset = p->run.chunk->place.offset;
     if (p->survey) {
-        undo_doubtful_bundles(p);
+
         survey_chunk(p->survey, p->run.chunk);
     } else {
         p->expects_braid =
@@ -251,7 +250,8 @@ take_braid(pass *p, size_t *count)
     _Static_assert((int)BRAID_SIZE <= BATCH_SIZE, "a braid fits in a batch");
     mprof_event of_strands[BRAID_SIZE];
     /* To the look-ahead, the order of allocations among themselves is nothing. */
-    mprof_event *first = p->calls == CALLS_LEFT_OUT ? p->events : of_strands;
+    mprof_event *first =
+        !p->setup.keeps_stacks && p->setup.mode.calls == CALLS_FIRST_USES ? p->events : of_strands;
     step s = {.out = first, .limit = first + BRAID_SIZE};
     braid b;
     p->expects_braid = false;

@@ -9,20 +9,17 @@
 /* Small enough to stay in the fastest cache between its writer and its readers. */
 enum { BATCH_SIZE = 256 };
 
-typedef enum {
-    CALLS_AND_OBJECTS_LEFT_OUT, /* for the first pass; bundles stand for the objects */
-    CALLS_LEFT_OUT, /* in the first pass, bundles stand for the old objects of heap shots */
-    CALLS_AS_LOGGED,
-    CALLS_WITH_STACKS,    /* and paths for every event */
-    CALLS_WITH_FEW_LEAVES /* the same, but most leaves, waits and busy spells are missing */
-} call_treatment;
+typedef struct {
+    decode_mode mode;
+    bool keeps_stacks; /* and gives every event its path; a partial tree needs this */
+    call_tally *tally; /* for the stacks to add to; or NULL */
+} pass_setup;
 
 typedef struct {
     mprof_log *log;
     sequence *sequence;
     survey *survey; /* in the first pass; else NULL */
-    call_treatment calls;
-    bool names_frames; /* a later pass without calls cannot */
+    pass_setup setup;
     stacks stacks;
 
     run run;
@@ -32,9 +29,10 @@ typedef struct {
     mprof_event events[BATCH_SIZE + MOST_EVENTS_OF_A_STEP];
 } pass;
 
-/* The sequence has begun its pass. */
-void pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, call_treatment calls,
+void pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, pass_setup setup,
                 bool all_frames);
+/* The sequence's range_check, with the pass as its user. */
+bool pass_check_range(void *user, chunk *first);
 void pass_end(pass *p);
 
 /* Fills the events, and gives their number, which can be 0. False at the end. */

@@ -4,10 +4,10 @@
 enum { SEARCHABLE_DEPTH = 128 };
 
 void
-stacks_init(stacks *s, mprof_log *log, bool all_frames)
+stacks_init(stacks *s, mprof_log *log, bool all_frames, call_tally *tally)
 {
     *s = (stacks){.log = log,
-                  .known_calls = g_new0(known_call, 1 << KNOWN_CALL_BITS),
+                  .tally = tally,
                   .flags_that_apply = MPROF_METHOD_WAITS | (all_frames ? 0 : MPROF_METHOD_HIDDEN)};
     log->summary.leaves_without_enter = 0;
     log->summary.enters_without_leave = 0;
@@ -29,7 +29,6 @@ stacks_clear(stacks *s)
     for (size_t i = 0; i < s->by_thread.count; i++)
         release(s, &s->by_thread.items[i]);
     vector_clear(&s->log->budget, &s->by_thread);
-    g_clear_pointer(&s->known_calls, g_free);
 }
 
 shadow_stack *
@@ -42,7 +41,6 @@ stacks_of(stacks *s, uint32_t thread)
     if (!stack->thread) {
         stack->thread = thread;
         stack->now = INT64_MIN;
-        stack->key = thread * 0xd6e8feb86659fd93U;
     }
     if (!stack->frames.count &&
         !vector_push(b, &stack->frames, (frame){.path = root_of(s, thread)}))
@@ -51,37 +49,55 @@ stacks_of(stacks *s, uint32_t thread)
 }
 
 static void
-count_open(stacks *s, shadow_stack *stack, uint32_t method, int change)
+count_open(stacks *s, shadow_stack *stack, uint64_t address, int change)
 {
-    uint32_t count = intmap_get(&stack->open_methods, method);
-    intmap_put(&s->log->budget, &stack->open_methods, method, count + (uint32_t)change);
+    uint32_t count = intmap_get(&stack->open_methods, address);
+    intmap_put(&s->log->budget, &stack->open_methods, address, count + (uint32_t)change);
 }
 
-static const frame *
-drop_frame(stacks *s, shadow_stack *stack)
+mprof_event *
+write_return(const shadow_stack *stack, const frame *closed, unsigned flags, uint32_t base,
+             mprof_event *out)
 {
-    const frame *closed = &stack->frames.items[--stack->frames.count];
-    stack->key -= closed->address;
-    if (stack->frames.count < stack->indexed_frames) {
-        stack->indexed_frames--;
-        count_open(s, stack, closed->method, -1);
+    if (closed->flags & MPROF_METHOD_WAITS)
+        write_call(out++, MPROF_EVENT_WAIT, 0, stack, closed);
+    if (!(closed->flags & MPROF_METHOD_HIDDEN))
+        write_call(out++, MPROF_EVENT_LEAVE, flags, stack, closed);
+    if (base) {
+        write_call(out, MPROF_EVENT_BUSY, 0, stack, closed);
+        out++->path = base;
     }
-    return closed;
+    return out;
+}
+
+void
+tally_calls(call_tally *t, const frame *f, uint32_t base, uint64_t time, uint64_t calls)
+{
+    call_cost *cost = f->flags & MPROF_METHOD_HIDDEN ? NULL : tally_at(t, f->path);
+    if (cost) {
+        cost->time += time;
+        cost->calls += calls;
+    }
+    if (base && (cost = tally_at(t, base)))
+        cost->time += time;
 }
 
 static mprof_event *
 pop(stacks *s, shadow_stack *stack, unsigned flags, mprof_event *out)
 {
-    const frame *closed = drop_frame(s, stack);
-    if (closed->flags & MPROF_METHOD_WAITS)
-        write_call(out++, MPROF_EVENT_WAIT, 0, stack, closed);
-    if (!(closed->flags & MPROF_METHOD_HIDDEN))
-        write_call(out++, MPROF_EVENT_LEAVE, flags, stack, closed);
-    if (stack->frames.count == 1) {
-        write_call(out, MPROF_EVENT_BUSY, 0, stack, closed);
-        out++->path = top_of(stack)->path;
+    const frame *closed = &stack->frames.items[--stack->frames.count];
+    uint32_t base = stack->frames.count == 1 ? top_of(stack)->path : 0;
+    if (stack->frames.count < stack->indexed_frames) {
+        stack->indexed_frames--;
+        count_open(s, stack, closed->address, -1);
     }
-    return out;
+    if (tally_overlaps(s->tally, closed->start, stack->now)) {
+        tally_calls(s->tally, closed, base, tally_clip(s->tally, closed->start, stack->now), 1);
+        if ((flags & MPROF_EVENT_STILL_OPEN) && !(closed->flags & MPROF_METHOD_HIDDEN) &&
+            stack->now <= s->tally->to && tally_at(s->tally, closed->path))
+            s->tally->by_path.items[closed->path].was_left_open = true;
+    }
+    return write_return(stack, closed, flags, base, out);
 }
 
 bool
@@ -98,17 +114,18 @@ stacks_close_frame(stacks *s, shadow_stack *stack, uint16_t flags, mprof_event *
 }
 
 static bool
-is_open(stacks *s, shadow_stack *stack, uint32_t method)
+is_open(stacks *s, shadow_stack *stack, uint64_t address)
 {
     if (stack->frames.count <= SEARCHABLE_DEPTH) {
         for (size_t i = stack->frames.count - 1; i; i--)
-            if (stack->frames.items[i].method == method)
+            if (stack->frames.items[i].address == address)
                 return true;
         return false;
     }
-    for (; stack->indexed_frames < stack->frames.count; stack->indexed_frames++)
-        count_open(s, stack, stack->frames.items[stack->indexed_frames].method, 1);
-    return intmap_get(&stack->open_methods, method) != 0;
+    for (size_t *i = &stack->indexed_frames; *i < stack->frames.count; ++*i)
+        if (*i)
+            count_open(s, stack, stack->frames.items[*i].address, 1);
+    return intmap_get(&stack->open_methods, address) != 0;
 }
 
 /* If the method is on the stack, the frames above it lost their leaves. If not, it never had an
@@ -116,45 +133,45 @@ is_open(stacks *s, shadow_stack *stack, uint32_t method)
 static bool
 leave(stacks *s, shadow_stack *stack, const record *r, mprof_event **out)
 {
-    uint32_t method = symbols_method(&s->log->symbols, r->operand, stack->now);
-    if (method && top_of(stack)->method == method) {
+    if (stack->frames.count > 1 && top_of(stack)->address == r->operand) {
         bool unwound = record_kind(r) == MPROF_EVENT_EXCEPTION_LEAVE;
         *out = pop(s, stack, unwound ? MPROF_EVENT_UNWOUND : 0, *out);
         return true;
     }
-    if (is_open(s, stack, method) && stacks_close_frame(s, stack, MPROF_EVENT_REPAIRED, out))
+    if (is_open(s, stack, r->operand) && stacks_close_frame(s, stack, MPROF_EVENT_REPAIRED, out))
         return false;
+    symbols_method(&s->log->symbols, r->operand, stack->now); /* it may lack a name */
     s->log->summary.leaves_without_enter++;
     return true;
 }
 
-static bool
-make_room_for_frame(stacks *s, shadow_stack *stack)
+bool
+stacks_make_room(stacks *s, shadow_stack *stack, size_t frames)
 {
-    if (stack->frames.count > LIMIT_STACK_DEPTH)
+    if (frames - 1 > LIMIT_STACK_DEPTH)
         return fail_past_limit(&s->log->failure, "stack depth", LIMIT_STACK_DEPTH);
-    return vector_reserve(&s->log->budget, &stack->frames, stack->frames.count + 1);
+    return vector_reserve(&s->log->budget, &stack->frames, frames);
+}
+
+frame
+stacks_frame_for(stacks *s, uint32_t caller, uint64_t address, int64_t time)
+{
+    uint32_t method = symbols_method(&s->log->symbols, address, time);
+    uint32_t flags = s->log->symbols.methods.items[method].flags & s->flags_that_apply;
+    uint32_t path =
+        flags & MPROF_METHOD_HIDDEN ? caller : paths_child(&s->log->paths, caller, method);
+    return (frame){address, time, path, method, flags};
 }
 
 static mprof_event *
 enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
 {
-    if (!make_room_for_frame(s, stack))
+    if (!stacks_make_room(s, stack, stack->frames.count + 1))
         return out;
-    uint32_t caller = top_of(stack)->path;
-    uint32_t method = symbols_method(&s->log->symbols, address, stack->now);
-    uint32_t flags = s->log->symbols.methods.items[method].flags;
-    frame opened = {address, stack->now, caller, method, flags & s->flags_that_apply};
-    if (!(opened.flags & MPROF_METHOD_HIDDEN)) {
-        opened.path = paths_child(&s->log->paths, caller, method);
+    frame opened = stacks_frame_for(s, top_of(stack)->path, address, stack->now);
+    if (!(opened.flags & MPROF_METHOD_HIDDEN))
         write_call(out++, MPROF_EVENT_ENTER, 0, stack, &opened);
-    }
     stack->frames.items[stack->frames.count++] = opened;
-    stack->key += address;
-    /* A wait makes an event of its own, and a name may yet come. */
-    if (!(flags & (MPROF_METHOD_WAITS | MPROF_METHOD_UNNAMED)))
-        *slot_of_call(s->known_calls, stack->key) =
-            (known_call){address, caller, opened.path, method, opened.flags};
     return out;
 }
 
@@ -162,14 +179,12 @@ const record *
 stacks_follow_calls(stacks *s, shadow_stack *stack, const record *at, const record *end,
                     mprof_event **out, const mprof_event *limit)
 {
-    for (;;) {
-        at = follow_tuned(s, stack, at, end, out, limit);
-        if (at == end || *out >= limit || !kind_is_call(record_kind(at)))
-            return at;
+    while (at < end && *out < limit && kind_is_call(record_kind(at))) {
         stack->now = MAX(stack->now, record_time(at));
         if (record_kind(at) == MPROF_EVENT_ENTER)
             *out = enter(s, stack, at++->operand, *out);
         else
             at += leave(s, stack, at, out);
     }
+    return at;
 }

@@ -22,8 +22,7 @@ void name_frames(symbols *names, backtrace *frames, int64_t time);
 static inline void
 resolve_frames(pass *p, const mprof_event *event)
 {
-    if (p->names_frames && (event->flags & MPROF_EVENT_HAS_BACKTRACE) &&
-        !backtrace_of(event)->named)
+    if ((event->flags & MPROF_EVENT_HAS_BACKTRACE) && !backtrace_of(event)->named)
         name_frames(&p->log->symbols, backtrace_of(event), event->time);
 }
 

@@ -142,7 +142,7 @@ survey_event(survey *s, const mprof_event *event)
         symbols_marker(&s->log->symbols, MARKER_WAITING);
         break;
     default:
-        symbols_define(&s->log->symbols, event);
+        break;
     }
 }
 

@@ -40,6 +40,7 @@ symbols_clear(symbols *s)
     }
     vector_clear(s->budget, &s->methods);
     vector_clear(s->budget, &s->types);
+    vector_clear(s->budget, &s->same_method);
     vector_clear(s->budget, &s->same_type);
     vector_clear(s->budget, &s->class_addresses);
     vector_clear(s->budget, &s->placeholders);
@@ -190,7 +191,7 @@ symbols_method_at(symbols *s, uint64_t instruction, int64_t time)
     uint32_t id = code_map_find(s->budget, &s->code, instruction, time);
     if (!s->settled) {
         uint32_t before = intmap_get(&s->sampled, instruction);
-        s->methods_misread |= before && before != id + 1;
+        s->samples_are_stale |= before && before != id + 1;
         intmap_put(s->budget, &s->sampled, instruction, id + 1);
     }
     return id;
@@ -221,7 +222,9 @@ settle_placeholder(symbols *s, placeholder use)
             s->missing_names++ ? MIN(s->first_missing_offset, use.offset) : use.offset;
     } else if (use.sort == ADDRESS_OF_METHOD) {
         s->methods.items[use.id] = s->methods.items[id];
-        s->methods_misread = true;
+        s->calls_are_stale |= !bindings_of(&s->bound[use.sort], use.address)->only_id;
+        if (vector_extend(s->budget, &s->same_method, (size_t)use.id + 1))
+            s->same_method.items[use.id] = id;
     } else if (vector_extend(s->budget, &s->same_type, (size_t)use.id + 1)) {
         s->types.items[use.id] = s->types.items[id];
         s->same_type.items[use.id] = id;
@@ -236,11 +239,11 @@ symbols_settle(symbols *s)
         settle_placeholder(s, s->placeholders.items[i]);
     for (size_t i = 0; i < s->sampled.capacity; i++) {
         intmap_slot slot = s->sampled.slots[i];
-        s->methods_misread |=
+        s->samples_are_stale |=
             slot.value && slot.value != code_map_find(s->budget, &s->code, slot.key, 0) + 1;
     }
-    s->methods_misread |= s->sampled.count && s->code.by_start.reused;
-    s->methods_misread |= s->bound[ADDRESS_OF_METHOD].reused;
+    s->samples_are_stale |= s->sampled.count && s->code.by_start.reused;
+    s->calls_are_stale |= s->bound[ADDRESS_OF_METHOD].was_stale;
     s->types_misread = types_are_reused(s);
     s->settled = true;
 }

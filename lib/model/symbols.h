@@ -32,7 +32,7 @@ typedef struct {
 
     VECTOR(mprof_method) methods;
     VECTOR(mprof_type) types;
-    VECTOR(uint32_t) same_type; /* the id that a placeholder turned out to be; or 0 */
+    VECTOR(uint32_t) same_method, same_type; /* the id that a placeholder turned out to be; or 0 */
     uint32_t markers[MARKER_COUNT];
     uint32_t string_type;
     string_table method_names, type_names;
@@ -53,8 +53,8 @@ typedef struct {
     intmap sampled; /* instructions, to one more than the method that the first pass found */
 
     /* After symbols_settle(): */
-    bool settled;                        /* no pass may add a name */
-    bool methods_misread, types_misread; /* a second pass would give some events other ids */
+    bool settled;                                           /* no pass may add a name */
+    bool calls_are_stale, samples_are_stale, types_misread; /* a later pass would give other ids */
     uint64_t missing_names, first_missing_offset;
 } symbols;
 
@@ -81,7 +81,7 @@ uint32_t symbols_unusual_method(symbols *s, uint64_t address, int64_t time);
 static inline uint32_t
 symbols_method(symbols *s, uint64_t address, int64_t time)
 {
-    uint32_t id = bindings_find(&s->bound[ADDRESS_OF_METHOD], address, time);
+    uint32_t id = bindings_use(&s->bound[ADDRESS_OF_METHOD], address, time);
     return G_LIKELY(id) ? id : symbols_unusual_method(s, address, time);
 }
 
@@ -98,6 +98,12 @@ symbols_type(symbols *s, uint64_t address, int64_t time)
     return G_LIKELY(recent->address == address && recent->type)
                ? recent->type
                : symbols_unusual_type(s, address, time);
+}
+
+static inline uint32_t
+symbols_final_method(const symbols *s, uint32_t id)
+{
+    return id < s->same_method.count && s->same_method.items[id] ? s->same_method.items[id] : id;
 }
 
 static inline uint32_t

@@ -1,5 +1,6 @@
 #include "lib/model/threads.h"
 
+#include "lib/decode/chunk.h"
 #include "lib/input/limits.h"
 
 /* Old samples do not say whose they are. */
@@ -97,7 +98,7 @@ threads_event_shows_life(const thread_series *series, unsigned kind, const mprof
 {
     if (kind == MPROF_EVENT_THREAD_START || kind == MPROF_EVENT_THREAD_NAME)
         return event->metadata.id == series->system_id;
-    return kind == MPROF_EVENT_ENTER || kind == MPROF_EVENT_ALLOCATION;
+    return kind == MPROF_EVENT_ENTER || kind == TREE_BEGIN || kind == MPROF_EVENT_ALLOCATION;
 }
 
 /* The place of the first life that had not ended by then. */

@@ -7,7 +7,7 @@ _Static_assert(BRAID_SIZE <= 256, "an event's place fits in the low byte of its 
 static position
 position_of(const run *strand, const record *r)
 {
-    return (position){record_time(r), strand->chunk->place.stored_at};
+    return (position){record_time(r), strand->chunk->place.number};
 }
 
 /* Takes the top chunk off the heap, and lowers the bound to where its allocations stop. */
@@ -23,7 +23,7 @@ take_strand(merge *m, size_t most, position *bound)
          record_time(strand.end) >= time && time <= bound->time;
          strand.end++)
         time = record_time(strand.end);
-    position stop = {MAX(time, record_time(strand.end)), top->next.offset};
+    position stop = {MAX(time, record_time(strand.end)), top->next.number};
     if (precedes(stop, *bound))
         *bound = stop;
     *top = m->heap.items[--m->heap.count];
@@ -43,8 +43,7 @@ finish_strand(merge *m, run strand, position bound, braid *b)
     if (strand.end == strand.at)
         return;
     size_t place = b->count++;
-    for (; place && b->strands[place - 1].chunk->place.stored_at > strand.chunk->place.stored_at;
-         place--)
+    for (; place && b->strands[place - 1].chunk->place.number > strand.chunk->place.number; place--)
         b->strands[place] = b->strands[place - 1];
     b->strands[place] = strand;
 }

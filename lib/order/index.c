@@ -15,26 +15,6 @@ latest_time(const chunk *c)
     return latest;
 }
 
-static bool
-concerns_nursery(const chunk *c)
-{
-    if (c->events.count || c->totals[MPROF_EVENT_ALLOCATION].events)
-        return true;
-    for (size_t i = 0; i < c->objects.count; i++)
-        if (!c->objects.items[i].generation)
-            return true;
-    return false;
-}
-
-size_t
-index_skip(const buffer_index *index, size_t place, decode_mode mode)
-{
-    while (mode == DECODE_WITHOUT_CALLS && place < index->entries.count &&
-           !index->entries.items[place].concerns_nursery)
-        place++;
-    return place;
-}
-
 void
 index_add(buffer_index *index, const chunk *c, budget *b)
 {
@@ -44,12 +24,12 @@ index_add(buffer_index *index, const chunk *c, budget *b)
     if (!thread || (thread > index->latest.count && !vector_push(b, &index->latest, INT64_MIN)))
         return;
     int64_t *latest = &index->latest.items[thread - 1];
-    int64_t due = MAX(*latest, record_time(&c->records.items[0]));
+    int64_t due = MAX(*latest, c->first_time);
     int64_t own_latest = latest_time(c);
     *latest = MAX(due, own_latest);
     (void)vector_push(b, &index->entries,
-                      (index_entry){c->place.stored_at, c->place.gaps_before,
-                                    c->place.size & INT32_MAX, concerns_nursery(c), due});
+                      (index_entry){c->place.stored_at, c->place.size, c->place.gaps_before,
+                                    c->place.number, c->place.wraps, due});
 }
 
 static int

@@ -7,8 +7,8 @@
 
 typedef struct {
     uint64_t stored_at;
-    uint32_t gaps_before, size : 31; /* as in a chunk_place */
-    uint32_t concerns_nursery : 1;   /* it has more than calls and the old objects of a heap shot */
+    uint32_t size, gaps_before, number; /* as in a chunk_place */
+    int32_t wraps;
     /* Its first event's time, but never before the end of its thread's previous buffer. */
     int64_t due;
 } index_entry;
@@ -23,9 +23,6 @@ typedef struct {
 void index_add(buffer_index *index, const chunk *c, budget *b);
 /* By due time, then offset. */
 void index_sort(buffer_index *index);
-/* The first entry from that place on that a pass must load, or the number of entries. A pass
- * without calls is the look-ahead for the nursery. */
-size_t index_skip(const buffer_index *index, size_t place, decode_mode mode);
 void index_clear(buffer_index *index, budget *b);
 
 #endif

@@ -6,18 +6,18 @@ bool
 load_due_chunks(merge *m)
 {
     while (!m->heap.count || precedes(next_to_load(m), m->heap.items[0].next)) {
-        chunk *c = feed_next(m->feed);
+        chunk *c = m->next_chunk(m->user);
         if (!c)
             return false;
-        m->loaded = index_skip(m->index, m->loaded + 1, m->mode);
+        m->loaded++;
         m->has_passed_gap |= c->place.gaps_before != 0;
         const record *first = c->records.items;
         if (c->records.count &&
             vector_push(m->budget, &m->heap,
-                        (open_chunk){{record_time(first), c->place.stored_at}, c, first}))
+                        (open_chunk){{record_time(first), c->place.number}, c, first}))
             sift_up(m->heap.items, m->heap.count - 1);
         else
-            feed_recycle(m->feed, c);
+            chunk_free(c);
     }
     return true;
 }
@@ -32,7 +32,7 @@ merge_next(merge *m, run *r)
     for (size_t child = 1; child <= 2 && child < m->heap.count; child++)
         if (precedes(top[child].next, rival))
             rival = top[child].next;
-    int64_t last_time = top->next.offset < rival.offset ? rival.time : rival.time - 1;
+    int64_t last_time = top->next.number < rival.number ? rival.time : rival.time - 1;
 
     const record *at = top->at + 1, *end = top->chunk->records.items + top->chunk->records.count;
     /* A thread's calls and objects are in time order, and the kinds that are not come only late. */
@@ -52,18 +52,11 @@ merge_next(merge *m, run *r)
     return true;
 }
 
-size_t
-merge_open_chunks(const merge *m)
-{
-    return m->heap.count;
-}
-
 merge *
-merge_new(const buffer_index *index, decode_mode mode, feed *f, budget *b)
+merge_new(const buffer_index *index, chunk_source next_chunk, void *user, budget *b)
 {
     merge *m = g_new(merge, 1);
-    *m = (merge){
-        .index = index, .feed = f, .budget = b, .mode = mode, .loaded = index_skip(index, 0, mode)};
+    *m = (merge){.index = index, .next_chunk = next_chunk, .user = user, .budget = b};
     return m;
 }
 

@@ -2,7 +2,6 @@
 #ifndef ORDER_MERGE_H
 #define ORDER_MERGE_H
 
-#include "lib/order/feed.h"
 #include "lib/order/index.h"
 
 /* Consecutive records of one chunk. */
@@ -19,12 +18,13 @@ run_ends_chunk(const run *r)
 
 typedef struct merge merge;
 
-/* The feed must load the sorted index's buffers in its order, as index_skip() picks them. */
-merge *merge_new(const buffer_index *index, decode_mode mode, feed *f, budget *b);
+/* Gives the sorted index's buffers in its order, decoded; or NULL. */
+typedef chunk *(*chunk_source)(void *user);
+
+merge *merge_new(const buffer_index *index, chunk_source next_chunk, void *user, budget *b);
 void merge_free(merge *m);
 
-/* False at the end. With the last run of a chunk, the chunk is the caller's to recycle. */
+/* False at the end. With the last run of a chunk, the chunk is the caller's to free. */
 bool merge_next(merge *m, run *r);
-size_t merge_open_chunks(const merge *m);
 
 #endif

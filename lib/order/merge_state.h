@@ -6,10 +6,11 @@
 
 #include <glib.h>
 
-/* The offset breaks ties, which keeps each thread's own order and makes the result repeatable. */
+/* The buffer's number breaks ties, which keeps each thread's own order and makes the result
+ * repeatable. */
 typedef struct {
     int64_t time;
-    uint64_t offset;
+    uint64_t number;
 } position;
 
 typedef struct {
@@ -20,9 +21,9 @@ typedef struct {
 
 struct merge {
     const buffer_index *index;
-    feed *feed;
+    chunk_source next_chunk;
+    void *user;
     budget *budget;
-    decode_mode mode;
     size_t loaded;
     VECTOR(open_chunk) heap;
     bool has_passed_gap;
@@ -35,7 +36,7 @@ bool load_due_chunks(merge *m);
 static inline bool
 precedes(position left, position right)
 {
-    return left.time < right.time || (left.time == right.time && left.offset < right.offset);
+    return left.time < right.time || (left.time == right.time && left.number < right.number);
 }
 
 static inline void
@@ -68,7 +69,7 @@ next_to_load(const merge *m)
     if (m->loaded == m->index->entries.count)
         return (position){INT64_MAX, UINT64_MAX};
     const index_entry *entry = &m->index->entries.items[m->loaded];
-    return (position){entry->due, entry->stored_at};
+    return (position){entry->due, entry->number};
 }
 
 #endif

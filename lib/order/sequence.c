@@ -4,11 +4,20 @@
 #include "lib/decode/header.h"
 #include "lib/input/spool.h"
 
+enum {
+    MOST_CHUNKS_IN_RANGE = 256,
+    MOST_OTHER_BYTES = 96 << 10, /* which decode to several times their size */
+    MOST_SPOOLED_IF_UNLIKELY = 32 << 20
+};
+
 bool
 sequence_open(sequence *s, bool force, mprof_summary *summary)
 {
+    chunk_pool_init(&s->pool, s->budget);
     window_open(&s->window, &s->source, s->budget, &s->damage, &s->failure);
-    s->framer = (framer){.window = &s->window, .layout = &s->layout, .damage = &s->damage};
+    s->framer = (framer){&s->window, &s->layout, &s->pool, .damage = &s->damage};
+    s->reorder.framer = &s->framer;
+    s->clock = (log_clock){.layout = &s->layout, .budget = s->budget, .damage = &s->damage};
     return header_read(&s->window, force, summary, &s->layout);
 }
 
@@ -20,111 +29,200 @@ sequence_close(sequence *s)
     window_close(&s->window);
     source_close(&s->spool);
     source_close(&s->source);
-}
-
-bool
-sequence_rereads_freely(const sequence *s)
-{
-    return s->source.seekable && !s->window.gunzip;
+    if (s->pool.budget)
+        chunk_pool_destroy(&s->pool);
 }
 
 static bool
-load_next_in_file(void *user, chunk *c)
+needs_spool(const sequence *s)
 {
-    sequence *s = user;
-    if (!framer_next(&s->framer, c))
-        return false;
-    s->source_position = s->source.position;
-    if (!s->spooling)
-        return true;
+    return !s->source.seekable || s->window.gunzip;
+}
+
+/* A spool that is unlikely to be read is not worth much disk, nor a failure. */
+static bool
+spool(sequence *s, chunk *c)
+{
+    bool is_optional = s->reread == REREAD_UNLIKELY;
+    mprof_error ignored = {0}, *failure = is_optional ? &ignored : &s->failure;
     c->place.stored_at = s->spool.size;
-    return spool_append(&s->spool, c->bytes.items, c->bytes.count, s->budget->limit, &s->failure);
+    if ((s->spool.owns_fd || spool_open(&s->spool, failure)) &&
+        spool_append(&s->spool, c->bytes.items, c->bytes.count,
+                     is_optional ? MOST_SPOOLED_IF_UNLIKELY : s->budget->limit, failure))
+        return true;
+    source_close(&s->spool);
+    s->spool = (source){0};
+    s->reread = REREAD_NEVER;
+    return is_optional;
 }
 
-static bool
-load_next_in_index(void *user, chunk *c)
+static chunk *
+load_next_in_file(sequence *s)
+{
+    chunk *c = reorder_next(&s->reorder);
+    s->source_position = s->source.position;
+    if (c && s->reread != REREAD_NEVER && needs_spool(s) && !spool(s, c))
+        g_clear_pointer(&c, chunk_free);
+    if (!c)
+        return NULL;
+    c->place.number = s->loaded++;
+    c->place.period = s->clock.period;
+    c->place.wraps = s->clock.wraps;
+    return c;
+}
+
+static chunk *
+load_next_in_index(sequence *s)
+{
+    if (s->loaded == s->index.entries.count)
+        return NULL;
+    const index_entry *entry = &s->index.entries.items[s->loaded++];
+    chunk *c = chunk_new(&s->pool, entry->size);
+    if (c &&
+        source_read_at(needs_spool(s) ? &s->spool : &s->source, c->bytes.items, entry->size,
+                       entry->stored_at, &s->failure) &&
+        (load_u32(c->bytes.items + 4) == entry->size - BUFFER_HEADER_SIZE ||
+         fail(&s->failure, MPROF_ERROR_IO,
+              "the file changed while it was read (is it being recorded again?)"))) {
+        c->place = (chunk_place){0,
+                                 entry->stored_at,
+                                 entry->size,
+                                 entry->gaps_before,
+                                 entry->number,
+                                 entry->wraps,
+                                 s->clock.period};
+        c->thread_id = load_u64(c->bytes.items + 32) & s->layout.pointer_mask;
+        return c;
+    }
+    chunk_free(c);
+    s->loaded = (uint32_t)s->index.entries.count;
+    return NULL;
+}
+
+/* The longer a range of calls, the fewer nodes are left to graft. */
+static chunk *
+load_range(void *user)
 {
     sequence *s = user;
-    s->reloaded = index_skip(&s->index, s->reloaded, s->mode);
-    if (s->reloaded == s->index.entries.count)
-        return false;
-    const index_entry *entry = &s->index.entries.items[s->reloaded++];
-    c->place = (chunk_place){0, entry->stored_at, entry->size, entry->gaps_before};
-    uint8_t *bytes = chunk_prepare(c, c->place.size);
-    if (!bytes || !source_read_at(s->spooling ? &s->spool : &s->source, bytes, c->place.size,
-                                  c->place.stored_at, &s->failure))
-        return false;
-    return load_u32(bytes + 4) == c->place.size - BUFFER_HEADER_SIZE ||
-           fail(&s->failure, MPROF_ERROR_IO,
-                "the file changed while it was read (is it being recorded again?)");
+    size_t bytes = 0, other_bytes = 0, count = 0;
+    chunk *first = NULL, **link = &first, *c;
+    while (s->failure.status == MPROF_OK &&
+           (c = s->merge ? load_next_in_index(s) : load_next_in_file(s))) {
+        bool has_calls =
+            c->bytes.count > BUFFER_HEADER_SIZE && (c->bytes.items[BUFFER_HEADER_SIZE] & 0xf) == 3;
+        *link = c;
+        link = &c->next;
+        bytes += c->bytes.count;
+        if (s->mode.calls < CALLS_ADDED_UP || !has_calls)
+            other_bytes += c->bytes.count;
+        if (bytes >= s->range_bytes || other_bytes >= MOST_OTHER_BYTES ||
+            ++count == MOST_CHUNKS_IN_RANGE)
+            break;
+    }
+    return first;
+}
+
+/* False if the workers' results cannot stand. */
+static bool
+follow_clock(sequence *s, chunk *first)
+{
+    enum { MOST_CORRECTIONS = 2 }; /* the period, and the wraps */
+    bool stands = true;
+    for (chunk *c = first; c; c = c->next) {
+        for (int i = 0; i < MOST_CORRECTIONS && !clock_confirms_place(&s->clock, c); i++) {
+            buffer_decode(c, &s->layout);
+            stands = false;
+        }
+        stands &= clock_advance(&s->clock, c);
+    }
+    return stands;
+}
+
+static void
+decode_again(sequence *s, chunk *first)
+{
+    for (chunk *c = first; c; c = c->next)
+        buffer_decode(c, &s->layout);
+}
+
+static chunk *
+next_chunk(void *user)
+{
+    sequence *s = user;
+    if (!s->range && s->queue && (s->range = prefetch_next(s->queue))) {
+        if (!s->merge && !follow_clock(s, s->range))
+            decode_again(s, s->range);
+        if (!s->check(s->user, s->range))
+            decode_again(s, s->range);
+    }
+    chunk *c = s->range;
+    if (c)
+        s->range = g_steal_pointer(&c->next);
+    return c;
 }
 
 void
-sequence_begin_first_pass(sequence *s, decode_mode mode, bool read_again)
+sequence_begin_pass(sequence *s, decode_mode mode, reread_chance reread, range_check check,
+                    void *user)
 {
-    s->layout.origin = framer_find_origin(&s->window);
-    s->indexing = read_again;
-    s->spooling = read_again && !sequence_rereads_freely(s) && spool_open(&s->spool, &s->failure);
-    /* A pipe could block a worker for ever, and a callback is owed the caller's thread. */
-    unsigned jobs = s->source.seekable ? s->jobs : 1;
-    s->feed = feed_new(load_next_in_file, s, &s->layout, mode, jobs, s->budget);
-}
-
-void
-sequence_begin_later_pass(sequence *s, decode_mode mode)
-{
-    if (s->indexing)
-        index_sort(&s->index);
-    s->indexing = false;
+    bool is_first = !s->check;
+    s->check = check;
+    s->user = user;
     s->mode = mode;
-    s->reloaded = s->chunks_done = 0;
-    s->feed = feed_new(load_next_in_index, s, &s->layout, mode, s->jobs, s->budget);
-    s->merge = merge_new(&s->index, mode, s->feed, s->budget);
+    s->loaded = 0;
+    s->chunks_done = 0;
+    if (is_first) {
+        s->layout.origin = framer_find_origin(&s->window);
+        s->reread = reread;
+    } else {
+        if (s->indexing)
+            index_sort(&s->index);
+
+        s->merge = merge_new(&s->index, next_chunk, s, s->budget);
+    }
+    if ((s->clock.has_stepped_back || !s->range_bytes) && mode.calls >= CALLS_ADDED_UP)
+        s->mode.calls = CALLS_AS_RECORDS;
+    s->indexing = is_first && reread != REREAD_NEVER;
+    /* A pipe could block a worker for ever, and a callback is owed the caller's thread. */
+    unsigned jobs = s->source.seekable || !is_first ? s->jobs : 1;
+    s->queue = prefetch_new(load_range, s, &s->layout, s->mode, jobs, s->budget);
 }
 
 void
 sequence_end_pass(sequence *s)
 {
+    g_clear_pointer(&s->queue, prefetch_free);
     g_clear_pointer(&s->spent, chunk_free);
+    g_clear_pointer(&s->range, chunk_free_range);
     g_clear_pointer(&s->merge, merge_free);
-    g_clear_pointer(&s->feed, feed_free);
+    reorder_clear(&s->reorder);
+    clock_clear(&s->clock);
 }
 
 static bool
 next_whole_chunk(sequence *s, run *r)
 {
-    chunk *c = feed_next(s->feed);
-    if (!c)
+    chunk *c = s->spent = next_chunk(s);
+    if (!c || !vector_reserve(s->budget, &c->records, 1))
         return false;
-    s->spent = c;
     s->gap_was_passed = c->place.gaps_before != 0;
-    if (!vector_reserve(s->budget, &c->records, 1))
-        return false;
     if (s->indexing)
         index_add(&s->index, c, s->budget);
     *r = (run){c, c->records.items, c->records.items + c->records.count};
     return true;
 }
 
-/* A recycled chunk keeps the memory of its largest buffer. Thousands of idle threads would each
- * hold on to that much for their few events. */
 static void
 release_spent_chunk(sequence *s)
 {
-    enum { MANY_OPEN_CHUNKS = 64 };
-    if (s->merge && merge_open_chunks(s->merge) > MANY_OPEN_CHUNKS)
-        chunk_free(s->spent);
-    else
-        feed_recycle(s->feed, s->spent);
-    s->spent = NULL;
-    s->chunks_done++;
+    s->chunks_done += s->spent != NULL;
+    g_clear_pointer(&s->spent, chunk_free);
 }
 
 bool
 sequence_next(sequence *s, run *r)
 {
-    if (s->spent)
-        release_spent_chunk(s);
+    release_spent_chunk(s);
     if (!s->merge)
         return next_whole_chunk(s, r);
     if (!merge_next(s->merge, r))
@@ -137,8 +235,7 @@ sequence_next(sequence *s, run *r)
 bool
 sequence_next_braid(sequence *s, braid *b)
 {
-    if (s->spent)
-        release_spent_chunk(s);
+    release_spent_chunk(s);
     return s->merge && merge_next_braid(s->merge, b);
 }
 

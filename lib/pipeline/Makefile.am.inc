@@ -5,6 +5,7 @@ core_sources += \
 	lib/pipeline/filter.c lib/pipeline/filter.h \
 	lib/pipeline/job.c lib/pipeline/job.h \
 	lib/pipeline/pipeline.c \
+	lib/pipeline/plan.c lib/pipeline/plan.h \
 	lib/pipeline/reader.c lib/pipeline/reader.h \
 	lib/pipeline/reader_open.c \
 	lib/pipeline/registry.c \

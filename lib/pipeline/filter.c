@@ -13,10 +13,18 @@ filter_clear(filter *f)
 }
 
 static bool
+is_chosen(const selection *s, uint32_t method)
+{
+    return !s->methods || method >= s->method_count || s->methods[method];
+}
+
+static bool
 shows_method(const filter *f, uint32_t method)
 {
     const selection *s = f->selection;
-    return !s->methods || method >= s->method_count || s->methods[method];
+    if (!f->all_frames && (mprof_log_method(f->log, method)->flags & MPROF_METHOD_HIDDEN))
+        return false;
+    return is_chosen(s, method);
 }
 
 /* Parents come first, so each path needs one step. The paths that this adds map to themselves. */
@@ -26,17 +34,26 @@ map_new_paths(filter *f)
     paths *trie = &f->log->paths;
     for (uint32_t path = (uint32_t)f->shown_paths.count; path < trie->nodes.count; path++) {
         mprof_path node = trie->nodes.items[path];
-        uint32_t shown = node.depth ? f->shown_paths.items[node.parent] : path;
+        uint32_t shown = node.depth && f->maps_paths ? f->shown_paths.items[node.parent] : path;
+        node.method = symbols_final_method(&f->log->symbols, node.method);
         /* With all its callers hidden, "[native]" would pass for a sample of an idle thread. */
         bool is_orphan = node.method == f->log->symbols.markers[MARKER_NATIVE] && node.depth > 1 &&
                          !trie->nodes.items[shown].depth;
-        if (node.depth && shows_method(f, node.method) && !is_orphan &&
+        if (node.depth && f->maps_paths && shows_method(f, node.method) && !is_orphan &&
             trie->nodes.items[shown].depth < f->selection->max_depth)
             shown = paths_child(trie, shown, node.method);
         if (!vector_push(&f->log->budget, &f->shown_paths, shown))
             return false;
     }
     return true;
+}
+
+const uint32_t *
+filter_shown_paths(filter *f)
+{
+    bool changes = f->selection->methods || f->selection->max_depth < UINT32_MAX ||
+                   f->log->symbols.same_method.count;
+    return changes && map_new_paths(f) ? f->shown_paths.items : NULL;
 }
 
 static void
@@ -113,7 +130,7 @@ is_reported(const filter *f, mprof_event *event)
     case MPROF_EVENT_GAP:
         return of_thread;
     case MPROF_EVENT_JIT:
-        return shows_method(f, event->jit.method);
+        return is_chosen(s, event->jit.method);
     case MPROF_EVENT_FINALIZE_OBJECT_START:
     case MPROF_EVENT_FINALIZE_OBJECT_END:
     case MPROF_EVENT_GC:

@@ -12,12 +12,18 @@ typedef struct {
 typedef struct {
     const selection *selection;
     mprof_log *log;
+    bool all_frames;
+    bool maps_paths;              /* which takes a complete log */
     VECTOR(uint32_t) shown_paths; /* by path: what is left of it */
     VECTOR(filtered_thread) threads;
     VECTOR(mprof_event) events;
 } filter;
 
 void filter_clear(filter *f);
+
+/* By path: what is left of it, with the names that came late. NULL if each is itself, and if there
+ * is no memory. */
+const uint32_t *filter_shown_paths(filter *f);
 
 /* Fills f->events. A call that is left out is dropped; any other event gets EVENT_FILTERED,
  * since the heap must see it. */

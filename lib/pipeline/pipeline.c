@@ -1,20 +1,15 @@
-/* Plans the passes over a log, and hands their events to the models and the emitters. */
+/* Runs the passes over a log, and hands their events to the models and the emitters. */
 #include "lib/analysis/gathering.h"
 #include "lib/heap/heap.h"
 #include "lib/pipeline/filter.h"
 #include "lib/pipeline/job.h"
+#include "lib/pipeline/plan.h"
 #include "lib/pipeline/sink.h"
 #include "lib/profile/profile.h"
 
 #include <mprof/pipeline.h>
 
-enum {
-    NEEDS_OF_PROFILE_HEAP = MPROF_NEED_LIVE | MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS,
-    NEEDS_OF_HEAP = MPROF_NEED_HEAP | NEEDS_OF_PROFILE_HEAP,
-    KNOWN_NEEDS = MPROF_NEED_NO_ENTERS * 2 - 1,
-    NEEDS_COMPLETE_LOG =
-        MPROF_NEED_TIME_ORDER | MPROF_NEED_HEAP | MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS
-};
+enum { KNOWN_NEEDS = MPROF_NEED_NO_ENTERS * 2 - 1 };
 
 struct mprof_pipeline {
     selection selection;
@@ -24,8 +19,9 @@ struct mprof_pipeline {
     /* While it runs. */
     mprof_reader *reader;
     filter filter;
+    call_tally tally;
     mprof_heap *heap;
-    bool jobs_listen; /* to this pass */
+    bool filters_events, jobs_listen; /* in this pass */
 
     mprof_profile *profile;
 };
@@ -67,7 +63,7 @@ mprof_pipeline_require(mprof_pipeline *pipeline, uint32_t needs)
 {
     if (needs & (MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS))
         needs |= MPROF_NEED_TYPED_COSTS;
-    if (needs & (NEEDS_OF_PROFILE_HEAP | MPROF_NEED_TYPED_COSTS))
+    if (needs & (MPROF_NEED_LIVE | MPROF_NEED_TYPED_COSTS))
         needs |= MPROF_NEED_PROFILE;
     pipeline->needs |= needs;
 }
@@ -103,7 +99,7 @@ running_job(const mprof_pipeline *p, size_t index)
 static void
 deliver_events(mprof_pipeline *p, mprof_event *events, size_t count)
 {
-    mprof_batch batch = {events, p->filter.log ? filter_drop_marked(events, count) : count};
+    mprof_batch batch = {events, p->filters_events ? filter_drop_marked(events, count) : count};
     if (p->profile) {
         profile_add_events(p->profile, events, batch.count);
         gathering_events(p->profile, &batch);
@@ -137,7 +133,7 @@ deliver_pause(mprof_pipeline *p)
 static void
 deliver(mprof_pipeline *p, mprof_event *events, size_t count)
 {
-    if (p->filter.log) {
+    if (p->filters_events) {
         filter_apply(&p->filter, events, count);
         events = p->filter.events.items;
         count = p->filter.events.count;
@@ -150,33 +146,6 @@ deliver(mprof_pipeline *p, mprof_event *events, size_t count)
         events += taken;
         count -= taken;
     }
-}
-
-/* Whether a job takes events, and lacks one of those needs. With 0, whether any takes them. */
-static bool
-has_job_for_events(const mprof_pipeline *p, uint32_t unless)
-{
-    for (size_t i = 0; i < p->jobs->len; i++) {
-        const output_job *j = p->jobs->pdata[i];
-        if (j->emitter.events && (!unless || (j->public.needs & unless) != unless))
-            return true;
-    }
-    return false;
-}
-
-static bool
-wants_stacks(const mprof_pipeline *p)
-{
-    return has_job_for_events(p, 0) || (p->needs & (MPROF_NEED_PROFILE | MPROF_NEED_HEAP));
-}
-
-/* For a pass that has just begun. */
-static void
-tally_calls_if_unheard(mprof_pipeline *p)
-{
-    if (p->profile && !p->filter.log && !gathering_takes_events(p->profile) &&
-        !(p->jobs_listen && has_job_for_events(p, MPROF_NEED_NO_ENTERS | MPROF_NEED_NO_LEAVES)))
-        p->reader->pass.stacks.tally = profile_call_tally(p->profile);
 }
 
 static void
@@ -215,66 +184,83 @@ check_log_fills_jobs(mprof_pipeline *p)
     }
 }
 
-/* A profile is right after one pass unless names turn out to have come too late, or the heap to
- * be needed. A spool is too dear for that chance, except where it is a real one. */
 static bool
-may_read_again(const mprof_pipeline *p)
+has_window(const mprof_pipeline *p)
 {
-    const char *recorded_with = p->reader->log.summary.options;
-    bool may_have_samples = !recorded_with || strstr(recorded_with, "sampl");
-    return (p->needs & (NEEDS_OF_PROFILE_HEAP | MPROF_NEED_TYPED_COSTS)) ||
-           ((p->needs & MPROF_NEED_PROFILE) &&
-            (may_have_samples || sequence_rereads_freely(&p->reader->sequence)));
+    return p->selection.from > INT64_MIN || p->selection.to < INT64_MAX;
 }
 
-static bool
-profile_was_misread(const mprof_pipeline *p)
+static demands
+demands_of(const mprof_pipeline *p)
 {
-    const symbols *names = &p->reader->log.symbols;
-    return names->methods_misread || (names->types_misread && (p->needs & MPROF_NEED_TYPED_COSTS));
+    demands asked = {.needs = p->needs,
+                     .has_filters = p->selection.options != NULL,
+                     .has_window = has_window(p),
+                     .calls = CALLS_ADDED_UP};
+    for (size_t i = 0; i < p->jobs->len; i++) {
+        const output_job *j = p->jobs->pdata[i];
+        if (!j->emitter.events)
+            continue;
+        asked.has_listeners = true;
+        if (!(j->public.needs & MPROF_NEED_NO_LEAVES))
+            asked.calls = CALLS_WITH_LEAVES;
+        else if (!(j->public.needs & MPROF_NEED_NO_ENTERS))
+            asked.calls = MAX(asked.calls, CALLS_WITH_ENTERS);
+    }
+
+    if (gathering_takes_events(p->needs)) {
+        asked.has_listeners = true;
+        asked.calls = CALLS_WITH_LEAVES;
+    }
+    return asked;
 }
 
-static bool
-heap_is_of_use(const mprof_pipeline *p)
+/* Only the window is known before the log is complete. The profile gets the rest at its end. */
+static void
+start_filter(mprof_pipeline *p, bool is_whole)
 {
-    const mprof_summary *s = &p->reader->log.summary;
-    bool has_objects_to_name =
-        (s->exceptions_thrown || s->lock_contentions) && (s->allocations || s->heapshot_count);
-    return (p->needs & MPROF_NEED_HEAP) ||
-           ((p->needs & (MPROF_NEED_LIVE | MPROF_NEED_LEAKS)) && s->heapshot_count) ||
-           ((p->needs & MPROF_NEED_OBJECT_TYPES) && has_objects_to_name);
+    filter_clear(&p->filter);
+    p->filter = (filter){.selection = &p->selection,
+                         .log = &p->reader->log,
+                         .all_frames = p->reader->all_frames,
+                         .maps_paths = is_whole};
+    p->filters_events = is_whole ? p->selection.options != NULL : has_window(p);
 }
 
-/* Returns the heap, if its layout was noted and it is of use. */
-static mprof_heap *
-run_first_pass(mprof_pipeline *p, bool delivers, bool read_again)
+static void
+run_first_pass(mprof_pipeline *p, plan planned)
 {
     mprof_reader *r = p->reader;
-    mprof_heap *heap = p->needs & NEEDS_OF_HEAP ? heap_new(&r->log) : NULL;
-    bool finds_survivors = heap && (p->needs & MPROF_NEED_HEAP);
-    call_treatment calls = finds_survivors ? CALLS_LEFT_OUT : CALLS_AND_OBJECTS_LEFT_OUT;
-    reader_begin_first_pass(r, delivers && wants_stacks(p) ? CALLS_WITH_STACKS : calls, read_again);
-    if (finds_survivors)
+    mprof_heap *heap = planned.notes_heap_layout ? heap_new(&r->log) : NULL;
+    planned.first.tally = p->needs & MPROF_NEED_PROFILE ? &p->tally : NULL;
+    if (!planned.listeners_wait) {
+        start_filter(p, false);
+        start_profile(p);
+        begin_jobs(p);
+    }
+    reader_begin_pass(r, planned.first, planned.reread);
+    if (planned.tries_survivors)
         survivors_begin(&heap->survivors, true);
-    tally_calls_if_unheard(p);
     mprof_event *events;
     size_t count;
     while (reader_next_events(r, &events, &count)) {
         if (heap)
             heap_layout_note(&heap->layout, events, count);
-        if (finds_survivors)
+        if (planned.tries_survivors)
             survivors_note(&heap->survivors, events, count);
-        if (delivers)
+        if (!planned.listeners_wait)
             deliver(p, events, count);
     }
-    if (!heap || !reader_is_sound(r) || !heap_is_of_use(p)) {
-        heap_free(heap);
-        return NULL;
-    }
-    heap_finalize_layout(heap);
-    if (finds_survivors)
-        survivors_end(&heap->survivors);
-    return heap;
+    p->jobs_listen = false;
+    p->heap = heap;
+}
+
+static void
+prepare_heap(mprof_pipeline *p, plan planned)
+{
+    heap_finalize_layout(p->heap);
+    if (planned.tries_survivors)
+        survivors_end(&p->heap->survivors);
 }
 
 static void
@@ -282,7 +268,8 @@ run_survivor_pass(mprof_pipeline *p)
 {
     mprof_event *events;
     size_t count;
-    reader_begin_later_pass(p->reader, CALLS_LEFT_OUT);
+    p->reader->passes_planned++;
+    reader_begin_pass(p->reader, (pass_setup){.mode.calls = CALLS_FIRST_USES}, REREAD_NEVER);
     survivors_begin(&p->heap->survivors, false);
     while (reader_next_events(p->reader, &events, &count))
         survivors_note(&p->heap->survivors, events, count);
@@ -290,61 +277,59 @@ run_survivor_pass(mprof_pipeline *p)
 }
 
 static void
-run_pass_in_time_order(mprof_pipeline *p)
+run_last_pass(mprof_pipeline *p, plan planned)
 {
+    mprof_reader *r = p->reader;
+    r->passes_planned = 2;
+    if (r->sequence.reread == REREAD_NEVER)
+        fail(&r->log.failure, MPROF_ERROR_LIMIT,
+             "an address is named again after its use, so the log must be read twice; give it as "
+             "a plain file");
+    if (p->heap && heap_needs_survivor_pass(p->heap))
+        run_survivor_pass(p);
+    if (!reader_is_sound(r))
+        return;
+    if (planned.recounts_calls) {
+        p->tally.by_path.count = 0;
+        planned.last.tally = &p->tally;
+    }
     mprof_event *events;
     size_t count;
     start_profile(p);
-    bool needs_leaves = p->profile || p->filter.log || has_job_for_events(p, MPROF_NEED_NO_LEAVES);
-    reader_begin_later_pass(p->reader, needs_leaves ? CALLS_WITH_STACKS : CALLS_WITH_FEW_LEAVES);
-    tally_calls_if_unheard(p);
-    while (reader_next_events(p->reader, &events, &count))
+    reader_begin_pass(r, planned.last, REREAD_NEVER);
+    while (reader_next_events(r, &events, &count))
         deliver(p, events, count);
-    if (p->heap && reader_is_sound(p->reader)) {
+    if (p->heap && reader_is_sound(r)) {
         pauses_end_of_log(&p->heap->pauses);
         deliver_pause(p);
     }
 }
 
 static void
-run_later_passes(mprof_pipeline *p)
-{
-    bool finds_survivors = p->heap && heap_needs_survivor_pass(p->heap);
-    p->reader->passes_planned = 2U + finds_survivors;
-    if (finds_survivors)
-        run_survivor_pass(p);
-    if (reader_is_sound(p->reader))
-        run_pass_in_time_order(p);
-}
-
-static void
 run_passes(mprof_pipeline *p)
 {
     mprof_reader *r = p->reader;
-    bool waits_for_complete_log = p->selection.options || (p->needs & NEEDS_COMPLETE_LOG);
-    bool read_again = waits_for_complete_log || may_read_again(p);
-    r->passes_planned = p->needs & NEEDS_OF_HEAP ? 2 : 1U + waits_for_complete_log;
-    if (!waits_for_complete_log) {
-        start_profile(p);
-        begin_jobs(p);
-    }
-    p->heap = run_first_pass(p, !waits_for_complete_log, read_again);
-    p->jobs_listen = false;
+    demands asked = demands_of(p);
+    plan planned = plan_passes(&asked, &r->log);
+    p->tally = (call_tally){&r->log.budget, p->selection.from, p->selection.to, {0}};
+    r->passes_planned = 1U + (planned.has_last || planned.notes_heap_layout);
+    run_first_pass(p, planned);
     check_log_fills_jobs(p);
-    if (p->selection.options && reader_is_sound(r)) {
+    if (p->selection.options && reader_is_sound(r))
         selection_resolve(&p->selection, &r->log);
-        p->filter = (filter){.selection = &p->selection, .log = &r->log};
-    }
-    if (waits_for_complete_log)
-        begin_jobs(p);
     if (!reader_is_sound(r))
         return;
-    bool misread = p->profile && profile_was_misread(p);
-    if (waits_for_complete_log || p->heap || (misread && read_again))
-        run_later_passes(p);
-    else if (misread)
-        reader_warn(r, "some methods are named late or twice, so their calls may be split or "
-                       "misnamed; give the log as a plain file, which can be read again");
+
+    planned = plan_passes(&asked, &r->log);
+    start_filter(p, true);
+    if (planned.follows_heap)
+        prepare_heap(p, planned);
+    else
+        g_clear_pointer(&p->heap, heap_free);
+    if (planned.listeners_wait)
+        begin_jobs(p);
+    if (planned.has_last && reader_is_sound(r))
+        run_last_pass(p, planned);
     if (reader_is_sound(r) && r->done < 1)
         reader_report_progress(r, 1);
 }
@@ -353,7 +338,7 @@ static void
 finish_jobs(mprof_pipeline *p)
 {
     if (p->profile && reader_is_sound(p->reader))
-        profile_finish(p->profile, p->selection.threads);
+        profile_finish(p->profile, &p->tally, filter_shown_paths(&p->filter), p->selection.threads);
     output_job *j;
     for (size_t i = 0; (j = running_job(p, i)); i++) {
         j->public.profile = p->profile;
@@ -396,6 +381,7 @@ mprof_pipeline_run(mprof_pipeline *pipeline, mprof_reader *reader, mprof_error *
     finish_jobs(pipeline);
     connect_jobs(pipeline, NULL, NULL);
     filter_clear(&pipeline->filter);
+    vector_clear(&reader->log.budget, &pipeline->tally.by_path);
     g_clear_pointer(&pipeline->heap, heap_free);
     if (!reader_is_sound(reader))
         g_clear_pointer(&pipeline->profile, profile_free);

@@ -25,31 +25,15 @@ reader_is_sound(mprof_reader *r)
     return log_is_sound(&r->log);
 }
 
-static void
-begin_pass(mprof_reader *r, survey *totals, call_treatment calls)
+void
+reader_begin_pass(mprof_reader *r, pass_setup setup, reread_chance reread)
 {
-    r->passes_begun++;
+    survey *totals = r->passes_begun++ ? NULL : &r->survey;
     r->passes_planned = MAX(r->passes_planned, r->passes_begun);
     r->chunks_at_last_progress = 0;
     r->in_pass = true;
-    pass_begin(&r->pass, &r->log, &r->sequence, totals, calls, r->all_frames);
-}
-
-void
-reader_begin_first_pass(mprof_reader *r, call_treatment calls, bool read_again)
-{
-    decode_mode digest = calls == CALLS_LEFT_OUT ? DECODE_DIGEST_WITH_YOUNG : DECODE_DIGEST;
-    sequence_begin_first_pass(&r->sequence, calls <= CALLS_LEFT_OUT ? digest : DECODE_ALL,
-                              read_again);
-    begin_pass(r, &r->survey, calls);
-}
-
-void
-reader_begin_later_pass(mprof_reader *r, call_treatment calls)
-{
-    sequence_begin_later_pass(&r->sequence,
-                              calls == CALLS_LEFT_OUT ? DECODE_WITHOUT_CALLS : DECODE_ALL);
-    begin_pass(r, NULL, calls);
+    pass_begin(&r->pass, &r->log, &r->sequence, totals, setup, r->all_frames);
+    sequence_begin_pass(&r->sequence, setup.mode, reread, pass_check_range, &r->pass);
 }
 
 void
@@ -97,6 +81,11 @@ warn_about_log(mprof_reader *r)
     if (r->sequence.gap_was_passed || damage[DAMAGE_BAD_EVENT].count)
         reader_warn(r, "after a gap, calls stand under \"[callers lost]\", and an object may be "
                        "taken for an earlier one at its address");
+    if (r->sequence.clock.period && r->sequence.clock.period_is_estimate)
+        reader_warn(r,
+                    "the clock wraps, about every %s; its frequency does not show, so that is "
+                    "an estimate, and a time across a wrap may be too short",
+                    format_time((uint64_t)r->sequence.clock.period).text);
     if (r->log.symbols.missing_names && !damage[DAMAGE_MISSING_NAMES].count)
         reader_warn(r,
                     "%s methods or classes have no name in this old log; their addresses stand in",
@@ -111,6 +100,10 @@ complete_log(mprof_reader *r)
 {
     r->log.summary.bytes = r->sequence.window.offset;
     survey_finish(&r->survey, &r->sequence.damage);
+    /* WebAssembly never logs a shutdown. */
+    if (!r->log.summary.clean_shutdown &&
+        (r->sequence.reorder.has_reordered || g_strcmp0(r->log.summary.architecture, "wasm") == 0))
+        r->log.summary.clean_shutdown = -1;
     const damage_entry *first = damage_first(&r->survey.damage);
     if (first && (r->strict || !r->log.summary.events)) {
         g_autofree char *line = damage_describe(first);
@@ -153,9 +146,12 @@ reader_next_events(mprof_reader *r, mprof_event **events, size_t *count)
 static void
 begin_pulling(mprof_reader *r)
 {
-    call_treatment calls = r->with_stacks ? CALLS_WITH_STACKS : CALLS_AS_LOGGED;
+    pass_setup pulled = {.keeps_stacks = r->with_stacks};
+    pass_setup summary = {.mode = {CALLS_FIRST_USES, OBJECTS_COALESCED}};
+    pulled.mode.calls = r->with_stacks ? CALLS_WITH_LEAVES : CALLS_AS_RECORDS;
     r->passes_planned = r->time_order ? 2 : 1;
-    reader_begin_first_pass(r, r->time_order ? CALLS_AND_OBJECTS_LEFT_OUT : calls, r->time_order);
+    reader_begin_pass(r, r->time_order ? summary : pulled,
+                      r->time_order ? REREAD_LIKELY : REREAD_NEVER);
     if (!r->time_order)
         return;
     mprof_event *events;
@@ -163,7 +159,7 @@ begin_pulling(mprof_reader *r)
     while (reader_next_events(r, &events, &count))
         continue;
     if (reader_is_sound(r))
-        reader_begin_later_pass(r, calls);
+        reader_begin_pass(r, pulled, REREAD_NEVER);
 }
 
 mprof_status

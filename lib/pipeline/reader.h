@@ -29,10 +29,8 @@ struct mprof_reader {
  * its reader in either order. */
 mprof_reader *reader_hold(mprof_reader *r);
 
-/* The first pass is in file order, and completes the log. */
-void reader_begin_first_pass(mprof_reader *r, call_treatment calls, bool read_again);
-/* Later passes are in time order. */
-void reader_begin_later_pass(mprof_reader *r, call_treatment calls);
+/* The first pass is in file order, and completes the log. Later ones are in time order. */
+void reader_begin_pass(mprof_reader *r, pass_setup setup, reread_chance reread);
 /* Gives at least one event, which the caller may change. False at the end of the pass, and on a
  * failure, which is in the log. */
 bool reader_next_events(mprof_reader *r, mprof_event **events, size_t *count);

@@ -58,6 +58,7 @@ new_reader(const char *const *options, mprof_error *error)
 {
     mprof_reader *r = g_new0(mprof_reader, 1);
     r->sequence.budget = &r->log.budget;
+    r->sequence.range_bytes = USUAL_RANGE_BYTES;
     if (read_options(r, options))
         return r;
     failure_report(&r->log.failure, error);

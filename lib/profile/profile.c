@@ -30,19 +30,13 @@ profile_free(mprof_profile *profile)
         vector_clear(p->budget, &p->self[metric]);
         vector_clear(p->budget, &p->total[metric]);
     }
-    vector_clear(p->budget, &p->call_costs);
+
     vector_clear(p->budget, &p->path_flags);
     vector_clear(p->budget, &p->typed);
     vector_clear(p->budget, &p->order);
     if (p->attachment)
         p->release_attachment(p->attachment);
     g_free(p);
-}
-
-call_tally *
-profile_call_tally(mprof_profile *profile)
-{
-    return &((profile_state *)profile)->call_costs;
 }
 
 budget *
@@ -117,17 +111,21 @@ add_object(profile_state *p, mprof_metric bytes_metric, uint32_t path, uint32_t 
 }
 
 static void
-land(profile_state *p, flying_exception *thrown)
+add_exception(profile_state *p, uncaught_throws *open, size_t index, uint32_t catcher)
 {
-    if (!thrown->pending)
-        return;
-    thrown->pending = false;
-    uint32_t subject = intmap_number(p->budget, &p->exception_subjects,
-                                     intmap_pair(thrown->type, thrown->catcher));
-    add_typed_cost(p,
-                   (mprof_typed_cost){MPROF_METRIC_EXCEPTIONS, thrown->path, thrown->type,
-                                      thrown->catcher, 1, 1, 0},
+    uint32_t path = open->throws[index].path, type = open->throws[index].type;
+    uint32_t subject = intmap_number(p->budget, &p->exception_subjects, intmap_pair(type, catcher));
+    add_typed_cost(p, (mprof_typed_cost){MPROF_METRIC_EXCEPTIONS, path, type, catcher, 1, 1, 0},
                    subject);
+    memmove(&open->throws[index], &open->throws[index + 1],
+            (--open->count - index) * sizeof *open->throws);
+}
+
+static void
+give_up_on_catches(profile_state *p, uncaught_throws *open, size_t kept)
+{
+    while (open->count > kept)
+        add_exception(p, open, 0, 0);
 }
 
 static void
@@ -135,30 +133,33 @@ follow_exception(profile_state *p, const mprof_event *event)
 {
     if (!vector_extend(p->budget, &p->exceptions, (size_t)event->thread + 1))
         return;
-    flying_exception *thrown = &p->exceptions.items[event->thread];
-    if (event->kind != MPROF_EVENT_CLAUSE) {
-        land(p, thrown);
-        if (event->kind == MPROF_EVENT_THROW)
-            *thrown = (flying_exception){true, event->path, event->exception.type, 0};
-        return;
+    uncaught_throws *open = &p->exceptions.items[event->thread];
+    const mprof_exception_event *e = &event->exception;
+    if (event->kind == MPROF_EVENT_GAP) {
+        give_up_on_catches(p, open, 0);
+    } else if (event->kind == MPROF_EVENT_THROW) {
+        give_up_on_catches(p, open, MOST_NESTED_THROWS - 1);
+        if (open->count)
+            open->throws[open->count - 1].was_interrupted = true;
+        open->throws[open->count].address = e->address;
+        open->throws[open->count].path = event->path;
+        open->throws[open->count].type = e->type;
+        open->throws[open->count++].was_interrupted = false;
+    } else if (open->count &&
+               (e->clause_kind == MPROF_CLAUSE_CATCH ||
+                (e->clause_kind == MPROF_CLAUSE_FILTER && !p->log->layout->filter_logs_catch))) {
+        /* An interrupted throw may have been given up for the later one. */
+        size_t last = open->count - 1;
+        if (!open->throws[last].was_interrupted || !e->address ||
+            e->address == open->throws[last].address)
+            add_exception(p, open, last, e->method);
     }
-    /* Before Mono 6, the handler of a filter logs no catch of its own. */
-    if (event->exception.clause_kind <= MPROF_CLAUSE_FILTER)
-        thrown->catcher = event->exception.method;
-    if (event->exception.clause_kind == MPROF_CLAUSE_CATCH)
-        land(p, thrown);
 }
 
 static void
-add_other_event(profile_state *p, const mprof_event *event)
+add_event(profile_state *p, const mprof_event *event)
 {
     switch (event->kind) {
-    case MPROF_EVENT_BUSY:
-        p->call_costs.items[event->path].time += (uint64_t)event->call.duration;
-        break;
-    case MPROF_EVENT_WAIT:
-        add_cost(p, MPROF_METRIC_WAIT_TIME, event->path, (uint64_t)event->call.duration);
-        break;
     case MPROF_EVENT_ALLOCATION:
         add_object(p, MPROF_METRIC_ALLOC_BYTES, event->path, event->allocation.type,
                    event->allocation.size);
@@ -188,22 +189,9 @@ add_other_event(profile_state *p, const mprof_event *event)
 void
 profile_add_events(mprof_profile *profile, const mprof_event *events, size_t count)
 {
-    profile_state *p = (profile_state *)profile;
-    if (!vector_extend(p->budget, &p->call_costs, p->log->paths.nodes.count))
-        return;
-    call_cost *costs = p->call_costs.items;
-    for (const mprof_event *event = events; event < events + count; event++) {
-        if (G_UNLIKELY(event->kind > MPROF_EVENT_LEAVE)) {
-            add_other_event(p, event);
-            continue;
-        }
-        /* An enter's duration is 0, so no branch need tell it from a leave. */
-        costs[event->path].time += (uint64_t)event->call.duration;
-        costs[event->path].calls += event->kind == MPROF_EVENT_LEAVE;
-        if (G_UNLIKELY(event->flags & MPROF_EVENT_STILL_OPEN) &&
-            vector_extend(p->budget, &p->path_flags, (size_t)event->path + 1))
-            p->path_flags.items[event->path] |= MPROF_PATH_STILL_OPEN;
-    }
+    for (const mprof_event *event = events; event < events + count; event++)
+        if (event->kind > MPROF_EVENT_LEAVE)
+            add_event((profile_state *)profile, event);
 }
 
 void
@@ -223,6 +211,6 @@ void
 profile_stop_adding(profile_state *p)
 {
     for (size_t i = 0; i < p->exceptions.count; i++)
-        land(p, &p->exceptions.items[i]);
+        give_up_on_catches(p, &p->exceptions.items[i], 0);
     forget_places(p);
 }

@@ -2,7 +2,8 @@
 #ifndef PROFILE_PROFILE_H
 #define PROFILE_PROFILE_H
 
-#include "lib/model/stacks.h"
+#include "lib/model/call_tally.h"
+#include "lib/model/log.h"
 
 #include <mprof/heap.h>
 #include <mprof/profile.h>
@@ -12,15 +13,15 @@
 mprof_profile *profile_new(mprof_log *log, uint32_t needs);
 void profile_free(mprof_profile *profile);
 
-/* Takes events with stacks, in any order that keeps each thread's own. */
+/* Takes events with stacks, in any order that keeps each thread's own. Calls count for nothing
+ * here: the stacks add them up. */
 void profile_add_events(mprof_profile *profile, const mprof_event *events, size_t count);
-/* Where the shadow stacks may add calls up themselves, when nothing else needs their events. */
-call_tally *profile_call_tally(mprof_profile *profile);
 /* Takes the live metrics from this shot, if they are needed. */
 void profile_add_live(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot);
-/* The log is complete by now. The flags, by thread id, tell which threads to list even if they
- * have no cost; NULL means all. */
-void profile_finish(mprof_profile *profile, const bool *reported_threads);
+/* The log is complete by now. Each path's costs go to the path that is shown in its place, and only
+ * the reported threads keep theirs. Both arrays are by id, and NULL changes nothing. */
+void profile_finish(mprof_profile *profile, call_tally *calls, const uint32_t *shown_paths,
+                    const bool *reported_threads);
 
 /* What the analyses may use beyond the public struct. */
 budget *profile_budget(const mprof_profile *profile);

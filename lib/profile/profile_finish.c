@@ -22,21 +22,73 @@ make_columns(profile_state *p, mprof_metric metric)
 
 /* A path's time was measured with its callees', and so its own is what they leave. */
 static void
-split_call_costs(profile_state *p)
+take_calls(profile_state *p, call_tally *calls)
 {
-    if (p->log->summary.calls && vector_extend(p->budget, &p->call_costs, path_count(p)) &&
-        make_columns(p, MPROF_METRIC_TIME) &&
-        vector_extend(p->budget, &p->self[MPROF_METRIC_CALLS], path_count(p))) {
-        uint64_t *of_callees = p->total[MPROF_METRIC_TIME].items;
-        for (size_t path = path_count(p); --path;) {
-            uint64_t time = MAX(p->call_costs.items[path].time, of_callees[path]);
-            p->self[MPROF_METRIC_TIME].items[path] = time - of_callees[path];
-            p->self[MPROF_METRIC_CALLS].items[path] = p->call_costs.items[path].calls;
-            if (nodes_of(p)[path].depth)
-                of_callees[nodes_of(p)[path].parent] += time;
-        }
+    static const mprof_metric metrics[] = {MPROF_METRIC_TIME, MPROF_METRIC_CALLS,
+                                           MPROF_METRIC_WAIT_TIME};
+    bool has_room = p->log->summary.calls && tally_at(calls, (uint32_t)path_count(p) - 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
+        has_room = has_room && vector_extend(p->budget, &p->self[metrics[i]], path_count(p));
+    uint64_t *self = p->self[MPROF_METRIC_TIME].items; /* the callees', until a path's turn */
+    for (size_t path = path_count(p); has_room && --path;) {
+        const call_cost *cost = &calls->by_path.items[path];
+        const mprof_path *node = &nodes_of(p)[path];
+        uint64_t time = MAX(cost->time, self[path]);
+        self[path] = time - self[path];
+        uint32_t flags = p->log->symbols.methods.items[node->method].flags;
+        if (node->depth)
+            self[node->parent] += time;
+        if (flags & MPROF_METHOD_MARKER) /* no call of its caller's held it */
+            calls->by_path.items[node->parent].time += time;
+        bool waits = flags & MPROF_METHOD_WAITS;
+        p->self[MPROF_METRIC_WAIT_TIME].items[path] = waits ? time : cost->lock_wait;
+        p->self[MPROF_METRIC_CALLS].items[path] = cost->calls;
+        p->path_flags.items[path] = cost->was_left_open ? MPROF_PATH_STILL_OPEN : 0;
     }
-    vector_clear(p->budget, &p->call_costs);
+    vector_clear(p->budget, &calls->by_path);
+}
+
+/* What a hidden frame cost goes to its caller, but it is no call of that. */
+static void
+move_to_shown_paths(profile_state *p, const uint32_t *shown)
+{
+    for (size_t path = 0; path < path_count(p); path++) {
+        if (shown[path] == path)
+            continue;
+        bool is_hidden = shown[path] == shown[nodes_of(p)[path].parent];
+        for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
+            cost_column *own = &p->self[metric];
+            if (!own->count || !vector_extend(p->budget, own, path_count(p)))
+                continue;
+            if (!is_hidden || metric != MPROF_METRIC_CALLS)
+                own->items[shown[path]] += own->items[path];
+            own->items[path] = 0;
+        }
+        p->path_flags.items[shown[path]] |= is_hidden ? 0 : p->path_flags.items[path];
+        p->path_flags.items[path] = 0;
+    }
+    for (size_t i = 0; i < p->typed.count; i++)
+        p->typed.items[i].path = shown[p->typed.items[i].path];
+}
+
+static bool
+is_left_out(const profile_state *p, size_t path, const bool *reported_threads)
+{
+    return nodes_of(p)[path].thread && !reported_threads[nodes_of(p)[path].thread];
+}
+
+static void
+keep_threads(profile_state *p, const bool *reported_threads)
+{
+    for (cost_column *own = p->self; own < p->self + METRIC_COUNT; own++)
+        for (size_t path = 0; path < own->count; path++)
+            if (is_left_out(p, path, reported_threads))
+                own->items[path] = p->path_flags.items[path] = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < p->typed.count; i++)
+        if (!is_left_out(p, p->typed.items[i].path, reported_threads))
+            p->typed.items[kept++] = p->typed.items[i];
+    p->typed.count = kept;
 }
 
 static void
@@ -183,7 +235,8 @@ compare_typed(const void *left, const void *right, void *user)
                   mprof_log_method(o->log, b->catcher)->name);
 }
 
-/* A type that was used before its name came has had two ids, whose costs are joined here. */
+/* Joins the costs that filters have moved to one path, and those of a type that has had two ids
+ * because its name came late. */
 static void
 order_typed_costs(profile_state *p)
 {
@@ -201,6 +254,7 @@ order_typed_costs(profile_state *p)
         if (kept && compare_typed(&typed[kept - 1], &typed[i], &o) == 0) {
             typed[kept - 1].count += typed[i].count;
             typed[kept - 1].amount += typed[i].amount;
+            typed[kept - 1].longest = MAX(typed[kept - 1].longest, typed[i].longest);
         } else {
             typed[kept++] = typed[i];
         }
@@ -210,14 +264,20 @@ order_typed_costs(profile_state *p)
 }
 
 void
-profile_finish(mprof_profile *profile, const bool *reported_threads)
+profile_finish(mprof_profile *profile, call_tally *calls, const uint32_t *shown_paths,
+               const bool *reported_threads)
 {
     profile_state *p = (profile_state *)profile;
     profile_stop_adding(p);
-    split_call_costs(p);
-    correct_own_costs(p);
+
     uint8_t *listed = budget_alloc(p->budget, path_count(p) + 1, 1);
     if (listed && vector_extend(p->budget, &p->path_flags, path_count(p))) {
+        take_calls(p, calls);
+        if (shown_paths)
+            move_to_shown_paths(p, shown_paths);
+        if (reported_threads)
+            keep_threads(p, reported_threads);
+        correct_own_costs(p);
         for (unsigned metric = 0; metric < METRIC_COUNT; metric++)
             add_up(p, metric, listed);
         order_paths(p, listed, reported_threads);

@@ -7,11 +7,16 @@
 
 typedef VECTOR(uint64_t) cost_column;
 
-/* A throw whose catch may yet come. */
+/* The throws of a thread whose catch may yet come. A filter or a finally clause can throw too. */
+enum { MOST_NESTED_THROWS = 4 };
 typedef struct {
-    bool pending;
-    uint32_t path, type, catcher;
-} flying_exception;
+    size_t count;
+    struct {
+        uint64_t address;
+        uint32_t path, type;
+        bool was_interrupted;
+    } throws[MOST_NESTED_THROWS];
+} uncaught_throws;
 
 typedef struct {
     mprof_profile public; /* first, so that the two convert */
@@ -22,14 +27,14 @@ typedef struct {
     GDestroyNotify release_attachment;
 
     /* By path, and no longer than they need to be until the profile is finished. */
-    call_tally call_costs;
+
     cost_column self[METRIC_COUNT], total[METRIC_COUNT];
     VECTOR(uint8_t) path_flags;
 
     VECTOR(mprof_typed_cost) typed;
-    intmap typed_places[METRIC_COUNT];   /* by path and subject; one more than the place */
-    intmap exception_subjects;           /* a number for each pair of type and catcher */
-    VECTOR(flying_exception) exceptions; /* by thread */
+    intmap typed_places[METRIC_COUNT];  /* by path and subject; one more than the place */
+    intmap exception_subjects;          /* a number for each pair of type and catcher */
+    VECTOR(uncaught_throws) exceptions; /* by thread */
 
     VECTOR(uint32_t) order;
     mprof_costs costs[METRIC_COUNT];

@@ -76,11 +76,15 @@ assert_intact_buffers_read(const original *o, const corruption *done, const char
                            guint32 seed)
 {
     size_t events = 0;
+    const char *all_kinds = kinds;
     for (guint i = 0; i < o->kinds->len; i++) {
         if (buffer_offset(o, i + 1) > done->start && buffer_offset(o, i) < done->end)
             continue;
         const char *expected = o->kinds->pdata[i];
         const char *found = strstr(kinds, expected);
+        if (!found && done->kind > BYTES_LOST &&
+            done->kind != BYTES_ADDED) /* a changed time moves its thread's buffers */
+            found = strstr(all_kinds, expected);
         if (found)
             kinds = found + strlen(expected);
         else

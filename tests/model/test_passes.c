@@ -118,25 +118,6 @@ sample_in_reused_code_is_the_same_in_one_pass_or_two(void **state G_GNUC_UNUSED)
 }
 
 static void
-late_name_in_a_log_that_is_read_once_gets_a_warning(void **state G_GNUC_UNUSED)
-{
-    g_autoptr(log_writer) w = log_writer_new(17, 8);
-    w->tick = 1000;
-    for (unsigned i = 0; i < 2; i++) {
-        log_call_event(w, LOG_ENTER, 0x100);
-        log_call_event(w, LOG_LEAVE, 0x100);
-        if (i == 0)
-            log_jit(w, 0x100, CODE, 64, "Late");
-    }
-    g_autoptr(GBytes) packed = gzip_bytes(log_finish(w));
-    g_autoptr(test_run) plain = RUN(log_finish(w), .format = "offview");
-    g_autoptr(test_run) once = RUN(packed, .format = "offview");
-    assert_contains(plain->text, "2\t1\tLate");
-    assert_string_equal(plain->warnings->str, "");
-    assert_contains(once->warnings->str, "plain file");
-}
-
-static void
 thread_that_only_enters_begins_at_its_first_enter(void **state G_GNUC_UNUSED)
 {
     g_autoptr(log_writer) w = log_writer_new(17, 8);
@@ -190,7 +171,7 @@ main(void)
         cmocka_unit_test(complete_log_gains_no_type_from_a_reused_vtable),
         cmocka_unit_test(nameless_class_of_a_reused_vtable_is_found_among_like_allocations),
         cmocka_unit_test(sample_in_reused_code_is_the_same_in_one_pass_or_two),
-        cmocka_unit_test(late_name_in_a_log_that_is_read_once_gets_a_warning),
+
         cmocka_unit_test(thread_that_only_enters_begins_at_its_first_enter),
         cmocka_unit_test(progress_rises_to_one_whatever_the_passes),
     };

@@ -40,6 +40,7 @@ log_writer_new(unsigned version, unsigned pointer_size)
         .version = version,
         .pointer_size = pointer_size,
         .file = g_byte_array_new(),
+        .waiting = g_byte_array_new(),
         .buffers_by_thread = g_hash_table_new(g_int64_hash, g_int64_equal),
         .buffers = g_ptr_array_new_with_free_func(free_buffer),
         .frames = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
@@ -57,6 +58,7 @@ log_writer_free(log_writer *w)
 {
     g_bytes_unref(w->finished);
     g_clear_pointer(&w->file, g_byte_array_unref);
+    g_byte_array_unref(w->waiting);
     g_hash_table_unref(w->buffers_by_thread);
     g_ptr_array_unref(w->buffers);
     g_array_unref(w->frames);
@@ -89,6 +91,16 @@ log_thread(log_writer *w, uint64_t id)
     *w->buffer = (log_buffer){.bytes = g_byte_array_new(), .thread = id};
     g_hash_table_insert(w->buffers_by_thread, &w->buffer->thread, w->buffer);
     g_ptr_array_add(w->buffers, w->buffer);
+}
+
+static uint64_t
+read_clock(const log_writer *w)
+{
+    uint64_t now = (uint64_t)w->now, second = 1000000000;
+    if (!w->frequency)
+        return LOG_EPOCH + now;
+    uint64_t ticks = now / second * w->frequency + now % second * w->frequency / second;
+    return (uint64_t)((int64_t)((w->counter_start + ticks) * second) / (int64_t)w->frequency);
 }
 
 static void
@@ -130,8 +142,9 @@ start_file(log_writer *w)
         return;
     }
     append_header_text(w->file, w->options);
-    append_header_text(w->file, w->pointer_size == 8 ? "x86-64" : "x86");
-    append_header_text(w->file, "linux");
+    const char *processor = w->pointer_size == 8 ? "x86-64" : "x86";
+    append_header_text(w->file, w->newest_first ? "wasm" : processor);
+    append_header_text(w->file, w->newest_first ? "wasm" : (w->frequency ? "windows" : "linux"));
 }
 
 static void
@@ -162,7 +175,21 @@ flush_buffer(log_writer *w, log_buffer *buffer)
 size_t
 log_flush(log_writer *w)
 {
-    return flush_buffer(w, w->buffer);
+    flush_buffer(w, w->buffer);
+    g_byte_array_append(w->file, w->waiting->data, w->waiting->len);
+    g_byte_array_set_size(w->waiting, 0);
+    return w->file->len;
+}
+
+static void
+send_full_buffer(log_writer *w)
+{
+    start_file(w);
+    guint start = w->file->len, end = (guint)flush_buffer(w, w->buffer);
+    if (w->newest_first) {
+        g_byte_array_append(w->waiting, w->file->data + start, end - start);
+        g_byte_array_set_size(w->file, start);
+    }
 }
 
 size_t
@@ -170,7 +197,7 @@ log_flush_all(log_writer *w)
 {
     for (guint i = 0; i < w->buffers->len; i++)
         flush_buffer(w, w->buffers->pdata[i]);
-    return w->file->len;
+    return log_flush(w);
 }
 
 void
@@ -178,9 +205,8 @@ log_empty_buffer(log_writer *w)
 {
     g_autoptr(GByteArray) nothing = g_byte_array_new();
     start_file(w);
-    append_buffer(w, &(log_buffer){.bytes = nothing,
-                                   .thread = w->thread,
-                                   .time_base.value = LOG_EPOCH + (uint64_t)w->now});
+    append_buffer(
+        w, &(log_buffer){.bytes = nothing, .thread = w->thread, .time_base.value = read_clock(w)});
 }
 
 GBytes *
@@ -206,7 +232,7 @@ choose(base *base, uint64_t value)
 void
 log_raw(log_writer *w, const void *bytes, size_t size)
 {
-    if (choose(&w->buffer->time_base, LOG_EPOCH + (uint64_t)w->now))
+    if (choose(&w->buffer->time_base, read_clock(w)))
         w->buffer->time = w->buffer->time_base.value;
     g_byte_array_append(w->buffer->bytes, bytes, (guint)size);
 }
@@ -222,10 +248,10 @@ static void
 begin_event(log_writer *w, unsigned code, bool timed)
 {
     if (w->buffer->bytes->len >= w->buffer_limit)
-        log_flush(w);
+        send_full_buffer(w);
     put_byte(w, code);
     if (timed) {
-        uint64_t time = LOG_EPOCH + (uint64_t)w->now;
+        uint64_t time = read_clock(w);
         put_uleb(w, time - w->buffer->time);
         w->buffer->time = time;
     }

@@ -33,12 +33,17 @@ typedef struct log_writer {
     size_t buffer_limit; /* a buffer that has reached this is flushed before its next event */
     const char *options; /* for the header, until the first flush */
 
+    /* Windows' clock, if the frequency is not 0: a counter that starts at this value. */
+    uint64_t frequency, counter_start;
+    /* WebAssembly's order: full buffers wait, and log_flush() writes the newest before them. */
+    bool newest_first;
+
     /* These are only to be read. */
     unsigned version, pointer_size;
     uint64_t thread;
     uint64_t events; /* written so far */
 
-    GByteArray *file;
+    GByteArray *file, *waiting;
     GBytes *finished;
     log_buffer *buffer;
     GHashTable *buffers_by_thread;

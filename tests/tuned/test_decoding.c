@@ -103,7 +103,7 @@ static GBytes *
 usual_buffer(GRand *random, unsigned pointer_size)
 {
     g_autoptr(log_writer) w = log_writer_new(17, pointer_size);
-    /* With few methods, a digest drops whole groups. The second series' can lie far off. */
+    /* The second series' methods can lie far off. */
     int method_bits = g_rand_boolean(random) ? 27 : 4;
     uint64_t apart = (uint64_t)1 << g_rand_int_range(random, 28, 34);
     for (int series = 0; series < 2; series++) {
@@ -117,15 +117,17 @@ usual_buffer(GRand *random, unsigned pointer_size)
     return only_buffer(w);
 }
 
+static chunk_pool pool;
+
 static chunk *
 decode(GBytes *buffer, unsigned pointer_size, decode_mode mode)
 {
     layout format = layout_for(17, pointer_size);
-    chunk *c = chunk_new(NULL);
     size_t size = g_bytes_get_size(buffer);
-    memcpy(chunk_prepare(c, size), g_bytes_get_data(buffer, NULL), size);
-    g_autofree seen_methods *seen = seen_methods_new();
-    buffer_decode(c, &format, mode, seen);
+    chunk *c = chunk_new(&pool, size);
+    memcpy(c->bytes.items, g_bytes_get_data(buffer, NULL), size);
+    g_autofree call_cache *cache = g_new0(call_cache, 1);
+    range_decode(c, &format, mode, cache);
     return c;
 }
 
@@ -157,25 +159,18 @@ assert_same_object(const logged_object *tuned, const logged_object *plain, unsig
 }
 
 static void
-assert_same_records(const chunk *plain, chunk *tuned, bool with_calls)
+assert_same_records(const chunk *plain, chunk *tuned)
 {
-    size_t compared = 0;
+    assert_int_equal(tuned->records.count, plain->records.count);
     for (size_t i = 0; i < plain->records.count; i++) {
         const record *expected = &plain->records.items[i];
         unsigned kind = record_kind(expected);
-        if (!with_calls && kind_is_call(kind))
-            continue;
-        assert_true(compared < tuned->records.count);
-        if (with_calls || kind != MPROF_EVENT_GAP)
-            assert_memory_equal(&tuned->records.items[compared], expected, sizeof *expected);
-        if (with_calls && kind_is_object(kind))
+        assert_memory_equal(&tuned->records.items[i], expected, sizeof *expected);
+        if (kind_is_object(kind))
             assert_same_object(object_of(tuned, expected), object_of(plain, expected), kind);
-        compared++;
     }
-    assert_int_equal(tuned->records.count, compared);
     assert_ptr_equal(tuned->fault, plain->fault);
-    if (with_calls)
-        assert_memory_equal(tuned->totals, plain->totals, sizeof plain->totals);
+    assert_memory_equal(tuned->totals, plain->totals, sizeof plain->totals);
     chunk_free(tuned);
 }
 
@@ -231,17 +226,18 @@ assert_calls_are_among(const chunk *digest, const chunk *plain)
         const record *kept = &digest->records.items[i];
         if (!kind_is_call(record_kind(kept)))
             continue;
-        while (at < end && memcmp(at, kept, sizeof *at) != 0)
+        while (at < end && (record_time(at) != record_time(kept) || at->operand != kept->operand))
             at++;
-        assert_true(at++ < end);
+        assert_true(at < end);
     }
 }
 
 /* Gives how many records the bundles have saved. */
 static size_t
-assert_digest(const chunk *plain, GBytes *buffer, unsigned pointer_size, decode_mode mode)
+assert_digest(const chunk *plain, GBytes *buffer, unsigned pointer_size, object_mode mode)
 {
-    chunk *digest = decode(buffer, pointer_size, mode);
+    chunk *digest =
+        decode(buffer, pointer_size, (decode_mode){CALLS_FIRST_USES, mode, LOOPS_FASTEST});
     const record *at = plain->records.items, *end = at + plain->records.count;
     for (const record *r = at; r < end; r++)
         assert_true(!kind_is_call(record_kind(r)) || shows_method(digest, r->operand));
@@ -250,7 +246,7 @@ assert_digest(const chunk *plain, GBytes *buffer, unsigned pointer_size, decode_
         if (!kind_is_object(record_kind(kept)))
             continue;
         at = assert_stands_for(digest, kept, plain, at);
-        if (mode == DECODE_DIGEST_WITH_YOUNG && !object_of(digest, kept)->generation)
+        if (mode == OBJECTS_COALESCED_IF_OLD && !object_of(digest, kept)->generation)
             assert_int_equal(object_of(digest, kept)->members, 0);
     }
     for (; at < end; at++)
@@ -270,20 +266,24 @@ tuned_loops_decode_what_the_plain_one_does(void **state)
 {
     (void)state;
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    chunk_pool_init(&pool, NULL);
     size_t bundled = 0, bundled_if_old = 0;
     for (unsigned round = 0; round < 600; round++) {
         unsigned pointer_size = round % 2 ? 4 : 8;
         g_autoptr(GBytes) buffer =
             round % 5 ? random_buffer(random, pointer_size) : usual_buffer(random, pointer_size);
-        chunk *plain = decode(buffer, pointer_size, DECODE_ALL_PLAINLY);
+        chunk *plain = decode(buffer, pointer_size, (decode_mode){.loops = LOOPS_NONE});
         assert_true(plain->records.count > 0);
-        assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL), true);
-        assert_same_records(plain, decode(buffer, pointer_size, DECODE_ALL_PORTABLY), true);
-        assert_same_records(plain, decode(buffer, pointer_size, DECODE_WITHOUT_CALLS), false);
-        bundled += assert_digest(plain, buffer, pointer_size, DECODE_DIGEST);
-        bundled_if_old += assert_digest(plain, buffer, pointer_size, DECODE_DIGEST_WITH_YOUNG);
+        assert_same_records(plain,
+                            decode(buffer, pointer_size, (decode_mode){.loops = LOOPS_FASTEST}));
+        assert_same_records(plain,
+                            decode(buffer, pointer_size, (decode_mode){.loops = LOOPS_PORTABLE}));
+
+        bundled += assert_digest(plain, buffer, pointer_size, OBJECTS_COALESCED);
+        bundled_if_old += assert_digest(plain, buffer, pointer_size, OBJECTS_COALESCED_IF_OLD);
         chunk_free(plain);
     }
+    chunk_pool_destroy(&pool);
     assert_true(bundled > bundled_if_old && bundled_if_old > 1000);
 }
 

@@ -49,12 +49,14 @@ compare_passes(GBytes *log)
 {
     g_autoptr(test_run) run = open_log(log, NULL);
     mprof_heap *heap = heap_new(&run->reader->log);
-    reader_begin_first_pass(run->reader, CALLS_LEFT_OUT, true);
+    reader_begin_pass(run->reader,
+                      (pass_setup){.mode = {CALLS_FIRST_USES, OBJECTS_COALESCED_IF_OLD}},
+                      REREAD_LIKELY);
     run_pass(run->reader, heap, true);
     bool trusted = heap->survivors.is_complete;
     intmap early = heap->survivors.last_pause;
     heap->survivors.last_pause = (intmap){0};
-    reader_begin_later_pass(run->reader, CALLS_LEFT_OUT);
+    reader_begin_pass(run->reader, (pass_setup){.mode.calls = CALLS_FIRST_USES}, REREAD_NEVER);
     run_pass(run->reader, heap, false);
     const intmap *late = &heap->survivors.last_pause;
     outcome result = {trusted, late->count};
@@ -215,6 +217,9 @@ type_that_is_named_after_its_allocation_is_noticed(void **state G_GNUC_UNUSED)
     enum { CLASS = 0x500, VTABLE = 0x600 };
     g_autoptr(log_writer) w = start_log();
     log_alloc(w, VTABLE, YOUNG, 32);
+    log_flush(w);
+    for (int i = 0; i < 300; i++)
+        log_empty_buffer(w); /* so that the name is in a later range */
     log_class_event(w, LOG_LOAD, CLASS, 0, "Late");
     log_vtable(w, VTABLE, 1, CLASS);
     log_pause_begin(w, 1);

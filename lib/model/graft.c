@@ -1,0 +1,141 @@
+/* Grafts a partial tree onto the call paths: each node is named once, whatever its calls. */
+#include "lib/model/frames.h"
+
+enum { RECORDS_AHEAD = 64 };
+
+struct grafted_node {
+    uint32_t path, method, flags; /* as in a frame */
+    uint32_t depth;               /* the frames of its stack */
+};
+
+bool
+stacks_can_graft(const stacks *s, const partial_tree *tree)
+{
+    const call_tally *t = s->tally;
+    if (tally_overlaps(t, tree->start, tree->end) && (tree->start < t->from || tree->end > t->to))
+        return false;
+    const bindings *methods = &s->log->symbols.bound[ADDRESS_OF_METHOD];
+    for (size_t i = 1; methods->reused && i < tree->nodes.count; i++)
+        if (bindings_change(methods, tree->nodes.items[i].address, tree->nodes.items[i].first_use,
+                            tree->end))
+            return false;
+    return true;
+}
+
+/* Names the chunk's nodes up to its next root, which must wait for its record. */
+static void
+name_nodes(stacks *s, shadow_stack *stack, chunk *c)
+{
+    struct grafted_node *grafted = c->tree->grafted;
+    for (const tree_node *node;
+         c->first_node < c->end_node && (node = &c->tree->nodes.items[c->first_node])->parent;) {
+        struct grafted_node caller = grafted[node->parent];
+        frame f = stacks_frame_for(s, caller.path, node->address, c->tree->end);
+        grafted[c->first_node++] =
+            (struct grafted_node){f.path, f.method, f.flags, caller.depth + 1};
+        stacks_make_room(s, stack, caller.depth + 1);
+    }
+}
+
+static frame
+frame_of(const partial_tree *tree, uint64_t node)
+{
+    const struct grafted_node *g = &tree->grafted[node];
+    const tree_node *n = &tree->nodes.items[node];
+    return (frame){n->address, n->start, g->path, g->method, g->flags};
+}
+
+/* The empty stack's path if the node's calls are outermost, and else 0. */
+static uint32_t
+base_of(const partial_tree *tree, uint64_t node)
+{
+    return tree->grafted[node].depth == 2 ? tree->grafted[tree->nodes.items[node].parent].path : 0;
+}
+
+/* Hands the calls that a subtree leaves open to the shadow stack. */
+static void
+end_subtree(stacks *s, shadow_stack *stack, const partial_tree *tree, uint64_t node)
+{
+    size_t depth = tree->grafted[node].depth;
+    stack->path_in_tree = 0;
+    if (!stacks_make_room(s, stack, depth))
+        return;
+    stack->frames.count = depth;
+    for (; tree->nodes.items[node].parent; node = tree->nodes.items[node].parent)
+        stack->frames.items[--depth] = frame_of(tree, node);
+}
+
+/* The loop that a CLRProfiler log's every call passes. */
+static const record *
+take_enters(const partial_tree *tree, uint32_t thread, const record *at, const record *end,
+            mprof_event **out)
+{
+    const struct grafted_node *grafted = tree->grafted;
+    mprof_event *event = *out;
+    for (; at < end && record_kind(at) == TREE_ENTER; at++) {
+        __builtin_prefetch(at + RECORDS_AHEAD); /* another core wrote them */
+        const struct grafted_node *g = &grafted[at->operand];
+        int64_t now = record_time(at);
+        write_span(event, MPROF_EVENT_ENTER, thread, now, &(frame){0, now, g->path, g->method, 0});
+        event += !(g->flags & MPROF_METHOD_HIDDEN);
+    }
+    *out = event;
+    return at;
+}
+
+static void
+take_record(stacks *s, shadow_stack *stack, chunk *c, const record *r, mprof_event **out)
+{
+    partial_tree *tree = c->tree;
+    stack->now = MAX(stack->now, record_time(r));
+    if (record_kind(r) == TREE_BEGIN) {
+        tree->grafted[r->operand] = (struct grafted_node){.path = top_of(stack)->path,
+                                                          .depth = (uint32_t)stack->frames.count};
+        c->first_node++;
+        name_nodes(s, stack, c);
+    } else if (record_kind(r) == TREE_POSITION) {
+        stack->path_in_tree = tree->grafted[r->operand].path;
+    } else if (record_kind(r) == TREE_END) {
+        end_subtree(s, stack, tree, r->operand);
+    } else if (record_kind(r) == TREE_ENTER) {
+        tree->nodes.items[r->operand].start = stack->now;
+        take_enters(tree, stack->thread, r, r + 1, out);
+    } else {
+        frame closed = frame_of(tree, r->operand);
+        unsigned flags = record_kind(r) == TREE_EXCEPTION_LEAVE ? MPROF_EVENT_UNWOUND : 0;
+        *out = write_return(stack, &closed, flags, base_of(tree, r->operand), *out);
+    }
+}
+
+const record *
+stacks_graft(stacks *s, shadow_stack *stack, chunk *c, const record *at, const record *end,
+             mprof_event **out, const mprof_event *limit)
+{
+    partial_tree *tree = c->tree;
+    if (!tree->grafted &&
+        !(tree->grafted = budget_alloc(tree->budget, tree->nodes.count, sizeof *tree->grafted)))
+        return end;
+    name_nodes(s, stack, c);
+    while (at < end && *out < limit && record_kind(at) >= TREE_ENTER) {
+        if (record_kind(at) == TREE_ENTER && !tree->has_leaves)
+            at = take_enters(tree, stack->thread, at, at + MIN(end - at, limit - *out), out);
+        else
+            take_record(s, stack, c, at++, out);
+    }
+    return at;
+}
+
+void
+stacks_finish_graft(stacks *s, chunk *c)
+{
+    partial_tree *tree = c->tree;
+    if (--tree->chunks_to_graft || !tree->grafted ||
+        !tally_overlaps(s->tally, tree->start, tree->end))
+        return;
+    for (size_t i = 1; i < tree->nodes.count; i++) {
+        frame f = frame_of(tree, i);
+        const tree_node *node = &tree->nodes.items[i];
+        if (node->calls)
+            tally_calls(s->tally, &f, base_of(tree, i), node->time, node->calls);
+    }
+}
