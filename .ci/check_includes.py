@@ -25,6 +25,7 @@ ALLOWED = {
     "include/": PUBLIC,
     "docs/examples/": PUBLIC,
     "lib/support/": SUPPORT,
+    "lib/metadata/": SUPPORT + ["zlib"],
     "lib/view/": PUBLIC + SUPPORT,
     "formats/": PUBLIC + SUPPORT,
     "tools/record/module/": ["libc", "system", "zlib"],  # it runs inside Mono

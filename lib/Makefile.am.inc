@@ -1,4 +1,5 @@
 include lib/support/Makefile.am.inc
+include lib/metadata/Makefile.am.inc
 include lib/view/Makefile.am.inc
 include lib/input/Makefile.am.inc
 include lib/decode/Makefile.am.inc

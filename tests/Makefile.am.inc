@@ -37,6 +37,7 @@ include tests/support/Makefile.am.inc
 include tests/model/Makefile.am.inc
 include tests/tuned/Makefile.am.inc
 include tests/heap/Makefile.am.inc
+include tests/metadata/Makefile.am.inc
 include tests/clrprof/Makefile.am.inc
 include tests/fuzz/Makefile.am.inc
 include tests/bench/Makefile.am.inc

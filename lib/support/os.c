@@ -47,6 +47,20 @@ os_open_to_read(const char *path)
 }
 
 int
+os_open_regular_file(const char *path)
+{
+    /* Opening a device can be enough to start it. The second check is for a file swapped since. */
+    if (os_stat(path).kind == OS_FILE) {
+        int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+        if (fd < 0 || os_fstat(fd).kind == OS_FILE)
+            return fd;
+        os_close(fd);
+    }
+    errno = EINVAL;
+    return -1;
+}
+
+int
 os_create_scratch(void)
 {
     g_autofree char *name = g_build_filename(g_get_tmp_dir(), "mprof-XXXXXX", NULL);

@@ -23,6 +23,8 @@ uint64_t os_position(int fd);
 char *os_follow_links(const char *path);
 
 int os_open_to_read(const char *path);
+/* For a path that is not trusted: refuses anything else, and never waits for a FIFO or device. */
+int os_open_regular_file(const char *path);
 /* A file in the temporary folder that has no name. */
 int os_create_scratch(void);
 bool os_close(int fd);

@@ -1,0 +1,10 @@
+metadata_tests = \
+	tests/metadata/test_assemblies.py \
+	tests/metadata/test_layouts.py \
+	tests/metadata/test_methods.py
+TESTS += $(metadata_tests)
+EXTRA_DIST += $(metadata_tests) tests/metadata/asking.py \
+	tests/metadata/lines.cs tests/metadata/reflect.cs tests/metadata/shapes.cs
+
+check_PROGRAMS += tests/metadata/ask
+tests_metadata_ask_LDADD = libcore.la
