@@ -1,6 +1,7 @@
 core_sources += \
 	lib/model/assemblies.c lib/model/assemblies.h \
 	lib/model/bindings.c lib/model/bindings.h \
+	lib/model/blocking_calls.c lib/model/blocking_calls.h \
 	lib/model/call_tally.h \
 	lib/model/code_map.c lib/model/code_map.h \
 	lib/model/counters.c lib/model/counters.h \

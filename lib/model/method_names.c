@@ -1,5 +1,6 @@
 #include "lib/model/method_names.h"
 
+#include "lib/model/blocking_calls.h"
 #include "lib/support/names.h"
 
 #define ICALL_PREFIX "__icall_wrapper_"
@@ -37,34 +38,6 @@ is_hidden(const mprof_method *method)
            (function && starts_with_any(function, allocators));
 }
 
-/* Only the native calls count, since they have no callees whose time would be counted as well. */
-static bool
-waits(const mprof_method *method)
-{
-    static const struct {
-        const char *type, *members[6];
-    } blockers[] = {
-        {"System.Threading.Monitor",
-         {"Enter", "try_enter", "Monitor_try_enter", "Monitor_wait", "InternalWait"}},
-        {"System.Threading.Thread", {"Sleep", "Join"}},
-        {"System.Threading.WaitHandle", {"Wait", "SignalAndWait"}},
-        {"System.Threading.LowLevelLifoSemaphore", {"TimedWait"}},
-        {"System.GC", {"WaitForPendingFinalizers"}},
-        {"System.Diagnostics.Process", {"WaitFor"}},
-        {"Microsoft.Win32.NativeMethods", {"WaitFor"}},
-        {"System.Net.Sockets.Socket", {"Accept", "Poll", "Select", "Receive", "Connect"}},
-    };
-    if (strcmp(method->wrapper, "managed-to-native") != 0)
-        return false;
-    const char *function = wrapped_function(method);
-    if (function)
-        return strstr(function, "monitor_enter") && !g_str_has_suffix(function, "_fast");
-    for (size_t i = 0; i < G_N_ELEMENTS(blockers); i++)
-        if (strcmp(method->type_name, blockers[i].type) == 0)
-            return starts_with_any(method->member, blockers[i].members);
-    return false;
-}
-
 mprof_method
 method_from_name(const char *lasting_name, uint32_t flags, string_table *strings)
 {
@@ -75,7 +48,8 @@ method_from_name(const char *lasting_name, uint32_t flags, string_table *strings
     method.member = strings_part(strings, p.member.start, p.member.end);
     method.parameters = strings_part(strings, p.parameters.start, p.parameters.end);
     if (p.wrapper.start)
-        method.flags |= MPROF_METHOD_WRAPPER | (is_hidden(&method) ? MPROF_METHOD_HIDDEN : 0) |
-                        (waits(&method) ? MPROF_METHOD_WAITS : 0);
+        method.flags |= MPROF_METHOD_WRAPPER | (is_hidden(&method) ? MPROF_METHOD_HIDDEN : 0);
+    if (method_blocks(&method, wrapped_function(&method)))
+        method.flags |= MPROF_METHOD_WAITS;
     return method;
 }

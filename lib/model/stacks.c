@@ -158,6 +158,9 @@ stacks_frame_for(stacks *s, uint32_t caller, uint64_t address, int64_t time)
 {
     uint32_t method = symbols_method(&s->log->symbols, address, time);
     uint32_t flags = s->log->symbols.methods.items[method].flags & s->flags_that_apply;
+    if (flags & MPROF_METHOD_WAITS) /* a wait within a wait counts once */
+        flags &= ~(s->log->symbols.methods.items[s->log->paths.nodes.items[caller].method].flags &
+                   MPROF_METHOD_WAITS);
     uint32_t path =
         flags & MPROF_METHOD_HIDDEN ? caller : paths_child(&s->log->paths, caller, method);
     return (frame){address, time, path, method, flags};

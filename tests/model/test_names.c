@@ -189,6 +189,38 @@ method_name_is_split_into_its_parts(log_writer *w)
     assert_int_equal(method->flags, MPROF_METHOD_WRAPPER | MPROF_METHOD_HIDDEN);
 }
 
+#define NATIVE "(wrapper managed-to-native) "
+
+static void
+only_methods_that_block_wait(log_writer *w)
+{
+    static const struct {
+        const char *name;
+        bool waits;
+    } methods[] = {
+        {NATIVE "System.Net.Dns:GetHostByName_icall (string,string&,string[]&,string[]&,int)",
+         true},
+        {NATIVE "System.Net.Dns:GetHostName_icall (string&)", false},
+        {NATIVE "System.Threading.WaitHandle:SignalAndWait_Internal (intptr,intptr,int)", true},
+        {NATIVE "System.Threading.Thread:SleepInternal (int)", true},
+        {NATIVE "System.Threading.Thread:SpinWait_nop ()", false},
+        {NATIVE "Interop/Sys:Read (System.Runtime.InteropServices.SafeHandle,byte*,int)", true},
+        {NATIVE "Interop/Sys:ReadLink (string,byte[],int)", false},
+        {NATIVE "Mono.Unix.Native.Syscall:sys_poll (Mono.Unix.Native._pollfd[],uint,int)", true},
+        {NATIVE "Demo.Libc:usleep (int)", true},
+        {NATIVE "Demo.Codec:Read (intptr)", false},
+        {NATIVE "object:__icall_wrapper_mono_monitor_enter_v4_fast (object,intptr)", false},
+        {"System.Threading.Monitor:ObjWait (bool,int,object)", true},
+        {"Demo.Parser:read ()", false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
+        log_method(w, methods[i].name);
+    g_autoptr(test_run) run = read_through(log_finish(w), NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
+        if (methods[i].waits != !!(find_method(run, methods[i].name)->flags & MPROF_METHOD_WAITS))
+            fail_msg("%s", methods[i].name);
+}
+
 static void
 methods_of_one_name_are_one_method(log_writer *w)
 {
@@ -260,6 +292,7 @@ main(void)
         IN_EVERY_VERSION(method_finds_its_class_under_any_spelling),
         IN_EVERY_VERSION(class_in_two_assemblies_leaves_its_methods_without_one),
         IN_EVERY_VERSION(method_name_is_split_into_its_parts),
+        IN_VERSIONS(only_methods_that_block_wait, 17, 17),
         IN_EVERY_VERSION(methods_of_one_name_are_one_method),
         IN_EVERY_VERSION(invalid_utf8_in_a_name_is_replaced),
         IN_EVERY_VERSION(name_that_never_comes_is_a_placeholder_with_the_address),

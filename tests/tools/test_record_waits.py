@@ -1,0 +1,24 @@
+"""However a thread blocks in Mono's class library, it counts as waiting."""
+
+import re
+import unittest
+
+import harness
+from harness import run
+from tooltest import InFolder
+
+WAYS = re.findall(r"void (In\w+)\(", (harness.TESTS / "workloads/blocking.cs").read_text())
+
+
+class Waits(InFolder):
+    def test_time_in_every_blocking_call_is_waiting(self):
+        run("record", "--for", "calls", "-o", "a.mlpd", "--", harness.program("blocking"))
+        waited = run("convert", "-f", "folded", "--metric", "wait-time", "-o", "-", "a.mlpd").out
+        self.assertEqual(len(WAYS), 12)
+        for way in WAYS:
+            stacks = [line for line in waited.splitlines() if f"Blocking:{way} " in line]
+            self.assertGreater(sum(int(line.split()[-1]) for line in stacks), 100e6, way)
+
+
+if __name__ == "__main__":
+    unittest.main()
