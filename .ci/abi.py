@@ -17,8 +17,8 @@ from pathlib import Path
 # for an emitter, is told the size.
 GROWING = {
     f"mprof_{name}"
-    for name in "assembly costs emitter heap_layout job method path pause profile shot summary "
-    "table thread type".split()
+    for name in "assembly costs definition emitter heap_layout job method path pause profile shot "
+    "summary table thread type".split()
 }
 
 

@@ -38,6 +38,9 @@ ALLOWED = {
 # Formats and analyses share their views of a profile, which see only the public API.
 for reader in ("formats/", "lib/profile/", "lib/analysis/"):
     ALLOWED[reader].append("lib/view/")
+# Fields' names and methods' lines come from the assemblies that the model knows.
+for reader in ("lib/model/", "lib/heap/"):
+    ALLOWED[reader].append("lib/metadata/")
 # A new registry starts with the list of built-in formats.
 ALLOWED["lib/pipeline/"].append("formats/builtin.h")
 # The command prints a table as the report embeds it. Both see only the public API.

@@ -11,4 +11,5 @@ mprofinclude_HEADERS = \
 	include/mprof/profile.h \
 	include/mprof/reader.h \
 	include/mprof/sink.h \
+	include/mprof/source.h \
 	include/mprof/status.h

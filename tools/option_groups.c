@@ -37,6 +37,9 @@ const mprof_option reader_options[] = {
     {"jobs", "N", "Threads to use. The default is up to 4. The output is the same."},
     {"max-memory", "SIZE",
      "Fail rather than use more memory, such as 512M. The default is " DEFAULT_MAX_MEMORY_TEXT "."},
+    {"assemblies", "DIR",
+     "Seek assemblies here too, for field names and source lines. May repeat."},
+    {"no-assemblies", NULL, "Open no assembly: show no field names or source lines."},
     {NULL, NULL, NULL},
 };
 

@@ -65,7 +65,7 @@ typedef struct mprof_shot_object {
 
 typedef struct mprof_shot_reference {
     uint32_t target; /* an index of objects */
-    uint32_t offset; /* of the field, in bytes: the log has no field names */
+    uint32_t offset; /* of the field, in bytes: see mprof_heap_field_name() */
 } mprof_shot_reference;
 
 /* Distinct in object, kind and holder. Weak roots are left out. */
@@ -75,7 +75,7 @@ typedef struct mprof_shot_root {
     uint32_t type;   /* the class of a static, from data version 15 on; or 0 */
     uint32_t thread; /* of a stack or a thread static; or 0 */
     uint32_t flags;  /* MPROF_ROOT_PINS and so on */
-    uint32_t reserved;
+    uint32_t offset; /* with a type: of the first of its static fields that hold the object */
 } mprof_shot_root;
 
 /* A heap shot as a graph. Boehm's have no objects. */
@@ -87,6 +87,18 @@ typedef struct mprof_shot {
     const mprof_shot_reference *references;
     const mprof_shot_root *roots; /* sorted by kind, type, thread number and object */
 } mprof_shot;
+
+/* The name of a reference in the shot that is being handed out: "next", "pair.key", "[i]" or
+ * "[i].value", and for a backing field its property's. It lives as long as the log, and comes from
+ * the assemblies, as in source.h. The first call on a shot takes time for each of its objects.
+ *
+ * NULL unless the type's layout agrees with all that the shot has of it. If note is not NULL and
+ * *note is, that then gets a sentence on the cause; but not with the option "no-assemblies". */
+const char *mprof_heap_field_name(mprof_heap *heap, uint32_t type, uint32_t offset,
+                                  const char **note);
+/* The same for a static field. NULL, with no note, for a root without a type. */
+const char *mprof_heap_static_name(mprof_heap *heap, const mprof_shot_root *root,
+                                   const char **note);
 
 /* Such as "static" or "GC handle". Never NULL. */
 const char *mprof_root_kind_name(unsigned kind);

@@ -12,6 +12,7 @@
 #include <mprof/profile.h>
 #include <mprof/reader.h>
 #include <mprof/sink.h>
+#include <mprof/source.h>
 #include <mprof/status.h>
 
 #endif

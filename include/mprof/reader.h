@@ -38,6 +38,9 @@ typedef ptrdiff_t (*mprof_read_function)(void *user, void *buffer, size_t size);
  *   max-memory=SIZE  Bounds the memory of the reader, its pipeline and an analysis
  *                    together (see budget.h) and, separately, the spool on disk.
  *                    "512M"; default 8G.
+ *   assemblies=DIR   Seek assemblies and their PDBs here too (see source.h), after
+ *                    the logged path and before the log's own folder. May repeat.
+ *   no-assemblies    Open no file that the log names.
  *
  * A pipeline sets order and stacks for itself. A descriptor is read from its
  * position and left open. Memory must outlive the reader. */

@@ -1,4 +1,5 @@
 core_sources += \
+	lib/heap/field_names.c lib/heap/field_names.h \
 	lib/heap/file_order.c lib/heap/file_order.h \
 	lib/heap/heap.c lib/heap/heap.h \
 	lib/heap/heap_layout.c lib/heap/heap_layout.h \

@@ -29,6 +29,7 @@ heap_free(mprof_heap *heap)
     ranges_clear(b, &heap->root_ranges);
     vector_clear(b, &heap->moves);
     vector_clear(b, &heap->roots);
+    field_names_clear(&heap->fields, b);
     g_free(heap);
 }
 
@@ -217,6 +218,7 @@ void
 heap_end_pause(mprof_heap *heap)
 {
     heap->in_pause = false;
+    heap->pause.shot = NULL;
     pauses_reset(&heap->pauses);
 }
 

@@ -2,6 +2,7 @@
 #ifndef HEAP_HEAP_H
 #define HEAP_HEAP_H
 
+#include "lib/heap/field_names.h"
 #include "lib/heap/objects.h"
 #include "lib/heap/survivors.h"
 
@@ -25,6 +26,7 @@ struct mprof_heap {
     VECTOR(mprof_move) moves;
     mprof_shot shot;
     VECTOR(mprof_shot_root) roots;
+    field_names fields;
 
     /* Where mprof_heap_seek() last stopped, until the objects change. */
     object_cursor cursor;

@@ -157,6 +157,14 @@ compare_roots(const void *left, const void *right, void *log)
     return COMPARE(a->object, b->object);
 }
 
+static int
+compare_roots_and_offsets(const void *left, const void *right, void *log)
+{
+    const mprof_shot_root *a = left, *b = right;
+    int order = compare_roots(a, b, log);
+    return order ? order : COMPARE(a->offset, b->offset);
+}
+
 static void
 resolve_roots(mprof_heap *heap)
 {
@@ -173,9 +181,11 @@ resolve_roots(mprof_heap *heap)
         const range *holder = ranges_find(&heap->root_ranges, logged->slot);
         if (holder)
             classify(heap, holder, &root);
+        if (holder && root.type)
+            root.offset = (uint32_t)(logged->slot - holder->start);
         (void)vector_push(&heap->log->budget, &heap->roots, root);
     }
-    vector_sort(&heap->roots, compare_roots, heap->log);
+    vector_sort(&heap->roots, compare_roots_and_offsets, heap->log);
     size_t kept = 0;
     for (size_t i = 0; i < heap->roots.count; i++)
         if (!kept || compare_roots(&heap->roots.items[kept - 1], &heap->roots.items[i], heap->log))

@@ -297,11 +297,17 @@ append_field_name(GString *out, const char *name)
         g_string_append(out, name);
 }
 
+uint64_t
+metadata_first_offset(const metadata_layout *layout, uint64_t offset)
+{
+    bool is_element = layout->stride && offset >= layout->size;
+    return is_element ? layout->size + (offset - layout->size) % layout->stride : offset;
+}
+
 char *
 metadata_field_name(const metadata_layout *layout, uint64_t offset)
 {
-    if (layout->stride && offset >= layout->size)
-        offset = layout->size + (offset - layout->size) % layout->stride;
+    offset = metadata_first_offset(layout, offset);
     g_autoptr(GString) name = g_string_new(NULL);
     for (const reference_field *field;
          name->len < MAX_NAME && (field = field_at(layout, offset));) {

@@ -61,6 +61,9 @@ bool metadata_size_agrees(const metadata_layout *layout, uint64_t size);
 /* The same for a size from a walk of the heap, which gives an old object that of its slot. */
 bool metadata_slot_agrees(const metadata_layout *layout, uint64_t size);
 
+/* In an array, the offset of the same place in its first element. Any other stays as it is. */
+uint64_t metadata_first_offset(const metadata_layout *layout, uint64_t offset);
+
 /* The name of the reference at an offset from the start of the object or block, for g_free():
  * "next", "pair.key", "[i]" or "[i].value". A backing field has its property's name. NULL if the
  * layout has no reference there, and so disagrees. */

@@ -1,5 +1,6 @@
 core_sources += \
 	lib/model/assemblies.c lib/model/assemblies.h \
+	lib/model/assembly_files.c lib/model/assembly_files.h \
 	lib/model/bindings.c lib/model/bindings.h \
 	lib/model/blocking_calls.c lib/model/blocking_calls.h \
 	lib/model/call_tally.h \

@@ -7,6 +7,7 @@ assemblies_init(assemblies *a, budget *b)
 {
     *a = (assemblies){.budget = b};
     strings_init(&a->names, b);
+    (void)vector_push(b, &a->guids, "");
     (void)vector_push(b, &a->list, (mprof_assembly){"unknown", "unknown", "unknown"});
 }
 
@@ -18,6 +19,7 @@ assemblies_clear(assemblies *a)
     vector_clear(a->budget, &a->candidates);
     vector_clear(a->budget, &a->class_loads);
     vector_clear(a->budget, &a->list);
+    vector_clear(a->budget, &a->guids);
     bindings_clear(a->budget, &a->images);
     strings_clear(&a->names);
 }
@@ -38,7 +40,8 @@ define_image(assemblies *a, const mprof_event *event)
             file = at + 1;
     uint32_t id = (uint32_t)a->list.count;
     file = *file ? file : "unknown";
-    g_autofree char *key = g_strconcat(file, "/", event->count ? event->fields[0].text : "", NULL);
+    const char *guid = event->count ? event->fields[0].text : "";
+    g_autofree char *key = g_strconcat(file, "/", guid, NULL);
     strings_intern(&a->names, key, &id);
     if (id == a->list.count) {
         const char *module = keep(a, file, strlen(file));
@@ -47,7 +50,8 @@ define_image(assemblies *a, const mprof_event *event)
                            g_ascii_strcasecmp(module + length - 4, ".exe") == 0))
             length -= 4;
         mprof_assembly added = {keep(a, module, length), module, keep(a, path, strlen(path))};
-        if (!vector_push(a->budget, &a->list, added))
+        if (!vector_push(a->budget, &a->guids, keep(a, guid, strlen(guid))) ||
+            !vector_push(a->budget, &a->list, added))
             return;
     }
     bindings_define(a->budget, &a->images, event->metadata.id, event->time, id);

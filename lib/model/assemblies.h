@@ -19,7 +19,8 @@ typedef VECTOR(uint32_t) candidate_list;
 typedef struct {
     budget *budget;
     VECTOR(mprof_assembly) list;
-    string_table names; /* by file name and GUID: a copy from another folder is the same */
+    VECTOR(const char *) guids; /* beside the list; empty where the log has none */
+    string_table names;         /* by file name and GUID: a copy from another folder is the same */
     bindings images;
     VECTOR(class_load) class_loads;
     VECTOR(candidate_list) candidates; /* for each type key */

@@ -16,6 +16,7 @@ void
 log_clear(mprof_log *log)
 {
     header_clear(&log->summary);
+    assembly_files_clear(&log->files, &log->budget);
     if (!log->layout)
         return;
     counters_clear(&log->counters);

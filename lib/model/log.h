@@ -3,6 +3,7 @@
 #define MODEL_LOG_H
 
 #include "lib/decode/chunk.h"
+#include "lib/model/assembly_files.h"
 #include "lib/model/counters.h"
 #include "lib/model/symbols.h"
 #include "lib/model/threads.h"
@@ -16,6 +17,7 @@ struct mprof_log {
     paths paths;
     threads threads;
     counters counters;
+    assembly_files files;
 };
 
 /* Sets up the tables. Until then a log has only the header's part of its summary. */

@@ -2,6 +2,7 @@
 #include "lib/input/limits.h"
 #include "lib/pipeline/reader.h"
 #include "lib/support/options.h"
+#include "lib/support/os.h"
 #include "lib/support/units.h"
 
 enum { MOST_DEFAULT_JOBS = 4 };
@@ -35,11 +36,38 @@ read_amounts(mprof_reader *r, const char *const *options)
     return true;
 }
 
+/* Files are read late, when the program may have changed its folder. */
+static void
+add_assembly_folder(mprof_reader *r, const char *folder)
+{
+    g_autofree char *here = g_path_is_absolute(folder) ? g_strdup("") : g_get_current_dir();
+    if (r->log.files.folders)
+        g_ptr_array_add(r->log.files.folders, g_build_filename(here, folder, NULL));
+}
+
+static bool
+read_assembly_options(mprof_reader *r, const char *const *options)
+{
+    bool none = false;
+    if (!read_switch(r, options, "no-assemblies", &none))
+        return false;
+    r->log.files.folders = none ? NULL : g_ptr_array_new_with_free_func(g_free);
+    for (; options && *options; options++) {
+        const char *folder = option_value(*options, "assemblies");
+        if (folder && os_stat(folder).kind != OS_FOLDER)
+            return reject(r, "assemblies", "a folder", folder);
+        if (folder)
+            add_assembly_folder(r, folder);
+    }
+    return true;
+}
+
 static bool
 read_options(mprof_reader *r, const char *const *options)
 {
-    static const char *const keys[] = {"order", "stacks", "all-frames", "strict",
-                                       "force", "jobs",   "max-memory", NULL};
+    static const char *const keys[] = {"order",         "stacks", "all-frames", "strict",
+                                       "force",         "jobs",   "max-memory", "assemblies",
+                                       "no-assemblies", NULL};
     const char *unknown = options_unknown(options, keys), *order = options_get(options, "order");
     if (unknown)
         return fail(&r->log.failure, MPROF_ERROR_OPTION, "a reader has no option \"%s\"", unknown);
@@ -49,7 +77,8 @@ read_options(mprof_reader *r, const char *const *options)
     return read_switch(r, options, "stacks", &r->with_stacks) &&
            read_switch(r, options, "all-frames", &r->all_frames) &&
            read_switch(r, options, "strict", &r->strict) &&
-           read_switch(r, options, "force", &r->force) && read_amounts(r, options);
+           read_switch(r, options, "force", &r->force) && read_amounts(r, options) &&
+           read_assembly_options(r, options);
 }
 
 /* NULL if the options are wrong. */
@@ -59,9 +88,11 @@ new_reader(const char *const *options, mprof_error *error)
     mprof_reader *r = g_new0(mprof_reader, 1);
     r->sequence.budget = &r->log.budget;
     r->sequence.range_bytes = USUAL_RANGE_BYTES;
+    g_mutex_init(&r->log.files.lock);
     if (read_options(r, options))
         return r;
     failure_report(&r->log.failure, error);
+    log_clear(&r->log);
     g_free(r);
     return NULL;
 }
@@ -91,6 +122,8 @@ mprof_reader_open(const char *path, const char *const *options, mprof_error *err
     mprof_reader *r = new_reader(options, error);
     if (!r)
         return NULL;
+    g_autofree char *folder = g_path_get_dirname(path);
+    add_assembly_folder(r, folder);
     source_open_path(&r->sequence.source, path, &r->sequence.failure);
     return read_header(r, error);
 }
