@@ -2,133 +2,152 @@
  * branches, and starts on a call before it knows the length of the one before. */
 #include "lib/decode/tuned.h"
 
-enum { LEAVE = 0x13, ENTER = 0x23, SHORTEST_CALL = 3, LONGEST_PAIR = 16 };
+enum { LEAVE = 0x13, ENTER = 0x23, SHORTEST_CALL = 3, LONGEST_PAIR = 16, MOST_BYTES = 1 << 20 };
+
+/* Registers are scarce, so one holds three counts. */
+enum { LEAVES_SHIFT = 20, LEAVE_BYTES_SHIFT = 40, COUNT_MASK = (1 << 20) - 1 };
+
+typedef struct {
+    uint64_t time, method; /* steps */
+    size_t bytes;          /* 0 if the event is not for this loop */
+} call_steps;
+
+/* Takes a call whose step of time has one or two bytes. */
+TUNED_INLINE call_steps
+read_call(const uint8_t *at, uint64_t word, bool with_pext)
+{
+    size_t head = 3;
+    if (G_UNLIKELY((word & 0x808000) != 0x8000)) {
+        if (word & 0x8000)
+            return (call_steps){0};
+        word = (word & 0x7fff) | word >> 16 << 24;
+        head = 2;
+    }
+    uint64_t groups = leb_groups(word, with_pext), time = groups >> 7 & 0x3fff;
+    if (!(word >> 31 & 1))
+        return (call_steps){time, (uint64_t)((int64_t)(groups << 36) >> 57), head + 1};
+    if (!(word >> 39 & 1))
+        return (call_steps){time, (uint64_t)((int64_t)(groups << 29) >> 50), head + 2};
+    if (!(word >> 47 & 1))
+        return (call_steps){time, (uint64_t)((int64_t)(groups << 22) >> 43), head + 3};
+    if (G_LIKELY(!(word >> 55 & 1)))
+        return (call_steps){time, (uint64_t)((int64_t)(groups << 15) >> 36), head + 4};
+    uint64_t far = load_u64(at + head), stops = ~far & LEB_STOP_BITS;
+    if (!stops)
+        return (call_steps){0};
+    return (call_steps){time, leb_of_word(far, leb_length(stops), true, with_pext),
+                        head + leb_length(stops)};
+}
+
+/* Most calls make none themselves. This reads the leave of such a one. */
+TUNED_INLINE call_steps
+read_leave_of_same(const uint8_t *at, bool with_pext)
+{
+    uint32_t word = load_u32(at);
+    if (G_LIKELY((word & 0xff8080ff) == (0x8000 | LEAVE)))
+        return (call_steps){leb_groups(word, with_pext) >> 7, 0, 4};
+    return (call_steps){word >> 8 & 0x7f, 0, (word & 0xff80ff) == LEAVE ? 3 : 0};
+}
 
 /* A copy of what the loop changes, which its stores cannot alias. */
 typedef struct {
-    const uint8_t *at;
-    uint64_t time, method;
-} place;
-
-/* Takes a call whose step of time has one or two bytes. */
-TUNED_INLINE bool
-next_call(place *p, bool with_pext)
-{
-    uint64_t word = load_u64(p->at) >> 8;
-    const uint8_t *method = p->at + 3;
-    if (!(word & 0x80)) {
-        word = (word & 0x7f) | word >> 8 << 16;
-        method--;
-    } else if (G_UNLIKELY(word & 0x8000)) {
-        return false;
-    }
-    uint64_t groups = leb_groups(word, with_pext), step;
-    if (!(word >> 23 & 1)) {
-        step = sign_extend(groups >> 14, 7);
-        p->at = method + 1;
-    } else if (!(word >> 31 & 1)) {
-        step = sign_extend(groups >> 14, 14);
-        p->at = method + 2;
-    } else if (!(word >> 39 & 1)) {
-        step = sign_extend(groups >> 14, 21);
-        p->at = method + 3;
-    } else if (!(word >> 47 & 1)) {
-        step = sign_extend(groups >> 14, 28);
-        p->at = method + 4;
-    } else {
-        uint64_t far = load_u64(method), stops = ~far & LEB_STOP_BITS;
-        if (!stops)
-            return false;
-        step = leb_of_word(far, leb_length(stops), true, with_pext);
-        p->at = method + leb_length(stops);
-    }
-    p->time += groups & 0x3fff;
-    p->method += step;
-    return true;
-}
-
-/* Most calls make none themselves. Takes the leave of such a one, and gives its bytes, or 0. */
-TUNED_INLINE unsigned
-next_leave_of_same(place *p, bool with_pext)
-{
-    uint32_t word = load_u32(p->at);
-    if ((word & 0xff8080ff) == (0x8000 | LEAVE)) {
-        p->time += leb_groups(word >> 8, with_pext);
-        p->at += 4;
-        return 4;
-    }
-    if ((word & 0xff80ff) != LEAVE)
-        return 0;
-    p->time += word >> 8 & 0x7f;
-    p->at += 3;
-    return 3;
-}
-
-typedef struct {
     call_mode mode;
-    decoder *d;
+    const uint8_t *at;
+    uint64_t time, method, counts;
     record *out;
     tree_node *nodes;
-    uint32_t *buckets, open;
-    uint64_t *seen;
-    uint64_t enters, leaves, leave_bytes;
+    uint64_t open;
+    call_cache *cache;
 } call_loop;
 
 TUNED_INLINE void
-keep(call_loop *loop, unsigned kind, uint64_t time, uint64_t address, uint32_t node)
+advance(call_loop *loop, unsigned kind, call_steps steps, uint64_t address, uint64_t node)
 {
-    if (loop->mode == CALLS_AS_RECORDS ||
-        (loop->mode == CALLS_FIRST_USES && see_first(loop->seen, SEEN_METHOD_BITS, address)))
-        *loop->out++ = record_make(kind, time, address);
+    loop->at += steps.bytes;
+    loop->time += steps.time;
+    loop->method += steps.method;
+    loop->counts += kind == MPROF_EVENT_ENTER
+                        ? 1
+                        : (1 << LEAVES_SHIFT) + ((uint64_t)steps.bytes << LEAVE_BYTES_SHIFT);
+    if (loop->mode == CALLS_AS_RECORDS)
+        *loop->out++ = record_make(kind, loop->time, address);
     else if (loop->mode >= (kind == MPROF_EVENT_ENTER ? CALLS_WITH_ENTERS : CALLS_WITH_LEAVES))
-        *loop->out++ = record_make(TREE_ENTER + kind, time, node);
+        *loop->out++ = record_make(TREE_ENTER + kind, loop->time, node);
+}
+
+TUNED_INLINE void
+keep_first_use(call_loop *loop, unsigned kind, uint64_t address)
+{
+    if (loop->mode == CALLS_FIRST_USES && see_first(loop->cache->seen, SEEN_METHOD_BITS, address))
+        *loop->out++ = record_make(kind, loop->time, address);
 }
 
 TUNED_INLINE bool
-take_enter(call_loop *loop, place *p, uint64_t address, bool with_pext)
+take_enter(decoder *d, call_loop *loop, call_steps steps, bool with_pext)
 {
     bool walks = loop->mode >= CALLS_ADDED_UP;
-    uint32_t node = walks ? loop->buckets[tree_bucket(loop->open, address)] : 0;
+    uint64_t address = (loop->method + steps.method) & d->pointer_mask;
+    uint64_t node = walks ? loop->cache->buckets[tree_bucket(loop->open, address)] : 0;
     if (walks && G_UNLIKELY(loop->nodes[node].address != address ||
-                            loop->nodes[node].parent != loop->open)) {
-        node = tree_walk_child(loop->d->walk, loop->open, address, (int64_t)p->time);
-        loop->nodes = loop->d->walk->tree->nodes.items;
+                            loop->nodes[node].parent != (uint32_t)loop->open)) {
+        node = tree_walk_child(d->walk, (uint32_t)loop->open, address,
+                               (int64_t)(loop->time + steps.time));
+        loop->nodes = d->walk->tree->nodes.items;
         if (!node)
             return false;
     }
-    uint64_t start = p->time;
-    keep(loop, MPROF_EVENT_ENTER, start, address, node);
-    loop->enters++;
-    unsigned leave_bytes = next_leave_of_same(p, with_pext);
-    if (leave_bytes && loop->mode != CALLS_FIRST_USES)
-        keep(loop, MPROF_EVENT_LEAVE, p->time, address, node);
-    loop->leaves += leave_bytes != 0;
-    loop->leave_bytes += leave_bytes;
-    if (walks && leave_bytes) {
-        loop->nodes[node].time += p->time - start;
-        loop->nodes[node].calls++;
+    advance(loop, MPROF_EVENT_ENTER, steps, address, node);
+    keep_first_use(loop, MPROF_EVENT_ENTER, address);
+    call_steps leave = read_leave_of_same(loop->at, with_pext);
+    if (leave.bytes) {
+        advance(loop, MPROF_EVENT_LEAVE, leave, address, node);
+        if (walks) {
+            loop->nodes[node].time += leave.time;
+            loop->nodes[node].calls++;
+        }
     } else if (walks) {
-        loop->nodes[node].start = (int64_t)start;
+        loop->nodes[node].start = (int64_t)loop->time;
         loop->open = node;
     }
     return true;
 }
 
 TUNED_INLINE bool
-take_leave(call_loop *loop, const place *p, uint64_t address)
+take_leave(const decoder *d, call_loop *loop, call_steps steps)
 {
-    uint32_t node = loop->open;
+    uint64_t address = (loop->method + steps.method) & d->pointer_mask, node = loop->open;
     if (loop->mode >= CALLS_ADDED_UP) {
         tree_node *open = &loop->nodes[node];
         if (G_UNLIKELY(open->address != address || !open->parent))
             return false;
-        open->time += p->time - (uint64_t)open->start;
+        open->time += loop->time + steps.time - (uint64_t)open->start;
         open->calls++;
         loop->open = open->parent;
     }
-    keep(loop, MPROF_EVENT_LEAVE, p->time, address, node);
-    loop->leaves++;
+    advance(loop, MPROF_EVENT_LEAVE, steps, address, node);
+    keep_first_use(loop, MPROF_EVENT_LEAVE, address);
     return true;
+}
+
+static void
+finish_series(decoder *d, call_loop loop)
+{
+    chunk *c = d->chunk;
+    uint64_t leave_bytes = loop.counts >> LEAVE_BYTES_SHIFT;
+    if (loop.mode == CALLS_FIRST_USES) /* for the series' last time */
+        *loop.out++ = record_make(MPROF_EVENT_LEAVE, loop.time, loop.method & d->pointer_mask);
+    if (d->walk) {
+        d->walk->node = (uint32_t)loop.open;
+        d->walk->has_moved = true;
+    }
+    c->records.count = (size_t)(loop.out - c->records.items);
+    c->totals[MPROF_EVENT_ENTER].events += loop.counts & COUNT_MASK;
+    c->totals[MPROF_EVENT_ENTER].bytes += (uint64_t)(loop.at - d->cursor.at) - leave_bytes;
+    c->totals[MPROF_EVENT_LEAVE].events += loop.counts >> LEAVES_SHIFT & COUNT_MASK;
+    c->totals[MPROF_EVENT_LEAVE].bytes += leave_bytes;
+    d->cursor.at = loop.at;
+    d->time += loop.time - (uint64_t)c->last_time;
+    d->method = loop.method;
 }
 
 TUNED_INLINE void
@@ -136,49 +155,35 @@ decode_series(decoder *d, call_mode mode, bool with_pext)
 {
     chunk *c = d->chunk;
     bool walks = mode >= CALLS_ADDED_UP;
-    size_t bytes = cursor_left(&d->cursor), room = c->records.capacity - c->records.count;
+    size_t bytes = MIN(cursor_left(&d->cursor), MOST_BYTES);
     if (mode != CALLS_ADDED_UP)
-        bytes = MIN(bytes, room * SHORTEST_CALL);
+        bytes = MIN(bytes, (c->records.capacity - c->records.count) * SHORTEST_CALL);
     if (bytes <= LONGEST_PAIR || (walks ? !d->walk->node : !d->has_entered))
         return;
-    call_loop loop = {mode, d, c->records.items + c->records.count, .seen = d->methods};
-    if (walks) {
-        loop.nodes = d->walk->tree->nodes.items;
-        loop.buckets = d->walk->buckets;
-        loop.open = d->walk->node;
-    }
-    place done = {d->cursor.at, (uint64_t)c->last_time, d->method};
-    uint64_t mask = d->pointer_mask;
-    for (const uint8_t *end = done.at + bytes - LONGEST_PAIR; done.at < end;) {
-        place next = done;
-        if (*next.at == ENTER) {
-            if (!next_call(&next, with_pext) ||
-                !take_enter(&loop, &next, next.method & mask, with_pext))
+    call_loop loop = {mode,
+                      d->cursor.at,
+                      (uint64_t)c->last_time,
+                      d->method,
+                      0,
+                      c->records.items + c->records.count,
+                      walks ? d->walk->tree->nodes.items : NULL,
+                      walks ? d->walk->node : 0,
+                      d->cache};
+    for (const uint8_t *end = loop.at + bytes - LONGEST_PAIR; G_LIKELY(loop.at < end);) {
+        uint64_t word = load_u64(loop.at);
+        call_steps steps;
+        if ((uint8_t)word == ENTER) {
+            steps = read_call(loop.at, word, with_pext);
+            if (G_UNLIKELY(!steps.bytes || !take_enter(d, &loop, steps, with_pext)))
                 break;
-        } else {
-            if (*next.at != LEAVE || !next_call(&next, with_pext) ||
-                !take_leave(&loop, &next, next.method & mask))
-                break;
-            loop.leave_bytes += (uint64_t)(next.at - done.at);
+        } else if (G_UNLIKELY((uint8_t)word != LEAVE ||
+                              !(steps = read_call(loop.at, word, with_pext)).bytes ||
+                              !take_leave(d, &loop, steps))) {
+            break;
         }
-        done = next;
     }
-    if (done.at == d->cursor.at)
-        return;
-    if (mode == CALLS_FIRST_USES) /* for the series' last time */
-        *loop.out++ = record_make(MPROF_EVENT_LEAVE, done.time, done.method & mask);
-    if (walks) {
-        d->walk->node = loop.open;
-        d->walk->has_moved = true;
-    }
-    c->records.count = (size_t)(loop.out - c->records.items);
-    c->totals[MPROF_EVENT_ENTER].events += loop.enters;
-    c->totals[MPROF_EVENT_ENTER].bytes += (uint64_t)(done.at - d->cursor.at) - loop.leave_bytes;
-    c->totals[MPROF_EVENT_LEAVE].events += loop.leaves;
-    c->totals[MPROF_EVENT_LEAVE].bytes += loop.leave_bytes;
-    d->cursor.at = done.at;
-    d->time += done.time - (uint64_t)c->last_time;
-    d->method = done.method;
+    if (loop.counts)
+        finish_series(d, loop);
 }
 
 /* The mode is a constant in each copy of the loop. */

@@ -20,7 +20,7 @@ typedef struct {
     backtrace *backtraces[BACKTRACE_BUCKETS]; /* seen in this buffer */
     /* For the modes that leave out what was seen before. */
     bool has_entered; /* since the buffer's start, or a thread's end */
-    uint64_t *methods;
+    call_cache *cache;
     uint64_t types[1 << SEEN_TYPE_BITS]; /* seen in this buffer, since its last vtable */
 } decoder;
 

@@ -64,9 +64,9 @@ void tree_walk_end(tree_walk *w);
 uint32_t tree_walk_child(tree_walk *w, uint32_t parent, uint64_t address, int64_t time);
 
 static inline size_t
-tree_bucket(uint32_t parent, uint64_t address)
+tree_bucket(uint64_t parent, uint64_t address)
 {
-    return (size_t)((address + ((uint64_t)parent << 24)) * 0x9e3779b97f4a7c15U >>
+    return (size_t)((address + (parent << 24)) * 0x9e3779b97f4a7c15U >>
                     (64 - TREE_BUCKET_BITS));
 }
 
