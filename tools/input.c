@@ -1,10 +1,14 @@
 #include "tools/input.h"
 
+#include "lib/support/os.h"
 #include "lib/support/units.h"
 #include "tools/interrupt.h"
 #include "tools/option_groups.h"
 
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 /* The program, its libraries, the threads' stacks and the buffers of a fixed size. */
 enum { BASE_MEMORY_MIB = 5, BASE_MEMORY = BASE_MEMORY_MIB << 20 };
@@ -57,9 +61,27 @@ budget_of(const input *in)
     return mprof_log_budget(mprof_reader_log(in->reader));
 }
 
+/* --max-memory counts on freed memory going back to the system, or at least to any thread. Without
+ * it, a heap of large pages spares a fault for every 4 KiB. */
+static void
+tune_malloc(G_GNUC_UNUSED bool is_limited)
+{
+#ifdef __GLIBC__
+    enum { HEAP = 64 << 20 };
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, is_limited ? 256 << 10 : 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, is_limited ? 512 << 10 : 2 * HEAP);
+    if (!is_limited && mallopt(M_TOP_PAD, HEAP)) {
+        g_autofree char *start = g_malloc(1 << 20);
+        os_advise_large_pages(start, HEAP);
+    }
+#endif
+}
+
 int
 input_open(input *in, const arguments *args, const char *path, const char *option)
 {
+    tune_malloc(has_option(args, "max-memory"));
     in->args = args;
     in->path = path;
     in->name = is_standard_stream(path) ? "standard input" : path;

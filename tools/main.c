@@ -3,10 +3,6 @@
 #include "tools/interrupt.h"
 #include "tools/suggest.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 static const command *const commands[] = {
     &record_command, &info_command,    &top_command,     &leaks_command,
     &diff_command,   &convert_command, &formats_command, &dump_command,
@@ -85,22 +81,10 @@ dispatch(int argc, char **argv)
     return command_run(c, argc - 1, argv + 1);
 }
 
-/* --max-memory counts on freed memory going back to the system, or at least to any thread. Left to
- * itself, glibc keeps blocks of up to 32 MiB, and a heap for each thread. */
-static void
-limit_idle_memory(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 256 << 10);
-    mallopt(M_TRIM_THRESHOLD, 512 << 10);
-    mallopt(M_ARENA_MAX, 1);
-#endif
-}
-
 int
 main(int argc, char **argv)
 {
-    limit_idle_memory();
+
     int status = dispatch(argc, argv);
     end_if_interrupted();
     return output_finish(status);
