@@ -12,17 +12,11 @@ typedef struct {
     size_t bytes;          /* 0 if the event is not for this loop */
 } call_steps;
 
-/* Takes a call whose step of time has one or two bytes. */
+/* The word has a code, a step of time in two bytes, and then the method's step, which in the buffer
+ * comes after the head's bytes. */
 TUNED_INLINE call_steps
-read_call(const uint8_t *at, uint64_t word, bool with_pext)
+read_call(const uint8_t *at, uint64_t word, size_t head, bool with_pext)
 {
-    size_t head = 3;
-    if (G_UNLIKELY((word & 0x808000) != 0x8000)) {
-        if (word & 0x8000)
-            return (call_steps){0};
-        word = (word & 0x7fff) | word >> 16 << 24;
-        head = 2;
-    }
     uint64_t groups = leb_groups(word, with_pext), time = groups >> 7 & 0x3fff;
     if (!(word >> 31 & 1))
         return (call_steps){time, (uint64_t)((int64_t)(groups << 36) >> 57), head + 1};
@@ -85,7 +79,9 @@ keep_first_use(call_loop *loop, unsigned kind, uint64_t address)
 TUNED_INLINE bool
 take_enter(decoder *d, call_loop *loop, call_steps steps, bool with_pext)
 {
-    bool walks = loop->mode >= CALLS_ADDED_UP;
+    if (G_UNLIKELY(!steps.bytes))
+ return false;
+ bool walks = loop->mode >= CALLS_ADDED_UP;
     uint64_t address = (loop->method + steps.method) & d->pointer_mask;
     uint64_t node = walks ? loop->cache->buckets[tree_bucket(loop->open, address)] : 0;
     if (walks && G_UNLIKELY(loop->nodes[node].address != address ||
@@ -115,7 +111,9 @@ take_enter(decoder *d, call_loop *loop, call_steps steps, bool with_pext)
 TUNED_INLINE bool
 take_leave(const decoder *d, call_loop *loop, call_steps steps)
 {
-    uint64_t address = (loop->method + steps.method) & d->pointer_mask, node = loop->open;
+ if (G_UNLIKELY(!steps.bytes))
+ return false;
+ uint64_t address = (loop->method + steps.method) & d->pointer_mask, node = loop->open;
     if (loop->mode >= CALLS_ADDED_UP) {
         tree_node *open = &loop->nodes[node];
         if (G_UNLIKELY(open->address != address || !open->parent))
@@ -170,49 +168,44 @@ decode_series(decoder *d, call_mode mode, bool with_pext)
                       walks ? d->walk->node : 0,
                       d->cache};
     for (const uint8_t *end = loop.at + bytes - LONGEST_PAIR; G_LIKELY(loop.at < end);) {
-        uint64_t word = load_u64(loop.at);
-        call_steps steps;
-        if ((uint8_t)word == ENTER) {
-            steps = read_call(loop.at, word, with_pext);
-            if (G_UNLIKELY(!steps.bytes || !take_enter(d, &loop, steps, with_pext)))
-                break;
-        } else if (G_UNLIKELY((uint8_t)word != LEAVE ||
-                              !(steps = read_call(loop.at, word, with_pext)).bytes ||
-                              !take_leave(d, &loop, steps))) {
-            break;
+        uint64_t word = load_u64(loop.at), head = word & 0x8080ff;
+        bool taken;
+        if (head == (0x8000 | ENTER)) {
+            taken = take_enter(d, &loop, read_call(loop.at, word, 3, with_pext), with_pext);
+        } else if (G_LIKELY(head == (0x8000 | LEAVE))) {
+            taken = take_leave(d, &loop, read_call(loop.at, word, 3, with_pext));
+        } else {
+            /* A time of one byte is widened, and a longer one left to the plain decoder. */
+            call_steps steps = read_call(loop.at, (word & 0x7fff) | word >> 16 << 24, 2, with_pext);
+            taken = (uint16_t)(word & 0x80ff) == ENTER
+                        ? take_enter(d, &loop, steps, with_pext)
+                        : (word & 0x80ff) == LEAVE && take_leave(d, &loop, steps);
         }
+        if (G_UNLIKELY(!taken))
+            break;
     }
     if (loop.counts)
         finish_series(d, loop);
 }
 
-/* The mode is a constant in each copy of the loop. */
-TUNED_INLINE void
-decode_in_mode(decoder *d, bool with_pext)
-{
-    if (d->mode.calls == CALLS_AS_RECORDS)
-        decode_series(d, CALLS_AS_RECORDS, with_pext);
-    else if (d->mode.calls == CALLS_FIRST_USES)
-        decode_series(d, CALLS_FIRST_USES, with_pext);
-    else if (d->mode.calls == CALLS_ADDED_UP)
-        decode_series(d, CALLS_ADDED_UP, with_pext);
-    else if (d->mode.calls == CALLS_WITH_ENTERS)
-        decode_series(d, CALLS_WITH_ENTERS, with_pext);
-    else
-        decode_series(d, CALLS_WITH_LEAVES, with_pext);
-}
+/* A function for each mode and kind of processor, so that each gets the registers to itself. */
+#define LOOPS(name, mode) \
+    static void name(decoder *d) { decode_series(d, mode, false); } \
+    WITH_X86_EXTENSIONS static void name##_with_pext(decoder *d) { decode_series(d, mode, true); }
 
-WITH_X86_EXTENSIONS static void
-decode_with_pext(decoder *d)
-{
-    decode_in_mode(d, true);
-}
+LOOPS(as_records, CALLS_AS_RECORDS)
+LOOPS(first_uses, CALLS_FIRST_USES)
+LOOPS(added_up, CALLS_ADDED_UP)
+LOOPS(with_enters, CALLS_WITH_ENTERS)
+LOOPS(with_leaves, CALLS_WITH_LEAVES)
 
 void
 decode_calls(decoder *d)
 {
-    if (uses_x86_extensions(d->mode))
-        decode_with_pext(d);
-    else
-        decode_in_mode(d, false);
+    static void (*const loops[][2])(decoder *) = {{as_records, as_records_with_pext},
+                                                  {first_uses, first_uses_with_pext},
+                                                  {added_up, added_up_with_pext},
+                                                  {with_enters, with_enters_with_pext},
+                                                  {with_leaves, with_leaves_with_pext}};
+    loops[d->mode.calls][uses_x86_extensions(d->mode)](d);
 }
