@@ -57,22 +57,35 @@ object_of_event(const mprof_event *event)
                            .generation = (uint8_t)MAX(event->heap_object.generation, 0)};
 }
 
+static int64_t
+note_reading(const decoder *d, uint64_t time)
+{
+    int64_t reading = (int64_t)(time + d->to_reading);
+    if (reading > -LONGEST_HALF_PERIOD && reading < LONGEST_HALF_PERIOD)
+        d->chunk->furthest_reading = MAX(d->chunk->furthest_reading, ABS(reading));
+    return reading;
+}
+
 /* A step from the previous event's time, which the clock may have wrapped in. */
 static uint64_t
 read_time_step(decoder *d, unsigned code)
 {
-    int64_t step = (int64_t)cursor_uleb(&d->cursor), period = d->chunk->place.period;
+    chunk *c = d->chunk;
+    int64_t step = (int64_t)cursor_uleb(&d->cursor), period = c->place.period, wrap = 0;
     if (G_LIKELY(!period && step >= 0))
         return (uint64_t)step;
-    int64_t before = (int64_t)(d->time + d->layout->origin);
-    if (!period && before > 0 && before + step < 0 && !d->chunk->before_wrap) {
-        d->chunk->before_wrap = before;
-        d->chunk->after_wrap = before + step;
+    int64_t before = note_reading(d, d->time), after = note_reading(d, d->time + (uint64_t)step);
+    if (before > 0 && after < 0 && !c->before_wrap) {
+        c->before_wrap = before;
+        c->after_wrap = after;
     }
     bool refers_back = code == 0x43 || code == 0x07 || code == 0x47;
     if (step < -period / (refers_back ? 2 : 16))
-        return (uint64_t)(step + period);
-    return (uint64_t)(refers_back && step > period / 2 ? step - period : step);
+        wrap = period;
+    else if (refers_back && step > period / 2)
+        wrap = -period;
+    d->to_reading -= (uint64_t)wrap;
+    return (uint64_t)(step + wrap);
 }
 
 static int64_t
@@ -189,17 +202,21 @@ decode_chunk(chunk *c, const layout *format, decode_mode mode, tree_walk *walk, 
                  .mode = mode,
                  .walk = walk,
                  .cache = cache,
+                 .to_reading = format->origin - unwrapped,
                  .time = load_u64(header + 8) - format->origin + unwrapped,
                  .pointer_base = load_u64(header + 16),
                  .object_base = load_u64(header + 24),
                  .pointer_mask = format->pointer_mask,
                  .method = load_u64(header + 40)};
     chunk_rewind(c);
+    note_reading(&d, d.time);
     c->first_time = c->last_time = as_recorded(d.time);
     while (cursor_left(&d.cursor) && make_room(c))
         if (decode_event(&d) && mode.loops != LOOPS_NONE)
             decode_series(&d);
     c->fault = d.cursor.fault;
+    if (!c->fault)
+        note_reading(&d, d.time);
     if (c->fault)
         end_with_gap(&d);
     else if (walk)

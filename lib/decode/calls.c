@@ -80,8 +80,8 @@ TUNED_INLINE bool
 take_enter(decoder *d, call_loop *loop, call_steps steps, bool with_pext)
 {
     if (G_UNLIKELY(!steps.bytes))
- return false;
- bool walks = loop->mode >= CALLS_ADDED_UP;
+        return false;
+    bool walks = loop->mode >= CALLS_ADDED_UP;
     uint64_t address = (loop->method + steps.method) & d->pointer_mask;
     uint64_t node = walks ? loop->cache->buckets[tree_bucket(loop->open, address)] : 0;
     if (walks && G_UNLIKELY(loop->nodes[node].address != address ||
@@ -111,9 +111,9 @@ take_enter(decoder *d, call_loop *loop, call_steps steps, bool with_pext)
 TUNED_INLINE bool
 take_leave(const decoder *d, call_loop *loop, call_steps steps)
 {
- if (G_UNLIKELY(!steps.bytes))
- return false;
- uint64_t address = (loop->method + steps.method) & d->pointer_mask, node = loop->open;
+    if (G_UNLIKELY(!steps.bytes))
+        return false;
+    uint64_t address = (loop->method + steps.method) & d->pointer_mask, node = loop->open;
     if (loop->mode >= CALLS_ADDED_UP) {
         tree_node *open = &loop->nodes[node];
         if (G_UNLIKELY(open->address != address || !open->parent))
@@ -189,9 +189,15 @@ decode_series(decoder *d, call_mode mode, bool with_pext)
 }
 
 /* A function for each mode and kind of processor, so that each gets the registers to itself. */
-#define LOOPS(name, mode) \
-    static void name(decoder *d) { decode_series(d, mode, false); } \
-    WITH_X86_EXTENSIONS static void name##_with_pext(decoder *d) { decode_series(d, mode, true); }
+#define LOOPS(name, mode)                                                                          \
+    static void name(decoder *d)                                                                   \
+    {                                                                                              \
+        decode_series(d, mode, false);                                                             \
+    }                                                                                              \
+    WITH_X86_EXTENSIONS static void name##_with_pext(decoder *d)                                   \
+    {                                                                                              \
+        decode_series(d, mode, true);                                                              \
+    }
 
 LOOPS(as_records, CALLS_AS_RECORDS)
 LOOPS(first_uses, CALLS_FIRST_USES)

@@ -99,7 +99,7 @@ chunk_rewind(chunk *c)
     c->start = INT64_MAX;
     c->end = INT64_MIN;
     c->steps_back = false;
-    c->before_wrap = c->after_wrap = 0;
+    c->before_wrap = c->after_wrap = c->furthest_reading = 0;
     memset(c->totals, 0, sizeof c->totals);
     memset(c->bytes.items + c->bytes.count, 0, CURSOR_PADDING);
     if (c->blocks) {

@@ -73,12 +73,12 @@ typedef struct {
         const mprof_logged_reference *references;
     };
     uint32_t size, reference_count;
-    uint16_t members; /* 0 unless it is a bundle */
+    uint16_t members; /* 0 unless it is a coalesced run */
     uint8_t generation;
 } logged_object;
 
-/* A bundle stands for several objects in a row, and has the sums of their sizes and references.
- * They are small, of one generation, and start in one granule of the heap. */
+/* A coalesced run stands for several objects in a row, and has the sums of their sizes and
+ * references. They are small, of one generation, and start in one granule of the heap. */
 enum { LARGEST_SMALL_OBJECT = 8000, HEAP_GRANULE_BITS = 14 };
 
 /* Where a buffer is. */
@@ -131,6 +131,7 @@ typedef struct chunk {
     int64_t start, end; /* of the events that keep order. Without any, start is the greater. */
     bool steps_back;    /* one of those is earlier than another before it */
     int64_t before_wrap, after_wrap; /* clock readings that fall from over 0 to under it; or 0 */
+    int64_t furthest_reading;        /* from 0 */
 
     /* Decoding stopped early, and the last record is a gap. */
     const char *fault;

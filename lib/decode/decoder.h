@@ -16,6 +16,7 @@ typedef struct {
     tree_walk *walk; /* or NULL */
     uint64_t pointer_base, object_base, pointer_mask;
     uint64_t time, method; /* running values; the time is from our origin */
+    uint64_t to_reading;   /* added to a time, gives what the clock read */
     uint64_t event_time;   /* the running time, unless the event has one of its own */
     backtrace *backtraces[BACKTRACE_BUCKETS]; /* seen in this buffer */
     /* For the modes that leave out what was seen before. */

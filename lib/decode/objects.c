@@ -135,20 +135,20 @@ typedef struct {
     record *record;
     logged_object *object;
     uint64_t events;
-    logged_object *bundle; /* the last object, if others may join it */
-    uint8_t youngest_in_bundle;
+    logged_object *run; /* the last object, if others may join it */
+    uint8_t youngest_in_run;
 } series;
 
 TUNED_INLINE bool
-joins_bundle(series *s, const logged_object *object, uint64_t stamp)
+joins_run(series *s, const logged_object *object, uint64_t stamp)
 {
-    logged_object *bundle = s->bundle;
-    if (!bundle || (bundle->address ^ object->address) >> HEAP_GRANULE_BITS ||
-        bundle->generation != object->generation || bundle->members == UINT16_MAX)
+    logged_object *run = s->run;
+    if (!run || (run->address ^ object->address) >> HEAP_GRANULE_BITS ||
+        run->generation != object->generation || run->members == UINT16_MAX)
         return false;
-    bundle->members++;
-    bundle->size += object->size;
-    bundle->reference_count += object->reference_count;
+    run->members++;
+    run->size += object->size;
+    run->reference_count += object->reference_count;
     s->record[-1].stamp = stamp;
     return true;
 }
@@ -161,10 +161,10 @@ keep_object(decoder *d, series *s, variant v, uint64_t time)
     if (v.coalesces) {
         bool is_plain = !see_first(d->types, SEEN_TYPE_BITS, object->type_address) && s->events &&
                         object->address && object->size - 1 < LARGEST_SMALL_OBJECT &&
-                        object->generation >= s->youngest_in_bundle;
-        if (is_plain && joins_bundle(s, object, record_make(v.kind, time, 0).stamp))
+                        object->generation >= s->youngest_in_run;
+        if (is_plain && joins_run(s, object, record_make(v.kind, time, 0).stamp))
             return;
-        s->bundle = is_plain ? object : NULL;
+        s->run = is_plain ? object : NULL;
         object->members = is_plain;
     }
     *s->record++ = record_make(v.kind, time, d->chunk->objects.count++);
@@ -180,8 +180,8 @@ decode_series(decoder *d, variant v)
     const uint8_t *last_start = d->cursor.end - LONGEST_FIXED_PART;
     series s = {.record = c->records.items + c->records.count,
                 .object = c->objects.items + c->objects.count,
-                .youngest_in_bundle = d->mode.objects == OBJECTS_COALESCED_IF_OLD &&
-                                      d->layout->heap_object_has_generation};
+                .youngest_in_run = d->mode.objects == OBJECTS_COALESCED_IF_OLD &&
+                                   d->layout->heap_object_has_generation};
     const record *full = s.record + MIN(c->records.capacity - c->records.count,
                                         c->objects.capacity - c->objects.count);
     place done = {d->cursor.at, d->time, d->method};

@@ -66,8 +66,7 @@ uint32_t tree_walk_child(tree_walk *w, uint32_t parent, uint64_t address, int64_
 static inline size_t
 tree_bucket(uint64_t parent, uint64_t address)
 {
-    return (size_t)((address + (parent << 24)) * 0x9e3779b97f4a7c15U >>
-                    (64 - TREE_BUCKET_BITS));
+    return (size_t)((address + (parent << 24)) * 0x9e3779b97f4a7c15U >> (64 - TREE_BUCKET_BITS));
 }
 
 #endif

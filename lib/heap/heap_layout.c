@@ -88,11 +88,11 @@ note_large(heap_layout *h, uint64_t address, uint32_t size)
     (void)vector_push(h->budget, &h->large, granules_of(address, size));
 }
 
-/* All that matters of a bundle's members is that they are small. */
+/* All that matters of a coalesced run's members is that they are small. */
 static uint32_t
 size_of_each(const mprof_event *event, uint32_t size)
 {
-    return event->flags & EVENT_IS_BUNDLE ? LARGEST_SMALL_OBJECT : size;
+    return event->flags & EVENT_IS_COALESCED ? LARGEST_SMALL_OBJECT : size;
 }
 
 static void

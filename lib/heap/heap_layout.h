@@ -3,7 +3,7 @@
 #define HEAP_HEAP_LAYOUT_H
 
 #include "lib/heap/page_map.h"
-#include "lib/model/survey.h"
+#include "lib/model/summarizer.h"
 
 #include <mprof/heap.h>
 

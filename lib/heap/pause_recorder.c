@@ -80,7 +80,7 @@ begin_shot(pause_recorder *p, const mprof_event *event)
 {
     const mprof_summary *summary = &p->log->summary;
     drop_shot(p);
-    if (!p->log->symbols.settled) {
+    if (!p->log->symbols.is_final) {
         /* This is the first pass. A shot that is not whole is dropped as its pause closes. */
         p->shot_number = (uint32_t)++p->shots_passed;
         return true;

@@ -18,6 +18,6 @@ core_sources += \
 	lib/model/stacks.c lib/model/stacks.h \
 	lib/model/step.h \
 	lib/model/strings.c lib/model/strings.h \
-	lib/model/survey.c lib/model/survey.h \
+	lib/model/summarizer.c lib/model/summarizer.h \
 	lib/model/symbols.c lib/model/symbols.h \
 	lib/model/threads.c lib/model/threads.h

@@ -54,7 +54,7 @@ assembly_files *
 assembly_files_lock(const mprof_log *log)
 {
     assembly_files *f = (assembly_files *)&log->files;
-    if (!f->folders || !log->symbols.settled || !log->layout->image_has_guid)
+    if (!f->folders || !log->symbols.is_final || !log->layout->image_has_guid)
         return NULL;
     g_mutex_lock(&f->lock);
     if (!f->opened)

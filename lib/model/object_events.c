@@ -71,12 +71,12 @@ take_objects(pass *p, step *s, const record *at, const record *end)
         else
             write_heap_object(p, object, event);
         if (G_UNLIKELY(object->members))
-            event_make_bundle(event, object->members);
+            event_mark_coalesced(event, object->members);
     }
     if (s->stack)
         s->stack->now = MAX(s->stack->now, record_time(at - 1));
-    if (p->survey)
-        survey_objects(p->survey, first, (size_t)(event - first));
+    if (p->summarizer)
+        summarizer_objects(p->summarizer, first, (size_t)(event - first));
     s->out = event;
     return at;
 }

@@ -2,13 +2,11 @@
 
 #include "lib/model/step.h"
 
-enum { SHORT_RUN = 8 };
-
 void
-pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, pass_setup setup,
+pass_begin(pass *p, mprof_log *log, sequence *records, summarizer *totals, pass_setup setup,
            bool all_frames)
 {
-    *p = (pass){.log = log, .sequence = records, .survey = totals, .setup = setup};
+    *p = (pass){.log = log, .sequence = records, .summarizer = totals, .setup = setup};
     threads_rewind(&log->threads);
     counters_rewind(&log->counters);
     if (setup.keeps_stacks)
@@ -27,7 +25,7 @@ pass_check_range(void *user, chunk *first)
         tree = c->tree ? c->tree : tree;
         if (c->objects.count && p->setup.mode.objects != OBJECTS_AS_RECORDS)
             first_object = MIN(first_object, c->first_time);
-        for (size_t i = 0; p->survey && i < c->events.count; i++)
+        for (size_t i = 0; p->summarizer && i < c->events.count; i++)
             symbols_define(names, &c->events.items[i]);
     }
     /* Coalescing goes by a type's address, which another thread may have given to another type. */
@@ -82,7 +80,7 @@ take_event(pass *p, step *s, mprof_event *event)
     if (kind_keeps_order(event->kind)) {
         if (s->stack)
             s->stack->now = MAX(s->stack->now, event->time);
-        if (p->survey)
+        if (p->summarizer)
             threads_note_time(&p->log->threads, event->thread, event->time);
     }
     if (s->stack && (ends_thread || event->kind == MPROF_EVENT_GAP) &&
@@ -90,8 +88,8 @@ take_event(pass *p, step *s, mprof_event *event)
                            ends_thread ? MPROF_EVENT_STILL_OPEN : MPROF_EVENT_REPAIRED, &s->out))
         return false;
     s->series->over |= ends_thread;
-    if (p->survey)
-        survey_event(p->survey, event);
+    if (p->summarizer)
+        summarizer_event(p->summarizer, event);
     resolve(p, event);
     if (s->stack)
         stacks_place_event(&p->stacks, s->stack, event, &s->out);
@@ -148,7 +146,7 @@ take_series(pass *p, step *s)
     const record *first = p->run.at, *end = s->series->over ? first + 1 : p->run.end;
     p->run.at = kind_is_object(record_kind(first)) ? take_objects(p, s, first, end)
                                                    : take_calls(p, s, first, end);
-    if (p->survey && p->run.at > first) {
+    if (p->summarizer && p->run.at > first) {
         threads_note_time(&p->log->threads, s->series->current, record_time(first));
         threads_note_time(&p->log->threads, s->series->current, record_time(p->run.at - 1));
     }
@@ -233,40 +231,8 @@ next_run(pass *p)
     if (p->records_ended)
         return false;
     p->log->symbols.offset = p->run.chunk->place.offset;
-    if (p->survey) {
-
-        survey_chunk(p->survey, p->run.chunk);
-    } else {
-        p->expects_braid =
-            p->run.end - p->run.at < SHORT_RUN && record_kind(p->run.at) == MPROF_EVENT_ALLOCATION;
-    }
-    return true;
-}
-
-/* Fills a batch of its own. False if no braid comes next. */
-static bool
-take_braid(pass *p, size_t *count)
-{
-    _Static_assert((int)BRAID_SIZE <= BATCH_SIZE, "a braid fits in a batch");
-    mprof_event of_strands[BRAID_SIZE];
-    /* To the look-ahead, the order of allocations among themselves is nothing. */
-    mprof_event *first =
-        !p->setup.keeps_stacks && p->setup.mode.calls == CALLS_FIRST_USES ? p->events : of_strands;
-    step s = {.out = first, .limit = first + BRAID_SIZE};
-    braid b;
-    p->expects_braid = false;
-    if (!sequence_next_braid(p->sequence, &b))
-        return false;
-    *count = 0;
-    for (size_t i = 0; i < b.count; i++) {
-        p->run = b.strands[i];
-        if (!take_run(p, &s))
-            return true;
-    }
-    if (first == of_strands)
-        braid_weave(&b, of_strands, p->events);
-    *count = (size_t)(s.out - first);
-    p->expects_braid = *count >= SHORT_RUN;
+    if (p->summarizer)
+        summarizer_chunk(p->summarizer, p->run.chunk);
     return true;
 }
 
@@ -274,10 +240,9 @@ bool
 pass_next(pass *p, size_t *count)
 {
     step s = {.out = p->events, .limit = p->events + BATCH_SIZE};
-    if (p->expects_braid && p->run.at == p->run.end && take_braid(p, count))
-        return true;
+
     while (!p->records_ended && s.out < s.limit) {
-        if (p->run.at == p->run.end && ((p->expects_braid && s.out > p->events) || !next_run(p)))
+        if (p->run.at == p->run.end && !next_run(p))
             break;
         /* The events point into their chunk, which goes with the run after its last. */
         if ((p->run.at < p->run.end && !take_run(p, &s)) ||

@@ -3,7 +3,7 @@
 #define MODEL_PASS_H
 
 #include "lib/model/stacks.h"
-#include "lib/model/survey.h"
+#include "lib/model/summarizer.h"
 #include "lib/order/sequence.h"
 
 /* Small enough to stay in the fastest cache between its writer and its readers. */
@@ -18,18 +18,18 @@ typedef struct {
 typedef struct {
     mprof_log *log;
     sequence *sequence;
-    survey *survey; /* in the first pass; else NULL */
+    summarizer *summarizer; /* in the first pass; else NULL */
     pass_setup setup;
     stacks stacks;
 
     run run;
-    bool expects_braid;
+
     bool records_ended;
     size_t stacks_closed;
     mprof_event events[BATCH_SIZE + MOST_EVENTS_OF_A_STEP];
 } pass;
 
-void pass_begin(pass *p, mprof_log *log, sequence *records, survey *totals, pass_setup setup,
+void pass_begin(pass *p, mprof_log *log, sequence *records, summarizer *totals, pass_setup setup,
                 bool all_frames);
 /* The sequence's range_check, with the pass as its user. */
 bool pass_check_range(void *user, chunk *first);

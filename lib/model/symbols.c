@@ -143,7 +143,7 @@ static uint32_t
 resolve_or_stand_in(symbols *s, placeholder use)
 {
     uint32_t id = resolve(s, &use);
-    if (id || (id = intmap_get(&s->unnamed[use.sort], use.address)) || s->settled)
+    if (id || (id = intmap_get(&s->unnamed[use.sort], use.address)) || s->is_final)
         return id;
     const char *name = placeholder_name(s, &use);
     use.id = use.sort == ADDRESS_OF_METHOD ? add_method(s, name, MPROF_METHOD_UNNAMED)
@@ -189,7 +189,7 @@ uint32_t
 symbols_method_at(symbols *s, uint64_t instruction, int64_t time)
 {
     uint32_t id = code_map_find(s->budget, &s->code, instruction, time);
-    if (!s->settled) {
+    if (!s->is_final) {
         uint32_t before = intmap_get(&s->sampled, instruction);
         s->samples_are_stale |= before && before != id + 1;
         intmap_put(s->budget, &s->sampled, instruction, id + 1);
@@ -208,7 +208,7 @@ symbols_marker(symbols *s, unsigned marker)
 }
 
 static void
-settle_placeholder(symbols *s, placeholder use)
+finalize_placeholder(symbols *s, placeholder use)
 {
     placeholder resolved = use;
     uint32_t id = resolve(s, &resolved);
@@ -232,11 +232,11 @@ settle_placeholder(symbols *s, placeholder use)
 }
 
 void
-symbols_settle(symbols *s)
+symbols_finalize(symbols *s)
 {
     assemblies_link(&s->assemblies, s->types.items, s->methods.items, s->methods.count);
     for (size_t i = 0; i < s->placeholders.count; i++)
-        settle_placeholder(s, s->placeholders.items[i]);
+        finalize_placeholder(s, s->placeholders.items[i]);
     for (size_t i = 0; i < s->sampled.capacity; i++) {
         intmap_slot slot = s->sampled.slots[i];
         s->samples_are_stale |=
@@ -245,5 +245,5 @@ symbols_settle(symbols *s)
     s->samples_are_stale |= s->sampled.count && s->code.by_start.reused;
     s->calls_are_stale |= s->bound[ADDRESS_OF_METHOD].was_stale;
     s->types_misread = types_are_reused(s);
-    s->settled = true;
+    s->is_final = true;
 }

@@ -52,8 +52,8 @@ typedef struct {
     code_map code;
     intmap sampled; /* instructions, to one more than the method that the first pass found */
 
-    /* After symbols_settle(): */
-    bool settled;                                           /* no pass may add a name */
+    /* After symbols_finalize(): */
+    bool is_final;                                          /* no pass may add a name */
     bool calls_are_stale, samples_are_stale, types_misread; /* a later pass would give other ids */
     uint64_t missing_names, first_missing_offset;
 } symbols;
@@ -65,7 +65,7 @@ void symbols_clear(symbols *s);
 /* Takes the first pass's jit and metadata events. */
 void symbols_define(symbols *s, const mprof_event *event);
 /* Ends the first pass: names what was used early, and links methods to assemblies. */
-void symbols_settle(symbols *s);
+void symbols_finalize(symbols *s);
 
 /* The type of a vtable, or of a class in older versions; 0 if it has no name yet. */
 uint32_t symbols_find_type(const symbols *s, uint64_t address, int64_t time);

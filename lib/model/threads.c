@@ -40,7 +40,7 @@ static uint32_t
 add_life(threads *t, thread_series *series)
 {
     /* Time order can put an event after an end that it preceded in the file. */
-    if (t->settled && series->lives.count)
+    if (t->is_final && series->lives.count)
         return series->lives.items[series->lives.count - 1];
     uint32_t id = (uint32_t)t->lives.count;
     if (id > LIMIT_THREADS)
@@ -143,7 +143,7 @@ threads_sampled(threads *t, uint64_t system_id, int64_t time)
         thread_series *series = find_or_add_series(t, system_id);
         id = series ? add_life(t, series) : 0;
     }
-    if (id && !t->settled && !t->lives.items[id].has_own_events)
+    if (id && !t->is_final && !t->lives.items[id].has_own_events)
         widen(&t->lives.items[id].info, time);
     return id;
 }
@@ -201,9 +201,9 @@ compare_starts(const void *left, const void *right, void *lives)
 }
 
 int
-threads_settle(threads *t)
+threads_finalize(threads *t)
 {
-    t->settled = true;
+    t->is_final = true;
     VECTOR(uint32_t) order = {0};
     bool any_started = false, all_ended = true;
     for (uint32_t id = 1; id < t->lives.count; id++) {

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     paths *paths;
     bool profiler_has_id_zero;
-    bool settled;              /* the threads are numbered, so no pass may add one */
+    bool is_final;             /* the threads are numbered, so no pass may add one */
     VECTOR(thread_life) lives; /* by thread id */
     VECTOR(thread_series) series;
     intmap series_by_id; /* one more than the place */
@@ -57,6 +57,6 @@ uint32_t threads_sampled(threads *t, uint64_t system_id, int64_t time);
 void threads_note_time(threads *t, uint32_t thread, int64_t time);
 void threads_note(threads *t, const mprof_event *event);
 /* Ends the first pass. Returns the summary's clean_shutdown. */
-int threads_settle(threads *t);
+int threads_finalize(threads *t);
 
 #endif

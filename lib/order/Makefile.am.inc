@@ -1,9 +1,7 @@
 core_sources += \
-	lib/order/braid.c lib/order/braid.h \
 	lib/order/clock.c lib/order/clock.h \
 	lib/order/index.c lib/order/index.h \
 	lib/order/merge.c lib/order/merge.h \
-	lib/order/merge_state.h \
 	lib/order/prefetch.c lib/order/prefetch.h \
 	lib/order/reorder.c lib/order/reorder.h \
 	lib/order/sequence.c lib/order/sequence.h

@@ -70,13 +70,20 @@ static bool
 look_for_first_wrap(log_clock *clock, chunk *c)
 {
     int64_t before = MAX(reading_at(clock, clock->latest), c->before_wrap);
-    int64_t after = c->before_wrap ? c->after_wrap : reading_at(clock, c->first_time);
+    int64_t after = c->before_wrap ? c->after_wrap : reading_at(clock, c->last_time);
+    /* Samples and names can come so late that the clock has passed 0 since. */
+    bool may_be_late =
+        after >= reading_at(clock, 0) && (c->before_wrap ? !c->steps_back : c->start > c->end);
     if (before < SHORTEST_HALF_PERIOD || before > LONGEST_HALF_PERIOD ||
-        after > -SHORTEST_HALF_PERIOD || after < -LONGEST_HALF_PERIOD ||
-        after >= reading_at(clock, 0) || clock->failed_searches == MOST_FAILED_SEARCHES)
+        after > -SHORTEST_HALF_PERIOD || after < -LONGEST_HALF_PERIOD || may_be_late ||
+        clock->failed_searches == MOST_FAILED_SEARCHES)
         return false;
     buffer_decode(c, clock->layout); /* for readings that no mode of decoding changes */
-    int64_t half = MAX(before, -after), highest = (int64_t)((UINT64_C(1) << 63) / (uint64_t)half);
+    int64_t half = MAX(before, -after);
+    for (const chunk *other = c; other; other = other->next)
+        if (other->furthest_reading < 2 * MAX(before, -after))
+            half = MAX(half, other->furthest_reading);
+    int64_t highest = (int64_t)((UINT64_C(1) << 63) / (uint64_t)half);
     int64_t frequency = find_frequency(clock, c, highest, before, after);
     if (!frequency && ABS(before + after) > half / 2) {
         clock->failed_searches++;
@@ -99,6 +106,9 @@ clock_confirms_place(log_clock *clock, chunk *c)
     if (!c->records.count)
         return true;
     bool was_decoded_again = !clock->period && look_for_first_wrap(clock, c);
+    /* An estimate is the shortest period that the readings allow. */
+    if (clock->period_is_estimate && c->furthest_reading < clock->period)
+        clock->period = MAX(clock->period, 2 * c->furthest_reading + 1);
     int64_t period = clock->period;
     if (c->place.period != period || was_decoded_again) {
         c->place.period = period;

@@ -2,11 +2,11 @@
 
 #include <glib.h>
 
-/* A thread's calls and objects are in time order, so of those only the last can be the latest. */
+/* With the events that keep no order, after the last that does. */
 static int64_t
 latest_time(const chunk *c)
 {
-    int64_t latest = INT64_MIN;
+    int64_t latest = c->end;
     for (size_t i = c->records.count; i--;) {
         latest = MAX(latest, record_time(&c->records.items[i]));
         if (kind_keeps_order(record_kind(&c->records.items[i])))
@@ -29,7 +29,7 @@ index_add(buffer_index *index, const chunk *c, budget *b)
     *latest = MAX(due, own_latest);
     (void)vector_push(b, &index->entries,
                       (index_entry){c->place.stored_at, c->place.size, c->place.gaps_before,
-                                    c->place.number, c->place.wraps, due});
+                                    c->place.number, c->place.wraps, c->place.period, due});
 }
 
 static int

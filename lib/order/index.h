@@ -9,6 +9,7 @@ typedef struct {
     uint64_t stored_at;
     uint32_t size, gaps_before, number; /* as in a chunk_place */
     int32_t wraps;
+    int64_t period;
     /* Its first event's time, but never before the end of its thread's previous buffer. */
     int64_t due;
 } index_entry;

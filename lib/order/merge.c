@@ -1,8 +1,72 @@
-#include "lib/order/merge_state.h"
+#include "lib/order/merge.h"
+
+#include <glib.h>
 
 enum { STRIDE = 64 };
 
-bool
+/* The buffer's number breaks ties, which keeps each thread's own order and makes the result
+ * repeatable. */
+typedef struct {
+    int64_t time;
+    uint64_t number;
+} position;
+
+typedef struct {
+    position next;
+    chunk *chunk;
+    const record *at;
+} open_chunk;
+
+struct merge {
+    const buffer_index *index;
+    chunk_source next_chunk;
+    void *user;
+    budget *budget;
+    size_t loaded;
+    VECTOR(open_chunk) heap;
+};
+
+static bool
+precedes(position left, position right)
+{
+    return left.time < right.time || (left.time == right.time && left.number < right.number);
+}
+
+static void
+sift_up(open_chunk *heap, size_t at)
+{
+    open_chunk moving = heap[at];
+    for (; at && precedes(moving.next, heap[(at - 1) / 2].next); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = moving;
+}
+
+static void
+sift_down(open_chunk *heap, size_t count)
+{
+    open_chunk moving = heap[0];
+    size_t at = 0;
+    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        if (child + 1 < count && precedes(heap[child + 1].next, heap[child].next))
+            child++;
+        if (!precedes(heap[child].next, moving.next))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = moving;
+}
+
+static position
+next_to_load(const merge *m)
+{
+    if (m->loaded == m->index->entries.count)
+        return (position){INT64_MAX, UINT64_MAX};
+    const index_entry *entry = &m->index->entries.items[m->loaded];
+    return (position){entry->due, entry->number};
+}
+
+/* Until the heap's top is the next record of all. False at the end. */
+static bool
 load_due_chunks(merge *m)
 {
     while (!m->heap.count || precedes(next_to_load(m), m->heap.items[0].next)) {
@@ -10,7 +74,7 @@ load_due_chunks(merge *m)
         if (!c)
             return false;
         m->loaded++;
-        m->has_passed_gap |= c->place.gaps_before != 0;
+
         const record *first = c->records.items;
         if (c->records.count &&
             vector_push(m->budget, &m->heap,

@@ -90,7 +90,7 @@ load_next_in_index(sequence *s)
                                  entry->gaps_before,
                                  entry->number,
                                  entry->wraps,
-                                 s->clock.period};
+                                 entry->period};
         c->thread_id = load_u64(c->bytes.items + 32) & s->layout.pointer_mask;
         return c;
     }
@@ -212,17 +212,11 @@ next_whole_chunk(sequence *s, run *r)
     return true;
 }
 
-static void
-release_spent_chunk(sequence *s)
-{
-    s->chunks_done += s->spent != NULL;
-    g_clear_pointer(&s->spent, chunk_free);
-}
-
 bool
 sequence_next(sequence *s, run *r)
 {
-    release_spent_chunk(s);
+    s->chunks_done += s->spent != NULL;
+    g_clear_pointer(&s->spent, chunk_free);
     if (!s->merge)
         return next_whole_chunk(s, r);
     if (!merge_next(s->merge, r))
@@ -230,13 +224,6 @@ sequence_next(sequence *s, run *r)
     if (run_ends_chunk(r))
         s->spent = r->chunk;
     return true;
-}
-
-bool
-sequence_next_braid(sequence *s, braid *b)
-{
-    release_spent_chunk(s);
-    return s->merge && merge_next_braid(s->merge, b);
 }
 
 double

@@ -2,8 +2,8 @@
 #ifndef ORDER_SEQUENCE_H
 #define ORDER_SEQUENCE_H
 
-#include "lib/order/braid.h"
 #include "lib/order/clock.h"
+#include "lib/order/merge.h"
 #include "lib/order/prefetch.h"
 #include "lib/order/reorder.h"
 
@@ -61,8 +61,6 @@ void sequence_end_pass(sequence *s);
 /* False at the end of the pass, and on failure. In the first pass a run is a whole chunk, even
  * an empty one. A chunk lasts until the call after its last run. */
 bool sequence_next(sequence *s, run *r);
-/* As merge_next_braid(). */
-bool sequence_next_braid(sequence *s, braid *b);
 
 /* The share of this pass that is done, or -1. */
 double sequence_progress(const sequence *s);

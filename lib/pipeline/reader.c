@@ -28,7 +28,7 @@ reader_is_sound(mprof_reader *r)
 void
 reader_begin_pass(mprof_reader *r, pass_setup setup, reread_chance reread)
 {
-    survey *totals = r->passes_begun++ ? NULL : &r->survey;
+    summarizer *totals = r->passes_begun++ ? NULL : &r->summarizer;
     r->passes_planned = MAX(r->passes_planned, r->passes_begun);
     r->chunks_at_last_progress = 0;
     r->in_pass = true;
@@ -67,7 +67,7 @@ static void
 warn_about_log(mprof_reader *r)
 {
     const mprof_summary *summary = &r->log.summary;
-    const damage_entry *damage = r->survey.damage.entries;
+    const damage_entry *damage = r->summarizer.damage.entries;
     if (source_has_grown(&r->sequence.source))
         reader_warn(r,
                     "the file grew while it was read (is the program still running?); only its "
@@ -99,12 +99,12 @@ static void
 complete_log(mprof_reader *r)
 {
     r->log.summary.bytes = r->sequence.window.offset;
-    survey_finish(&r->survey, &r->sequence.damage);
+    summarizer_finish(&r->summarizer, &r->sequence.damage);
     /* WebAssembly never logs a shutdown. */
     if (!r->log.summary.clean_shutdown &&
         (r->sequence.reorder.has_reordered || g_strcmp0(r->log.summary.architecture, "wasm") == 0))
         r->log.summary.clean_shutdown = -1;
-    const damage_entry *first = damage_first(&r->survey.damage);
+    const damage_entry *first = damage_first(&r->summarizer.damage);
     if (first && (r->strict || !r->log.summary.events)) {
         g_autofree char *line = damage_describe(first);
         fail(&r->log.failure, MPROF_ERROR_DAMAGED, "%s: %s",

@@ -9,7 +9,7 @@
 struct mprof_reader {
     mprof_log log;
     sequence sequence;
-    survey survey;
+    summarizer summarizer;
     bool time_order, with_stacks, all_frames, strict, force;
     atomic_bool cancelled;
 

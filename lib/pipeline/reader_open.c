@@ -105,7 +105,7 @@ read_header(mprof_reader *r, mprof_error *error)
     s->source.cancelled = &r->cancelled;
     if (s->failure.status == MPROF_OK && sequence_open(s, r->force, &r->log.summary)) {
         log_init_tables(&r->log, &s->layout);
-        survey_init(&r->survey, &r->log);
+        summarizer_init(&r->summarizer, &r->log);
     } else {
         r->log.failure = s->failure;
     }
@@ -174,7 +174,7 @@ mprof_reader_free(mprof_reader *reader)
         return;
     reader_abandon_pass(reader);
     sequence_close(&reader->sequence);
-    survey_clear(&reader->survey);
+    summarizer_clear(&reader->summarizer);
     log_clear(&reader->log);
     g_free(reader);
 }

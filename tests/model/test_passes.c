@@ -68,7 +68,7 @@ static void
 allocate_in_a_row(log_writer *w, uint64_t first_address)
 {
     log_alloc(w, log_type(w, "Other"), first_address - 16,
-              16); /* a series' first is in no bundle */
+              16); /* a series' first is in no coalesced run */
     log_alloc(w, log_type(w, "Other"), first_address - 32, 16);
     for (uint64_t i = 0; i < 30; i++)
         log_alloc(w, VTABLE, first_address + 16 * i, 16);

@@ -192,38 +192,37 @@ shows_type(const chunk *c, uint64_t type_address)
     return false;
 }
 
-/* Gives the plain record that comes after those which the digest's record stands for. */
+/* Gives the plain record that comes after those which the scan's record stands for. */
 static const record *
-assert_stands_for(const chunk *digest, const record *kept, const chunk *plain, const record *at)
+assert_stands_for(const chunk *scan, const record *kept, const chunk *plain, const record *at)
 {
-    const logged_object *bundle = object_of(digest, kept);
+    const logged_object *run = object_of(scan, kept);
     uint64_t size = 0, references = 0;
     while (!kind_is_object(record_kind(at)))
         at++;
-    assert_int_equal(bundle->address, object_of(plain, at)->address);
-    for (size_t i = 0; i < MAX(bundle->members, 1U); i++, at++) {
+    assert_int_equal(run->address, object_of(plain, at)->address);
+    for (size_t i = 0; i < MAX(run->members, 1U); i++, at++) {
         assert_int_equal(record_kind(at), record_kind(kept));
         const logged_object *member = object_of(plain, at);
-        assert_int_equal(member->address >> HEAP_GRANULE_BITS,
-                         bundle->address >> HEAP_GRANULE_BITS);
-        assert_int_equal(member->generation, bundle->generation);
-        assert_true(!bundle->members || (member->size && member->size <= LARGEST_SMALL_OBJECT));
-        assert_true(shows_type(digest, member->type_address));
+        assert_int_equal(member->address >> HEAP_GRANULE_BITS, run->address >> HEAP_GRANULE_BITS);
+        assert_int_equal(member->generation, run->generation);
+        assert_true(!run->members || (member->size && member->size <= LARGEST_SMALL_OBJECT));
+        assert_true(shows_type(scan, member->type_address));
         size += member->size;
         references += member->reference_count;
     }
-    assert_int_equal(bundle->size, size);
-    assert_int_equal(bundle->reference_count, references);
+    assert_int_equal(run->size, size);
+    assert_int_equal(run->reference_count, references);
     assert_int_equal(record_time(kept), record_time(at - 1));
     return at;
 }
 
 static void
-assert_calls_are_among(const chunk *digest, const chunk *plain)
+assert_calls_are_among(const chunk *scan, const chunk *plain)
 {
     const record *at = plain->records.items, *end = at + plain->records.count;
-    for (size_t i = 0; i < digest->records.count; i++) {
-        const record *kept = &digest->records.items[i];
+    for (size_t i = 0; i < scan->records.count; i++) {
+        const record *kept = &scan->records.items[i];
         if (!kind_is_call(record_kind(kept)))
             continue;
         while (at < end && (record_time(at) != record_time(kept) || at->operand != kept->operand))
@@ -232,32 +231,32 @@ assert_calls_are_among(const chunk *digest, const chunk *plain)
     }
 }
 
-/* Gives how many records the bundles have saved. */
+/* Gives how many records the coalesced runs have saved. */
 static size_t
-assert_digest(const chunk *plain, GBytes *buffer, unsigned pointer_size, object_mode mode)
+assert_summary_scan(const chunk *plain, GBytes *buffer, unsigned pointer_size, object_mode mode)
 {
-    chunk *digest =
+    chunk *scan =
         decode(buffer, pointer_size, (decode_mode){CALLS_FIRST_USES, mode, LOOPS_FASTEST});
     const record *at = plain->records.items, *end = at + plain->records.count;
     for (const record *r = at; r < end; r++)
-        assert_true(!kind_is_call(record_kind(r)) || shows_method(digest, r->operand));
-    for (size_t i = 0; i < digest->records.count; i++) {
-        const record *kept = &digest->records.items[i];
+        assert_true(!kind_is_call(record_kind(r)) || shows_method(scan, r->operand));
+    for (size_t i = 0; i < scan->records.count; i++) {
+        const record *kept = &scan->records.items[i];
         if (!kind_is_object(record_kind(kept)))
             continue;
-        at = assert_stands_for(digest, kept, plain, at);
-        if (mode == OBJECTS_COALESCED_IF_OLD && !object_of(digest, kept)->generation)
-            assert_int_equal(object_of(digest, kept)->members, 0);
+        at = assert_stands_for(scan, kept, plain, at);
+        if (mode == OBJECTS_COALESCED_IF_OLD && !object_of(scan, kept)->generation)
+            assert_int_equal(object_of(scan, kept)->members, 0);
     }
     for (; at < end; at++)
         assert_false(kind_is_object(record_kind(at)));
-    assert_calls_are_among(digest, plain);
-    assert_memory_equal(digest->totals, plain->totals, sizeof plain->totals);
-    assert_int_equal(record_time(digest->records.items), record_time(plain->records.items));
-    assert_int_equal(record_time(&digest->records.items[digest->records.count - 1]),
+    assert_calls_are_among(scan, plain);
+    assert_memory_equal(scan->totals, plain->totals, sizeof plain->totals);
+    assert_int_equal(record_time(scan->records.items), record_time(plain->records.items));
+    assert_int_equal(record_time(&scan->records.items[scan->records.count - 1]),
                      record_time(end - 1));
-    size_t saved = plain->objects.count - digest->objects.count;
-    chunk_free(digest);
+    size_t saved = plain->objects.count - scan->objects.count;
+    chunk_free(scan);
     return saved;
 }
 
@@ -267,7 +266,7 @@ tuned_loops_decode_what_the_plain_one_does(void **state)
     (void)state;
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     chunk_pool_init(&pool, NULL);
-    size_t bundled = 0, bundled_if_old = 0;
+    size_t coalesced = 0, coalesced_if_old = 0;
     for (unsigned round = 0; round < 600; round++) {
         unsigned pointer_size = round % 2 ? 4 : 8;
         g_autoptr(GBytes) buffer =
@@ -279,12 +278,13 @@ tuned_loops_decode_what_the_plain_one_does(void **state)
         assert_same_records(plain,
                             decode(buffer, pointer_size, (decode_mode){.loops = LOOPS_PORTABLE}));
 
-        bundled += assert_digest(plain, buffer, pointer_size, OBJECTS_COALESCED);
-        bundled_if_old += assert_digest(plain, buffer, pointer_size, OBJECTS_COALESCED_IF_OLD);
+        coalesced += assert_summary_scan(plain, buffer, pointer_size, OBJECTS_COALESCED);
+        coalesced_if_old +=
+            assert_summary_scan(plain, buffer, pointer_size, OBJECTS_COALESCED_IF_OLD);
         chunk_free(plain);
     }
     chunk_pool_destroy(&pool);
-    assert_true(bundled > bundled_if_old && bundled_if_old > 1000);
+    assert_true(coalesced > coalesced_if_old && coalesced_if_old > 1000);
 }
 
 int

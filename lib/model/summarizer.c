@@ -1,16 +1,16 @@
-#include "lib/model/survey.h"
+#include "lib/model/summarizer.h"
 
 void
-survey_init(survey *s, mprof_log *log)
+summarizer_init(summarizer *s, mprof_log *log)
 {
-    *s = (survey){.log = log};
+    *s = (summarizer){.log = log};
     log->summary.kinds = s->kinds;
     log->summary.kind_count = LOGGED_KIND_COUNT;
     log->summary.damage = s->published;
 }
 
 void
-survey_clear(survey *s)
+summarizer_clear(summarizer *s)
 {
     if (!s->log)
         return;
@@ -20,7 +20,7 @@ survey_clear(survey *s)
 }
 
 void
-survey_chunk(survey *s, const chunk *c)
+summarizer_chunk(summarizer *s, const chunk *c)
 {
     mprof_summary *summary = &s->log->summary;
     summary->buffers++;
@@ -43,14 +43,14 @@ survey_chunk(survey *s, const chunk *c)
 }
 
 static void
-note_unfinished(survey *s, uint64_t offset)
+note_unfinished(summarizer *s, uint64_t offset)
 {
     damage_note(&s->damage, DAMAGE_UNFINISHED_HEAPSHOT, offset, 0,
                 "a heap shot is not whole, and was left out");
 }
 
 static void
-drop_shot(survey *s, open_heapshot *shot)
+drop_shot(summarizer *s, open_heapshot *shot)
 {
     if (shot->open)
         note_unfinished(s, shot->offset);
@@ -58,14 +58,14 @@ drop_shot(survey *s, open_heapshot *shot)
 }
 
 static open_heapshot *
-shot_of(survey *s, uint32_t thread)
+shot_of(summarizer *s, uint32_t thread)
 {
     bool has_room = vector_extend(&s->log->budget, &s->open_shots, (size_t)thread + 1);
     return has_room ? &s->open_shots.items[thread] : NULL;
 }
 
 void
-survey_objects(survey *s, const mprof_event *events, size_t count)
+summarizer_objects(summarizer *s, const mprof_event *events, size_t count)
 {
     if (events->kind == MPROF_EVENT_ALLOCATION) {
         for (size_t i = 0; i < count; i++)
@@ -81,7 +81,7 @@ survey_objects(survey *s, const mprof_event *events, size_t count)
 }
 
 static void
-follow_heapshot(survey *s, const mprof_event *event)
+follow_heapshot(summarizer *s, const mprof_event *event)
 {
     open_heapshot *shot = shot_of(s, event->thread);
     if (!shot)
@@ -100,7 +100,7 @@ follow_heapshot(survey *s, const mprof_event *event)
 }
 
 static void
-count_collection(survey *s, const mprof_event *start)
+count_collection(summarizer *s, const mprof_event *start)
 {
     mprof_summary *summary = &s->log->summary;
     ++*(start->gc.generation ? &summary->major_collections : &summary->minor_collections);
@@ -110,7 +110,7 @@ count_collection(survey *s, const mprof_event *start)
 }
 
 void
-survey_event(survey *s, const mprof_event *event)
+summarizer_event(summarizer *s, const mprof_event *event)
 {
     mprof_summary *summary = &s->log->summary;
     switch (event->kind) {
@@ -155,7 +155,7 @@ compare_times(const void *left, const void *right, void *unused)
 }
 
 static void
-publish_damage(survey *s, const damage_record *of_input)
+publish_damage(summarizer *s, const damage_record *of_input)
 {
     mprof_summary *summary = &s->log->summary;
     summary->complete = true;
@@ -185,7 +185,7 @@ find_time_span(mprof_log *log)
  * stops the profiler's sampler. And every Mono then has one more major collection, after which
  * only finalizers run. Returns INT64_MAX if the log shows neither. */
 static int64_t
-find_shutdown_time(const survey *s)
+find_shutdown_time(const summarizer *s)
 {
     int64_t profiler_stops = INT64_MAX, last_major = 0;
     for (size_t id = 1; id < s->log->threads.lives.count; id++) {
@@ -204,11 +204,11 @@ find_shutdown_time(const survey *s)
 }
 
 void
-survey_finish(survey *s, const damage_record *of_input)
+summarizer_finish(summarizer *s, const damage_record *of_input)
 {
     mprof_log *log = s->log;
-    symbols_settle(&log->symbols);
-    log->summary.clean_shutdown = threads_settle(&log->threads);
+    symbols_finalize(&log->symbols);
+    log->summary.clean_shutdown = threads_finalize(&log->threads);
     find_time_span(log);
 
     for (size_t i = 0; i < s->open_shots.count; i++)
