@@ -29,7 +29,7 @@ bool
 log_is_sound(mprof_log *log)
 {
     if (log->budget.exceeded)
-        return fail_past_max_memory(&log->failure, "the model of this log", log->budget.limit);
+        return fail_past_max_memory(&log->failure, "the work on this log", log->budget.limit);
     log->summary.methods = (uint32_t)log->symbols.methods.count - 1;
     log->summary.types = (uint32_t)log->symbols.types.count - 1;
     log->summary.assemblies = (uint32_t)log->symbols.assemblies.list.count - 1;

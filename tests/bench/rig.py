@@ -6,6 +6,7 @@ import os
 import shlex
 import shutil
 import statistics
+import struct
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -62,6 +63,29 @@ def gzipped(log: Path) -> Path:
     if not packed.exists():
         packed.write_bytes(gzip.compress(log.read_bytes(), 6))
     return packed
+
+
+def with_freed_methods(log: Path) -> Path:
+    """Gives a method that is in use another name every 8 MB. Mono 4.8 and later never do."""
+    changed = log.with_name("frees.mlpd")
+    if not changed.exists():
+        data = log.read_bytes()
+        at = data.index(b"\x01LPM")
+        parts, due = [data[:at]], 4 << 20
+        while at < len(data):
+            magic, length, time, _, _, _, method = struct.unpack_from("<4sIQQQQQ", data, at)
+            if at >= due and length > 60000:
+                jit = b"\x43\0\0\0\0Reloaded:Method%d ()\0" % at
+                parts.append(struct.pack("<4sIQQQQQ", magic, len(jit), time, 0, 0, 1, method) + jit)
+                due += 8 << 20
+            parts.append(data[at:at + 48 + length])
+            at += 48 + length
+        changed.write_bytes(b"".join(parts))
+    return changed
+
+
+def top(log: Path) -> Command:
+    return [TOOL, "top", "--quiet", str(log)]
 
 
 def info(log: Path) -> Command:
