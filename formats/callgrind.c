@@ -10,6 +10,7 @@
 #include <glib.h>
 
 enum { MOST_EVENTS = 3 };
+#define NO_FILE "???"
 
 typedef struct {
     mprof_metric metric;
@@ -29,6 +30,8 @@ typedef struct {
 
 typedef struct {
     uint64_t costs[MOST_EVENTS];
+    const char *file; /* spelled */
+    uint32_t line;    /* its first, or 0 */
     uint32_t last_edge;
     bool named; /* in the output, so that its number will do from here on */
 } function;
@@ -42,6 +45,7 @@ typedef struct {
     VECTOR(edge) edges;
     intmap edge_numbers; /* by caller and callee */
     call_tree tree;
+    const char *file; /* of the function being written */
     text out;
 } call_graph;
 
@@ -123,6 +127,20 @@ build_graph(call_graph *g, const mprof_profile *profile)
     return true;
 }
 
+static bool
+locate_functions(call_graph *g)
+{
+    for (uint32_t number = 0; number < g->frames.count; number++) {
+        const mprof_definition *source = frame_source(&g->frames, &g->frames.frames[number]);
+        function *f = &g->functions.items[number];
+        f->file =
+            source ? string_pool_take(g->frames.memory, &g->frames.names, spell_name(source->file))
+                   : NO_FILE;
+        f->line = source ? source->line : 0;
+    }
+    return !g->frames.memory->exceeded;
+}
+
 static void
 write_header(call_graph *g)
 {
@@ -139,7 +157,7 @@ write_header(call_graph *g)
     text_string(out, "\nsummary:");
     for (size_t i = 0; i < g->event_count; i++)
         text_printf(out, " %" G_GUINT64_FORMAT, g->costs[i]->sum);
-    text_string(out, "\n\nfl=???\n");
+    text_printf(out, "\n\nfl=%s\n", g->file = NO_FILE);
 }
 
 /* The prefix is "c" for a callee. */
@@ -152,6 +170,11 @@ write_name(call_graph *g, const char *prefix, uint32_t number)
     text_string(out, "ob=");
     text_string(out, f->module ? f->module : "???");
     text_char(out, '\n');
+    const char *file = g->functions.items[number].file;
+    if (strcmp(file, g->file) != 0)
+        text_printf(out, "%s=%s\n", *prefix ? "cfi" : "fl", file);
+    if (!*prefix)
+        g->file = file;
     text_string(out, prefix);
     text_string(out, "fn=(");
     text_decimal(out, number + 1);
@@ -164,11 +187,11 @@ write_name(call_graph *g, const char *prefix, uint32_t number)
     text_char(out, '\n');
 }
 
-/* The log has no line numbers: 0 stands for them. */
+/* The log has no positions inside a method, so all is on its first line. */
 static void
-write_costs(call_graph *g, const uint64_t *costs)
+write_costs(call_graph *g, uint32_t line, const uint64_t *costs)
 {
-    text_char(&g->out, '0');
+    text_decimal(&g->out, line);
     for (size_t i = 0; i < g->event_count; i++) {
         text_char(&g->out, ' ');
         text_decimal(&g->out, costs[i]);
@@ -182,15 +205,17 @@ write_function(call_graph *g, uint32_t number)
     const function *caller = &g->functions.items[number];
     text_char(&g->out, '\n');
     write_name(g, "", number);
-    write_costs(g, caller->costs);
+    write_costs(g, caller->line, caller->costs);
     for (uint32_t next = caller->last_edge; next;) {
         const edge *call = &g->edges.items[next - 1];
         write_name(g, "c", call->callee);
         /* After a count of 0, callgrind_annotate would take the cost for the caller's own. */
         text_string(&g->out, "calls=");
         text_decimal(&g->out, MAX(call->calls, 1));
-        text_string(&g->out, " 0\n");
-        write_costs(g, call->costs);
+        text_char(&g->out, ' ');
+        text_decimal(&g->out, g->functions.items[call->callee].line);
+        text_char(&g->out, '\n');
+        write_costs(g, caller->line, call->costs);
         next = call->next;
     }
 }
@@ -205,7 +230,8 @@ finish(mprof_job *job)
     add_event(g, job->profile, &object_event);
     if (!g->event_count)
         return fail_without_metric(job, best_metric(mprof_log_summary(job->log)));
-    if (!frame_table_init(&g->frames, job->log, spell_name) || !build_graph(g, job->profile))
+    if (!frame_table_init(&g->frames, job->log, spell_name) || !build_graph(g, job->profile) ||
+        !locate_functions(g))
         return fail_without_memory(job);
     output_init(&g->out, job);
     write_header(g);

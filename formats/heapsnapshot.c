@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     uint32_t from, to; /* a group, and a group or an object */
     bool to_object;
+    uint32_t name; /* of a static field, or 0 */
 } group_edge;
 
 typedef struct {
@@ -46,13 +47,15 @@ typedef struct {
 
 typedef struct {
     const mprof_log *log;
+    mprof_heap *heap;
+    const char *note; /* on fields without names */
     uint32_t shot_number;
     bool has_row;
     budget *memory; /* NULL until the shot has come */
     VECTOR(group) groups;
     VECTOR(group_edge) group_edges;
     VECTOR(type_entry) types;
-    intmap field_names; /* by offset */
+    intmap field_names, offset_names; /* by the address of the library's name, and by offset */
     string_pool pool;
     VECTOR(const char *) strings;
     text out;
@@ -68,12 +71,23 @@ add_string(snapshot *s, char *string)
     return index;
 }
 
-static void
-link_group(snapshot *s, uint32_t from, uint32_t to, bool to_object)
+/* 0 for NULL. */
+static uint32_t
+field_name(snapshot *s, const char *field)
 {
-    if (!s->memory->exceeded &&
-        vector_push(s->memory, &s->group_edges, (group_edge){from, to, to_object}))
-        s->groups.items[from].edge_count++;
+    uint32_t name = intmap_get(&s->field_names, (uintptr_t)field);
+    if (field && !name) {
+        name = add_string(s, g_strdup(field));
+        intmap_put(s->memory, &s->field_names, (uintptr_t)field, name);
+    }
+    return name;
+}
+
+static void
+link_group(snapshot *s, group_edge edge)
+{
+    if (!s->memory->exceeded && vector_push(s->memory, &s->group_edges, edge))
+        s->groups.items[edge.from].edge_count++;
 }
 
 static uint32_t
@@ -109,15 +123,16 @@ group_roots(snapshot *s, const mprof_shot *shot)
         bool new_kind = !i || root->kind != root[-1].kind;
         if (new_kind) {
             of_kind = add_group(s, g_strdup_printf("(%s roots)", mprof_root_kind_name(root->kind)));
-            link_group(s, top, of_kind, false);
+            link_group(s, (group_edge){.from = top, .to = of_kind});
         }
         if (!root->type && !root->thread) {
             holder = of_kind;
         } else if (new_kind || root->type != root[-1].type || root->thread != root[-1].thread) {
             holder = add_group(s, holder_name(s, root));
-            link_group(s, of_kind, holder, false);
+            link_group(s, (group_edge){.from = of_kind, .to = holder});
         }
-        link_group(s, holder, root->object, true);
+        uint32_t name = field_name(s, mprof_heap_static_name(s->heap, root, &s->note));
+        link_group(s, (group_edge){holder, root->object, true, name});
     }
     vector_sort(&s->group_edges, compare_group_edges, NULL);
 }
@@ -148,7 +163,7 @@ type_of(snapshot *s, const mprof_shot_object *object)
 /* As in V8, the root's id is 1 and an object's is odd. Arrays and strings are plain objects here,
  * because DevTools hides the class of its own kinds, and moves their sizes to their owners. */
 static void
-write_nodes(snapshot *s, mprof_heap *heap, const mprof_shot *shot)
+write_nodes(snapshot *s, const mprof_shot *shot)
 {
     for (size_t i = 0; i < s->groups.count; i++) {
         const group *g = &s->groups.items[i];
@@ -159,7 +174,7 @@ write_nodes(snapshot *s, mprof_heap *heap, const mprof_shot *shot)
         const mprof_shot_object *object = &shot->objects[i];
         mprof_object known;
         bool found =
-            mprof_heap_seek(heap, object->address, &known) && known.address == object->address;
+            mprof_heap_seek(s->heap, object->address, &known) && known.address == object->address;
         uint64_t node[NODE_FIELDS] = {NODE_OBJECT, type_of(s, object)->name,
                                       found ? known.id * 2 + 1 : (s->groups.count + i) * 2,
                                       object->size,
@@ -174,51 +189,58 @@ write_edge(snapshot *s, uint32_t type, uint64_t name_or_index, uint64_t node)
     write_row(s, (const uint64_t[]){type, name_or_index, node * NODE_FIELDS}, 3);
 }
 
-/* The log has no names of fields. */
 static uint32_t
-field_name(snapshot *s, uint32_t offset)
+offset_name(snapshot *s, uint32_t offset)
 {
-    uint32_t name = intmap_get(&s->field_names, offset);
+    uint32_t name = intmap_get(&s->offset_names, offset);
     if (!name) {
         name = add_string(s, g_strdup_printf("field at +%u", offset));
-        intmap_put(s->memory, &s->field_names, offset, name);
+        intmap_put(s->memory, &s->offset_names, offset, name);
     }
     return name;
+}
+
+/* An element has its index, unless it is a struct whose field has a name. */
+static void
+write_reference(snapshot *s, const mprof_shot_object *object, uint32_t offset, uint64_t target)
+{
+    uint32_t word = mprof_log_summary(s->log)->pointer_size == 4 ? 4 : 8;
+    bool is_element = type_of(s, object)->is_array && offset / word >= ARRAY_HEADER_WORDS;
+    const char *field =
+        mprof_heap_field_name(s->heap, object->type, offset, is_element ? NULL : &s->note);
+    if (is_element && (!field || strcmp(field, "[i]") == 0))
+        write_edge(s, EDGE_ELEMENT, offset / word - ARRAY_HEADER_WORDS, target);
+    else
+        write_edge(s, EDGE_PROPERTY, field ? field_name(s, field) : offset_name(s, offset), target);
 }
 
 static void
 write_edges(snapshot *s, const mprof_shot *shot)
 {
     uint64_t first_object = s->groups.count, index = 0;
-    uint32_t word = mprof_log_summary(s->log)->pointer_size == 4 ? 4 : 8;
     for (size_t i = 0; i < s->group_edges.count; i++) {
         const group_edge *edge = &s->group_edges.items[i];
         index = i && edge->from == edge[-1].from ? index + 1 : 1;
-        write_edge(s, EDGE_ELEMENT, index, edge->to + (edge->to_object ? first_object : 0));
+        write_edge(s, edge->name ? EDGE_PROPERTY : EDGE_ELEMENT, edge->name ? edge->name : index,
+                   edge->to + (edge->to_object ? first_object : 0));
     }
     for (uint32_t i = 0; i < shot->object_count; i++) {
         const mprof_shot_object *object = &shot->objects[i];
-        bool is_array = type_of(s, object)->is_array;
-        for (uint32_t r = object->first_reference; r < object[1].first_reference; r++) {
-            uint32_t offset = shot->references[r].offset;
-            uint64_t target = first_object + shot->references[r].target;
-            if (is_array && offset / word >= ARRAY_HEADER_WORDS)
-                write_edge(s, EDGE_ELEMENT, offset / word - ARRAY_HEADER_WORDS, target);
-            else
-                write_edge(s, EDGE_PROPERTY, field_name(s, offset), target);
-        }
+        for (uint32_t r = object->first_reference; r < object[1].first_reference; r++)
+            write_reference(s, object, shot->references[r].offset,
+                            first_object + shot->references[r].target);
     }
 }
 
 static void
-write_snapshot(snapshot *s, mprof_heap *heap, const mprof_shot *shot)
+write_snapshot(snapshot *s, const mprof_shot *shot)
 {
     text *out = &s->out;
     text_string(out, header);
     text_printf(out, "\"node_count\":%zu,\"edge_count\":%zu,\"trace_function_count\":0},\n",
                 s->groups.count + shot->object_count, s->group_edges.count + shot->reference_count);
     text_string(out, "\"nodes\":[");
-    write_nodes(s, heap, shot);
+    write_nodes(s, shot);
     text_string(out, "],\n\"edges\":[");
     s->has_row = false;
     write_edges(s, shot);
@@ -282,12 +304,15 @@ take_pause(mprof_job *job, const mprof_pause *pause)
     if (!pause->shot || pause->shot->number != s->shot_number)
         return MPROF_OK;
     s->log = job->log;
+    s->heap = job->heap;
     s->memory = job_budget(job);
     output_init(&s->out, job);
     group_roots(s, pause->shot);
     if (vector_extend(s->memory, &s->types, (size_t)mprof_log_summary(s->log)->types + 1) &&
         !s->memory->exceeded)
-        write_snapshot(s, job->heap, pause->shot);
+        write_snapshot(s, pause->shot);
+    if (s->note)
+        mprof_job_warn(job, "%s", s->note);
     return s->memory->exceeded ? fail_without_memory(job) : MPROF_OK;
 }
 
@@ -309,6 +334,7 @@ release(mprof_job *job)
     vector_clear(s->memory, &s->group_edges);
     vector_clear(s->memory, &s->types);
     intmap_clear(s->memory, &s->field_names);
+    intmap_clear(s->memory, &s->offset_names);
     vector_clear(s->memory, &s->strings);
     string_pool_clear(s->memory, &s->pool);
 }

@@ -27,8 +27,8 @@ enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
 enum { LABEL_KEY = 1, LABEL_TEXT };
 enum { MAPPING_ID = 1, MAPPING_HAS_FUNCTIONS = 7 };
 enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
-enum { LINE_FUNCTION = 1 };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4 };
+enum { LINE_FUNCTION = 1, LINE_NUMBER };
+enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_START_LINE };
 
 enum { THE_MAPPING = 1 };
 
@@ -119,8 +119,13 @@ write_function(pprof *p, const frame *f)
     size_t function = begin_field(&m, PROFILE_FUNCTION);
     put_number(&m, FUNCTION_ID, id);
     put_number(&m, FUNCTION_NAME, write_string(p, f->name));
-    if (f->module)
+    const mprof_definition *source = frame_source(&p->frames, f);
+    if (source) {
+        put_number(&m, FUNCTION_FILE, write_name(p, source->file));
+        put_number(&m, FUNCTION_START_LINE, source->line);
+    } else if (f->module) {
         put_number(&m, FUNCTION_FILE, write_string(p, f->module));
+    }
     end_field(&m, function);
 
     size_t location = begin_field(&m, PROFILE_LOCATION);
@@ -128,6 +133,8 @@ write_function(pprof *p, const frame *f)
     put_number(&m, LOCATION_MAPPING, THE_MAPPING);
     size_t line = begin_field(&m, LOCATION_LINE);
     put_number(&m, LINE_FUNCTION, id);
+    if (source)
+        put_number(&m, LINE_NUMBER, source->line);
     end_field(&m, line);
     end_field(&m, location);
     write_message(p, &m);

@@ -136,8 +136,13 @@ write_frames(speedscope *s)
         json_break(j);
         json_open(j, NULL, '{');
         json_raw(j, "name", f->name);
-        if (f->module)
+        const mprof_definition *source = frame_source(&s->frames, f);
+        if (source) {
+            json_text(j, "file", source->file);
+            json_count(j, "line", source->line);
+        } else if (f->module) {
             json_raw(j, "file", f->module);
+        }
         json_close(j, '}');
     }
     json_close(j, ']');

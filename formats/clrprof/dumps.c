@@ -66,12 +66,12 @@ write_roots(clrprof_writer *w, const mprof_shot *shot)
 }
 
 /* PerfView's "s" means something else to CLRProfiler. So it goes at the end of an "m" line, which
- * CLRProfiler ignores and PerfView reads as the next line. The log names neither the field nor the
- * domain. */
+ * CLRProfiler ignores and PerfView reads as the next line. The log does not name the domain. */
 static void
 write_statics(clrprof_writer *w, const mprof_shot *shot)
 {
     uint32_t defined = 0;
+    const char *note = NULL;
     for (const mprof_shot_root *root = shot->roots; root < shot->roots + shot->root_count; root++) {
         if (!root->type)
             continue;
@@ -79,10 +79,15 @@ write_statics(clrprof_writer *w, const mprof_shot *shot)
             define_holder(&w->defined, defined = root->type);
         text_string(&w->out, UNKNOWN_MODULE "s");
         put_number(&w->out, w->shot_addresses.items[root->object]);
-        text_string(&w->out, " ? ");
+        const char *field = mprof_heap_static_name(w->job->heap, root, &note);
+        text_char(&w->out, ' ');
+        write_holder_name(&w->out, field ? field : "?");
+        text_char(&w->out, ' ');
         write_holder_name(&w->out, mprof_log_type(w->job->log, root->type)->name);
         text_string(&w->out, " 0 ? \r\n");
     }
+    if (note)
+        mprof_job_warn(w->job, "%s", note);
 }
 
 static void

@@ -49,6 +49,7 @@ frame_of_method(frame_table *table, uint32_t method)
         *known =
             add_frame(table, method ? m->name : "[no stack]",
                       m->assembly ? mprof_log_assembly(table->log, m->assembly)->module : NULL);
+        (*known)->method = method;
     }
     return *known;
 }
@@ -65,6 +66,13 @@ frame_of_path(frame_table *table, const mprof_path *path)
         *known = add_frame(table, name, NULL);
     }
     return *known;
+}
+
+const mprof_definition *
+frame_source(const frame_table *table, const frame *f)
+{
+    const mprof_definition *d = mprof_log_method_definition(table->log, f->method);
+    return d && d->file && *d->file ? d : NULL;
 }
 
 char *

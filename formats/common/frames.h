@@ -5,7 +5,7 @@
 #include "lib/support/string_pool.h"
 #include "lib/support/text.h"
 
-#include <mprof/log.h>
+#include <mprof/source.h>
 
 /* Makes a name inert in one format. The result is released with g_free(). */
 typedef char *(*speller)(const char *name);
@@ -13,6 +13,7 @@ typedef char *(*speller)(const char *name);
 /* A method or a thread. */
 typedef struct {
     uint32_t number; /* from 0 */
+    uint32_t method; /* 0 for a thread */
     size_t name_length;
     const char *name;
     const char *module; /* NULL if unknown */
@@ -37,6 +38,9 @@ void frame_table_clear(frame_table *table);
 const frame *frame_of_method(frame_table *table, uint32_t method);
 /* A path's last method, or for an empty path its thread, as "[Thread 3: worker]". */
 const frame *frame_of_path(frame_table *table, const mprof_path *path);
+
+/* NULL unless the frame has a source file. The first call reads the assemblies. */
+const mprof_definition *frame_source(const frame_table *table, const frame *f);
 
 static inline void
 text_frame(text *out, const frame *f)

@@ -130,9 +130,13 @@ def _message(data):
     return fields
 
 
+def _profile(result):
+    return _message(gzip.decompress(result.data) if result.data[:2] == b"\x1f\x8b" else result.data)
+
+
 def pprof(result):
     """The units by sample type, the default type, and the samples, outermost frame first."""
-    profile = _message(gzip.decompress(result.data) if result.data[:2] == b"\x1f\x8b" else result.data)
+    profile = _profile(result)
     strings = [string.decode() for string in profile[6]]
     assert strings[0] == ""
     units = {strings[t[1][0]]: strings[t[2][0]] for t in map(_message, profile[1])}
@@ -145,6 +149,16 @@ def pprof(result):
     return units, strings[profile[14][0]] if profile[14] else None, samples
 
 
+def pprof_sources(result):
+    """The file and line of each function that has them."""
+    profile = _profile(result)
+    strings = [string.decode() for string in profile[6]]
+    lines = {line[1][0]: line[2] for p in map(_message, profile[4]) for line in map(_message, p[4])}
+    functions = list(map(_message, profile[5]))
+    assert all(f[5] == lines[f[1][0]] for f in functions)
+    return {strings[f[2][0]]: (strings[f[4][0]], f[5][0]) for f in functions if f[5]}
+
+
 def callgrind(result):
     """The summary and each function's own costs by event, and the calls as (caller, callee): costs."""
     names, own, calls, current, count = {}, {}, {}, {}, None
@@ -152,11 +166,11 @@ def callgrind(result):
         if match := re.fullmatch(r"(c?fn)=\((\d+)\)(?: (\S.*))?", line):
             assert (match[2] in names) != bool(match[3])
             current[match[1]] = names.setdefault(match[2], match[3])
-        elif match := re.fullmatch(r"calls=([1-9]\d*) 0", line):
+        elif match := re.fullmatch(r"calls=([1-9]\d*) \d+", line):
             count = int(match[1])
         elif line.startswith("events: "):
             events = line.split()[1:]
-        elif re.fullmatch(r"(0|summary:)( \d+)+", line):
+        elif re.fullmatch(r"(\d+|summary:)( \d+)+", line):
             costs = dict(zip(events, map(int, line.split()[1:]), strict=True))
             if line.startswith("summary"):
                 summary = costs
@@ -165,7 +179,7 @@ def callgrind(result):
             else:
                 own[current["fn"]] = costs
         else:
-            assert re.fullmatch(r"|# callgrind format|[a-z]+: .*|(fl|c?ob)=(?!\(\d)\S.*", line), line
+            assert re.fullmatch(r"|# callgrind format|[a-z]+: .*|(fl|cfi|c?ob)=(?!\(\d)\S.*", line), line
     return summary, own, calls
 
 

@@ -1,7 +1,9 @@
 metadata_tests = \
 	tests/metadata/test_assemblies.py \
+	tests/metadata/test_field_names.py \
 	tests/metadata/test_layouts.py \
-	tests/metadata/test_methods.py
+	tests/metadata/test_methods.py \
+	tests/metadata/test_source_lines.py
 TESTS += $(metadata_tests)
 EXTRA_DIST += $(metadata_tests) tests/metadata/asking.py \
 	tests/metadata/lines.cs tests/metadata/reflect.cs tests/metadata/shapes.cs

@@ -1,0 +1,80 @@
+"""Methods' files and lines in the outputs, against a program's own StackTrace."""
+
+import functools
+import re
+import shutil
+import sys
+import unittest
+
+import harness
+from asking import built, rows
+
+sys.path.insert(0, str(harness.TESTS / "formats"))
+
+import readers  # noqa: E402
+
+ELSEWHERE = "Lines.Program:Elsewhere ()"
+
+
+@functools.cache
+def recording():
+    """A log, and the (file, line) that each method printed."""
+    exe = built("lines", "-debug:portable", compiler="csc")
+    log = harness.scratch() / "lines.mlpd"
+    printed = harness.execute("mono", "--debug", "-O=-inline", f"--profile=log:calls,alloc,output={log}", exe).out
+    return log, {(file, int(line)) for _, file, line in rows(printed)}
+
+
+def in_speedscope(*options):
+    frames = readers.convert("speedscope", recording()[0], *options).json()["shared"]["frames"]
+    return {frame["name"]: (frame["file"], frame["line"]) for frame in frames if "line" in frame}
+
+
+def in_pprof(*options):
+    return readers.pprof_sources(readers.convert("pprof", recording()[0], *options))
+
+
+def in_callgrind(*options):
+    """Each call must give its callee the file and line that the callee gives itself."""
+    names, places, called, file, callee_file = {}, {}, [], None, None
+    text = readers.lines(readers.convert("callgrind", recording()[0], *options))
+    for line, following in zip(text, text[1:]):
+        key, _, value = line.partition("=")
+        if key == "fl":
+            file = value
+        elif key == "cfi":
+            callee_file = value
+        elif key in ("fn", "cfn"):
+            number, _, name = value.partition(" ")
+            name = names.setdefault(number, name)
+            if key == "fn":
+                places[name] = file, int(following.split()[0])
+            else:
+                called.append((name, (callee_file or file, int(following.split()[1]))))
+                callee_file = None
+    assert called and all(places[name] == place for name, place in called)
+    return {name: place for name, place in places.items() if place != ("???", 0)}
+
+
+@unittest.skipUnless(shutil.which("csc"), "only csc writes portable PDBs")
+class SourceLines(unittest.TestCase):
+    def check(self, read):
+        places, expected = read(), recording()[1]
+        self.assertGreater(len(expected), 15)
+        self.assertLessEqual(expected, set(places.values()))
+        self.assertRegex("%s:%d" % places[ELSEWHERE], r"template\.txt:70000$")
+        self.assertEqual([name for name in places if re.match(r"\(wrapper|\[", name)], [])
+        self.assertEqual(read("--no-assemblies"), {})
+
+    def test_speedscope(self):
+        self.check(in_speedscope)
+
+    def test_pprof(self):
+        self.check(in_pprof)
+
+    def test_callgrind(self):
+        self.check(in_callgrind)
+
+
+if __name__ == "__main__":
+    unittest.main()
