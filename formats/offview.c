@@ -3,6 +3,7 @@
 #include "formats/common/frames.h"
 #include "formats/common/output.h"
 #include "formats/common/tree.h"
+#include "lib/support/presets.h"
 #include "lib/support/vector.h"
 
 #include <glib.h>
@@ -66,8 +67,10 @@ open_tree(mprof_job *job, call_tree *tree)
     if (!tree->time && !tree->calls)
         return fail_without_metric(job, time);
     if (tree->sampled)
-        mprof_job_warn(job, "the log has no calls, so the call tree counts samples, not calls or "
-                            "time; record with --profile=log:calls for those");
+        mprof_job_warn(job,
+                       "the log has no calls, so the call tree counts samples, not calls or "
+                       "time; for those, record with %s",
+                       how_to_record("calls").text);
     output_init(&tree->out, job);
     return frame_table_init(&tree->frames, job->log, spell_cell) ? MPROF_OK
                                                                  : fail_without_memory(job);

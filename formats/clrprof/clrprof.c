@@ -3,6 +3,7 @@
 #include "formats/clrprof/writer.h"
 #include "formats/common/heapshot_choice.h"
 #include "formats/common/output.h"
+#include "lib/support/presets.h"
 
 #include <glib.h>
 
@@ -62,18 +63,19 @@ check_something_is_left(mprof_job *job, const clrprof_writer *w)
     const mprof_summary *summary = mprof_log_summary(job->log);
     if (w->kind == FILE_ALLOC_STACKS && !summary->allocations)
         return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
-                          "the log holds no allocations for an .allocStacks file; record with "
-                          "--profile=log:alloc");
+                          "the log holds no allocations for an .allocStacks file; record with %s",
+                          how_to_record("alloc").text);
+    if (w->kind == FILE_GC_HEAP && !summary->heapshot_count)
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
+                          "the log holds no heap shot for a .gcheap file; record with %s",
+                          how_to_record("heapshot").text);
     if (w->kind == FILE_GC_HEAP && !memchr(w->chosen_shots, true, summary->heapshot_count + 1))
-        return mprof_fail(job->error, MPROF_ERROR_NO_DATA, "%s",
-                          summary->heapshot_count
-                              ? "the time window holds no heap shot for a .gcheap file"
-                              : "the log holds no heap shot for a .gcheap file; record with "
-                                "--profile=log:heapshot");
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
+                          "the time window holds no heap shot for a .gcheap file");
     if (!w->writes_calls && !summary->allocations && !summary->heapshot_count)
         return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
-                          "the log holds only calls, which no-calls leaves out; record with "
-                          "--profile=log:alloc,heapshot");
+                          "the log holds only calls, which no-calls leaves out; record with %s",
+                          how_to_record("alloc,heapshot").text);
     return MPROF_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/common/tree.h"
 
 #include "formats/common/heapshot_choice.h"
+#include "lib/support/presets.h"
 #include "lib/support/units.h"
 
 #include <glib.h>
@@ -48,9 +49,8 @@ fail_without_metric(mprof_job *job, mprof_metric metric)
 {
     const metric_info *info = describe_metric(metric);
     if (!metric_is_logged(mprof_log_summary(job->log), metric))
-        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
-                          "the log has no %s: record with --profile=log:%s", info->events,
-                          info->record_with);
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA, "the log has no %s: record with %s",
+                          info->events, how_to_record(info->record_with).text);
     return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
                       "no %s are left to write: they lie outside the filters, or cost nothing",
                       info->events);

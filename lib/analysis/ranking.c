@@ -1,4 +1,5 @@
 #include "lib/analysis/ranking.h"
+#include "lib/support/presets.h"
 
 #include <glib.h>
 #include <mprof/emitter.h>
@@ -100,12 +101,10 @@ ranking_default(const mprof_profile *one, const mprof_profile *other, mprof_erro
         mprof_fail(error, MPROF_ERROR_NO_DATA, "no %s are left to report; try wider filters",
                    events);
     else
-        mprof_fail(error, MPROF_ERROR_NO_DATA,
-                   "%s no %s%s; record with calls, sample, alloc, exception or monitor, as in "
-                   "--profile=log:sample%s",
+        mprof_fail(error, MPROF_ERROR_NO_DATA, "%s no %s%s; record with %s%s",
                    one == other ? "the log has" : "the logs have", events,
-                   one == other ? "" : " in common",
-                   mprof_log_summary(one->log)->heapshot_count ? " (for heap shots, see leaks)"
+                   one == other ? "" : " in common", how_to_record("sample").text,
+                   mprof_log_summary(one->log)->heapshot_count ? "; for heap shots, see leaks"
                                                                : "");
     return NULL;
 }
@@ -142,6 +141,6 @@ source_fail(const source *s, const mprof_profile *profile, const char *subject, 
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "%s has no %s: it was recorded with %s, and none happened", subject,
                           info->events, info->record_with);
-    return mprof_fail(error, MPROF_ERROR_NO_DATA, "%s has no %s; record with --profile=log:%s",
-                      subject, info->events, s->advice);
+    return mprof_fail(error, MPROF_ERROR_NO_DATA, "%s has no %s; record with %s", subject,
+                      info->events, how_to_record(s->advice).text);
 }

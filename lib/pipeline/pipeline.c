@@ -6,6 +6,7 @@
 #include "lib/pipeline/plan.h"
 #include "lib/pipeline/sink.h"
 #include "lib/profile/profile.h"
+#include "lib/support/presets.h"
 
 #include <mprof/pipeline.h>
 
@@ -179,8 +180,8 @@ check_log_fills_jobs(mprof_pipeline *p)
         const char *lacking = j->emitter.lacks ? j->emitter.lacks(summary) : NULL;
         if (lacking)
             fail(&p->reader->log.failure, MPROF_ERROR_NO_DATA,
-                 "the log holds nothing for %s; record %swith --profile=log:%s", j->emitter.name,
-                 summary->damage_count ? "an undamaged one " : "", lacking);
+                 "the log holds nothing for %s; record %swith %s", j->emitter.name,
+                 summary->damage_count ? "an undamaged one " : "", how_to_record(lacking).text);
     }
 }
 

@@ -6,6 +6,7 @@ support_sources += \
 	lib/support/names.c lib/support/names.h \
 	lib/support/options.c lib/support/options.h \
 	lib/support/os.c lib/support/os.h \
+	lib/support/presets.c lib/support/presets.h \
 	lib/support/ranges.c lib/support/ranges.h \
 	lib/support/sort.c \
 	lib/support/string_pool.c lib/support/string_pool.h \

@@ -137,7 +137,7 @@ shots_without_roots_or_objects_are_explained(G_GNUC_UNUSED void **state)
     g_autoptr(answer) boehm = ask_real("boehm-6.12", "leaks", NULL);
     assert_failed(boehm, MPROF_ERROR_NO_DATA, "Boehm");
     g_autoptr(answer) none = ask_real("calls-6.8", "leaks", NULL);
-    assert_failed(none, MPROF_ERROR_NO_DATA, "log:heapshot");
+    assert_failed(none, MPROF_ERROR_NO_DATA, "record --for leaks");
 }
 
 static mprof_table *

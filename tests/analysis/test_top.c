@@ -211,10 +211,10 @@ a_lock_is_charged_to_the_method_that_took_it(G_GNUC_UNUSED void **state)
 static void
 what_a_log_lacks_is_named_with_the_option_that_records_it(G_GNUC_UNUSED void **state)
 {
-    const char *const cases[][2] = {{"by=samples", "log:sample"},
-                                    {"by=alloc", "log:alloc"},
-                                    {"by=exceptions", "log:exception,alloc"},
-                                    {"by=locks", "log:monitor,alloc"}};
+    const char *const cases[][2] = {{"by=samples", "options: sample"},
+                                    {"by=alloc", "options: alloc"},
+                                    {"by=exceptions", "options: exception,alloc"},
+                                    {"by=locks", "options: monitor,alloc"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(answer) a = top_of_workers(OPTIONS(cases[i][0]));
         assert_failed(a, MPROF_ERROR_NO_DATA, cases[i][1]);
@@ -222,7 +222,7 @@ what_a_log_lacks_is_named_with_the_option_that_records_it(G_GNUC_UNUSED void **s
     g_autoptr(log_writer) w = log_writer_new(17, 8);
     log_thread_begin(w, LOG_MAIN_THREAD, NULL);
     g_autoptr(answer) empty = ask(log_finish(w), "top", NULL);
-    assert_failed(empty, MPROF_ERROR_NO_DATA, "record with calls, sample");
+    assert_failed(empty, MPROF_ERROR_NO_DATA, "record --for cpu");
 }
 
 static void

@@ -60,7 +60,7 @@ class AllocStacks(unittest.TestCase):
         self.assertEqual(allocated_sizes(convert(harness.crafted("deep-stack", 500), ".allocStacks")[0]), [32])
 
     def test_a_log_without_allocations_is_refused(self):
-        self.assertIn("--profile=log:alloc", convert("heapshot-6.8", ".allocStacks", status=1)[1])
+        self.assertIn("record --for memory", convert("heapshot-6.8", ".allocStacks", status=1)[1])
 
 
 class GcHeap(unittest.TestCase):

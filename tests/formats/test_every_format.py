@@ -101,7 +101,7 @@ class Info(unittest.TestCase):
                 result = harness.run("convert", "-f", format, "-o", "-", log, status=(0, 3) if verdict["fills"] else 1)
                 self.assertEqual(bool(result.data), verdict["fills"])
                 if not verdict["fills"]:
-                    self.assertIn(f"--profile=log:{verdict['record_with']}", result.err)
+                    self.assertIn(f"(profiler options: {verdict['record_with']})", result.err)
 
     def test_it_names_the_formats_that_convert_fills(self):
         for name in harness.all_logs():

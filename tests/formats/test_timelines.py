@@ -63,7 +63,7 @@ class Timeline(readers.TestCase):
         self.assertFails(convert("trace", "calls-6.8", "--min-time", "5", status=2), "unit")
         for log, option, status, words in (("calls-6.8", "--min-time=1h", 1, "lower --min-time"),
                                            ("calls-6.8", "--metric=calls", 2, "shows time"),
-                                           ("sample-6.8", "--metric=time", 1, "log:calls")):
+                                           ("sample-6.8", "--metric=time", 1, "record --for calls")):
             self.assertFails(convert("speedscope", log, "--timeline", option, status=status), words)
 
     def test_an_empty_window_is_blamed_on_the_filters(self):

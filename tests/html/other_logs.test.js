@@ -6,7 +6,7 @@ import { rowNamed, rowsOf, textOf } from "./browser.js";
 pageTest("a part without data says how to record it", craftedLog("threads", "1"), async (page) => {
   for (const part of ["Allocations", "Heap", "Leaks", "Exceptions", "Locks"]) {
     const text = await textOf(await openTab(page, part));
-    assert.match(text, /mlpd2clrprof record --for \w+[^]*--profile=log:\w+/, part);
+    assert.match(text, /mlpd2clrprof record --for \w+[^]*profiler options: \w+/, part);
   }
 });
 

@@ -123,7 +123,7 @@ class File(unittest.TestCase):
     def test_a_log_that_holds_nothing_names_what_to_record(self):
         output = harness.scratch() / "empty.htm"
         result = harness.run("convert", "-o", output, harness.crafted("threads", 0), status=1)
-        self.assertIn("nothing for html; record with --profile=log:calls", result.err)
+        self.assertIn("nothing for html; record with mlpd2clrprof record --for", result.err)
         self.assertFalse(output.exists())
 
     def test_hostile_names_add_no_markup(self):

@@ -51,7 +51,7 @@ class Loaded(unittest.TestCase):
     def test_a_log_without_calls_is_refused_with_the_option_to_record(self):
         result = count(log=harness.log("alloc-6.8"), status=1)
         self.assertEqual(result.out, "")
-        self.assertIn("log:calls", result.err)
+        self.assertIn("record --for calls", result.err)
 
     def test_formats_lists_it_with_its_option(self):
         listing = staged.tool("formats", "--plugin", plugin()).out

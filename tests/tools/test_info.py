@@ -40,7 +40,7 @@ class Info(unittest.TestCase):
         self.assertRegex(text, "Options +log:calls")
         self.assertRegex(text, f"Calls +{calls:,}\n")
         self.assertRegex(text, rf"\nenter +{calls:,} +[\d.]+ kB\n")
-        self.assertRegex(text, r"heapsnapshot \(record with heapshot")
+        self.assertRegex(text, r"heapsnapshot \(record --for leaks")
         self.assertNotIn("nothing to profile", text)
 
     def test_formats_that_it_can_fill_are_those_that_convert(self):

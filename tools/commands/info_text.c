@@ -1,3 +1,4 @@
+#include "lib/support/presets.h"
 #include "lib/support/units.h"
 #include "tools/commands/info.h"
 #include "tools/help.h"
@@ -180,9 +181,9 @@ print_formats(const input *in)
     for (size_t i = 0; mprof_registry_get(in->args->registry, i); i++) {
         const mprof_emitter *format = mprof_registry_get(in->args->registry, i);
         if (format_lacks(in, format))
-            print_fact("Cannot fill", "%s (record %swith %s)", format->name,
-                       input_summary(in)->damage_count ? "an undamaged log " : "",
-                       format_lacks(in, format));
+            print_fact("Cannot fill", "%s (%s%s)", format->name,
+                       input_summary(in)->damage_count ? "needs an undamaged log of " : "",
+                       how_to_record(format_lacks(in, format)).command);
         else
             g_string_append_printf(filled, "%s%s", filled->len ? ", " : "", format->name);
     }
@@ -198,9 +199,9 @@ print_advice(const mprof_summary *summary)
     print_heading("This log holds nothing to profile");
     text_string(output(),
                 "  It has no calls, samples, allocations or heap shots. Mono records them\n"
-                "  only when asked. Record again with one of:\n"
+                "  only when asked. Record again with:\n"
                 "    " PROGRAM " record -- app.exe\n"
-                "    mono -O=-aot --profile=log:calls,alloc app.exe\n");
+                "  For a host such as Godot or Xamarin, see record --print.\n");
 }
 
 void

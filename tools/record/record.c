@@ -1,5 +1,6 @@
 #include "lib/support/options.h"
 #include "lib/support/os.h"
+#include "lib/support/presets.h"
 #include "tools/file_identity.h"
 #include "tools/input.h"
 #include "tools/record/module_setup.h"
@@ -8,16 +9,6 @@
 
 #include <errno.h>
 #include <unistd.h>
-
-static const struct {
-    const char *name, *options;
-} presets[] = {
-    {"all", "calls,alloc,heapshot,monitor,exception"},
-    {"cpu", "sample,gc"},
-    {"calls", "calls,monitor,exception"},
-    {"memory", "alloc,monitor,exception"},
-    {"leaks", "alloc,heapshot"},
-};
 
 static void
 recording_clear(recording *r)
@@ -41,7 +32,7 @@ static int
 add_preset(recording *r, const arguments *args, const char *name)
 {
     suggestion meant = {.typed = name};
-    for (size_t i = 0; i < G_N_ELEMENTS(presets); i++) {
+    for (size_t i = 0; presets[i].name; i++) {
         if (g_ascii_strcasecmp(presets[i].name, name) == 0) {
             r->forces_collections |= g_str_equal(presets[i].name, "leaks");
             r->wants_exceptions |= !g_str_equal(presets[i].name, "cpu");
@@ -68,8 +59,8 @@ add_each(recording *r, const arguments *args, const char *key,
 static int
 choose_options(recording *r, const arguments *args)
 {
-    int status = has_option(args, "for") ? add_each(r, args, "for", add_preset)
-                                         : add_preset(r, args, presets[0].name);
+    int status =
+        has_option(args, "for") ? add_each(r, args, "for", add_preset) : add_preset(r, args, "all");
     if (status == STATUS_DONE)
         status = add_each(r, args, "options", add_options);
     /* Mono's default drops calls deeper than 100, without a sign. */

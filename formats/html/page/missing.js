@@ -83,7 +83,6 @@ export function missing(what, reason) {
     el("h2", {}, `${lack} in this log`),
     el("p", {}, advice),
     el("pre", {}, `mlpd2clrprof record --for ${preset} -- app.exe`),
-    note("Or give Mono, or the host that embeds it, the option itself:"),
-    el("pre", {}, `--profile=log:${options}`),
+    note(`For a host such as Godot or Xamarin, add --print. The profiler options: ${options}`),
   );
 }

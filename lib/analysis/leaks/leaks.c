@@ -2,6 +2,7 @@
 #include "lib/analysis/analyses.h"
 #include "lib/analysis/leaks/holders.h"
 #include "lib/analysis/leaks/origins.h"
+#include "lib/support/presets.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
 
@@ -311,9 +312,8 @@ check_shots(const mprof_profile *profile, const request *asked, mprof_error *err
 {
     const growth *g = profile_growth(profile);
     if (!mprof_log_summary(profile->log)->heapshot_count)
-        return mprof_fail(error, MPROF_ERROR_NO_DATA,
-                          "the log has no heap shots; record with --profile=log:heapshot,alloc, "
-                          "which takes one at each full collection");
+        return mprof_fail(error, MPROF_ERROR_NO_DATA, "the log has no heap shots; record with %s",
+                          how_to_record("heapshot,alloc").text);
     if (!has_shot_in_window(mprof_log_summary(profile->log)))
         return mprof_fail(error, MPROF_ERROR_NO_DATA, "no heap shot lies in the time window");
     if (!g)
@@ -321,7 +321,7 @@ check_shots(const mprof_profile *profile, const request *asked, mprof_error *err
     if (!g->concluded && g->empty_shots)
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "the last heap shot lists no objects, as with the Boehm collector; "
-                          "record with mono --gc=sgen --profile=log:heapshot,alloc");
+                          "record with mlpd2clrprof record --for leaks -- --gc=sgen app.exe");
     if (!g->concluded)
         return mprof_fail(error, MPROF_ERROR_DAMAGED, "the last heap shot could not be read");
     if (asked->fail_over && g->shot_count == 1)

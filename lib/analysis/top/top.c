@@ -2,6 +2,7 @@
 #include "lib/analysis/method_search.h"
 #include "lib/analysis/top/types.h"
 #include "lib/support/options.h"
+#include "lib/support/presets.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
 
@@ -222,10 +223,10 @@ top_methods(table *t, const call_tree *tree, const ranking *by, const request *a
         status = MPROF_ERROR_LIMIT;
     } else if (asked->tree) {
         if (!s.order.count)
-            status = mprof_fail(error, MPROF_ERROR_NO_DATA,
-                                "the log has no managed stacks for its %s; record with "
-                                "--profile=log:%s,maxframes=32",
-                                by->title, by->source->advice);
+            status = mprof_fail(
+                error, MPROF_ERROR_NO_DATA,
+                "the log has no managed stacks for its %s; record with %s, and without maxframes=0",
+                by->title, how_to_record(by->source->advice).text);
         show_tree(&s, asked);
     } else {
         vector_sort(&s.order, compare_items, &s);
