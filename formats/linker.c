@@ -4,6 +4,7 @@
 #include "formats/common/tree.h"
 #include "lib/support/escape.h"
 #include "lib/support/names.h"
+#include "lib/support/presets.h"
 #include "lib/support/string_pool.h"
 #include "lib/support/units.h"
 #include "lib/support/vector.h"
@@ -123,7 +124,7 @@ static bool
 collect(mprof_job *job, descriptor *d, bool from_calls)
 {
     for (tree_walk walk = {.profile = job->profile}; from_calls && tree_next(&walk);)
-        if (!mark(d, &d->called, walk.path->method))
+        if (walk.path->depth && !mark(d, &d->called, walk.path->method))
             return false;
     const method_set *wanted = from_calls ? &d->called : &d->named;
     for (uint32_t id = 1; id < wanted->count; id++)
@@ -166,16 +167,24 @@ finish(mprof_job *job)
     bool from_calls = mprof_log_summary(job->log)->calls;
     if (!collect(job, d, from_calls))
         return fail_without_memory(job);
+    /* Calls of wrappers alone are as good as none, and lacks() cannot tell them from others. */
+    if (d->called.count && !d->entries.count) {
+        from_calls = false;
+        d->left_out = 0;
+        if (!collect(job, d, from_calls))
+            return fail_without_memory(job);
+    }
     if (!d->entries.count && d->left_out)
         return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
                           "no method can be listed, as the log does not tell their assemblies");
     if (!d->entries.count)
-        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
-                          "no method of an assembly is left to list: record with "
-                          "--profile=log:calls, or widen the filters");
+        return mprof_fail(
+            job->error, MPROF_ERROR_NO_DATA,
+            "no method of an assembly is left to list: widen the filters, or record with %s",
+            how_to_record("calls").text);
     if (!from_calls)
-        mprof_job_warn(job, "the log has no calls, so the linker descriptor lists the methods that "
-                            "the log names");
+        mprof_job_warn(job, "the log has no calls to list, so the linker descriptor lists the "
+                            "methods that the log names");
     if (d->left_out)
         mprof_job_warn(job,
                        "methods left out of the linker descriptor, as their assembly is unknown "

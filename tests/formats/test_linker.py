@@ -69,6 +69,16 @@ class Linker(readers.TestCase):
         message = convert("linker", "crashed-i386", status=1).err.splitlines()[-1]
         self.assertIn("record an undamaged one", message)
 
+    def test_calls_of_wrappers_alone_are_as_good_as_none(self):
+        folder = harness.scratch()
+        (folder / "app.cs").write_text("class App { static void Main() { } }")
+        harness.execute("mcs", "app.cs", cwd=folder)
+        harness.execute("mono", "--profile=log:calls,callspec=wrapper,output=app.mlpd", "app.exe", cwd=folder)
+        self.assertTrue(harness.run("info", "--json", folder / "app.mlpd").json()["formats"]["linker"]["fills"])
+        result = convert("linker", folder / "app.mlpd")
+        self.assertIn(("app", "App", "Main"), readers.linker(result))
+        self.assertIn("methods that the log names", result.err)
+
     def test_without_calls_it_lists_what_the_log_names_and_says_so(self):
         result = convert("linker", "sample-6.8")
         self.assertLessEqual({"Hot", "Main", "Outer", "Sleeper", "Warm"},
