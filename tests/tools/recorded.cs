@@ -81,6 +81,11 @@ static class Recorded {
         case "leak":
             Leak(int.Parse(args[1]), int.Parse(args[2]), int.Parse(args[3]));
             break;
+        case "late": // leaks 8 MB into a local in the last sixth of its run
+            Thread.Sleep(6000);
+            GC.Collect();
+            Leak(8000, 1, 15);
+            break;
         case "churn": // ends in the middle of allocating
             for (var watch = Stopwatch.StartNew(); watch.ElapsedMilliseconds < 100;) Sink = new byte[2000];
             break;

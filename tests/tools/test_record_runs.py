@@ -152,6 +152,10 @@ class Contents(Recording):
 
         side_by_side(check, [("busy", 10000, 20, 2), ("slow", 2500, 0, 120)])
 
+    def test_leak_that_starts_late_is_found(self):
+        run("record", "--for", "leaks", "-o", "late", "--", PROGRAM, "late")
+        self.assertIn("Session", run("leaks", "--fail-over", "1MB", "late", status=4).out)
+
     def test_program_that_ends_while_a_shot_is_due_does_not_hang(self):
         # Under a plain Mono 6, about one such run in six never ends.
         def record(number):

@@ -4,6 +4,8 @@
 #ifndef TOOLS_RECORD_MODULE_MONO_API_H
 #define TOOLS_RECORD_MODULE_MONO_API_H
 
+#include <stdint.h>
+
 void mono_profiler_load(const char *description);
 void *mono_assembly_get_main(void);
 void *mono_assembly_get_image(void *assembly);
@@ -12,6 +14,7 @@ void *mono_class_get_image(void *type);
 int mono_runtime_is_shutting_down(void);
 int mono_gc_max_generation(void);
 int mono_gc_collection_count(int generation);
+int64_t mono_gc_get_heap_size(void);
 void mono_gc_collect(int generation);
 void mono_gc_finalize_notify(void);
 
