@@ -3,6 +3,7 @@
  * - A function that can fail takes an mprof_error last, which may be NULL.
  * - Options are a NULL-terminated array of "key=value" strings, or NULL for
  *   none. A bare "key" means "key=yes". An unknown key is MPROF_ERROR_OPTION.
+ *   Messages write a key as the command does: --from for "from".
  * - A struct that the library hands out singly may gain fields at its end: do
  *   not copy it or take its size. One that comes in an array, or that the
  *   caller allocates, keeps its size. Enums and flags may gain values.
