@@ -10,6 +10,7 @@ core_sources += \
 	lib/analysis/leaks/holders.c lib/analysis/leaks/holders.h \
 	lib/analysis/leaks/leaks.c \
 	lib/analysis/leaks/origins.c lib/analysis/leaks/origins.h \
+	lib/analysis/leaks/routes.c lib/analysis/leaks/routes.h \
 	lib/analysis/leaks/suspects.c \
 	lib/analysis/method_search.c lib/analysis/method_search.h \
 	lib/analysis/ranking.c lib/analysis/ranking.h \

@@ -97,6 +97,7 @@ mprof_analyse(const mprof_profile *profile, const char *analysis, const char *co
     if (!profile)
         return fail_without_profile(error);
     table *t = table_new(mprof_log_budget(profile->log));
+    table_locate_methods(t, profile->log);
     return table_finish(t, a->answer(t, profile, &r, error), error);
 }
 

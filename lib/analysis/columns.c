@@ -5,6 +5,8 @@ enum { CHANGE = MPROF_COLUMN_CHANGE, DETAIL = MPROF_COLUMN_DETAIL };
 const mprof_column column_catalogue[COLUMN_COUNT] = {
     [COLUMN_NAME] = {"name", "Name", MPROF_COLUMN_TEXT, 0},
     [COLUMN_METHOD] = {"method", "Method", MPROF_COLUMN_TEXT, DETAIL},
+    [COLUMN_FILE] = {"file", "File", MPROF_COLUMN_TEXT, DETAIL},
+    [COLUMN_LINE] = {"line", "Line", MPROF_COLUMN_COUNT, DETAIL},
     [COLUMN_TYPE] = {"type", "Type", MPROF_COLUMN_TEXT, DETAIL},
     [COLUMN_SHARE] = {"share", "Share", MPROF_COLUMN_SHARE, 0},
     [COLUMN_CALLS] = {"calls", "Calls", MPROF_COLUMN_COUNT, 0},
@@ -36,6 +38,7 @@ const mprof_column column_catalogue[COLUMN_COUNT] = {
     [COLUMN_ROOT_KIND] = {"root_kind", "Root", MPROF_COLUMN_TEXT, DETAIL},
     [COLUMN_HOLDER] = {"holder", "Holder", MPROF_COLUMN_TEXT, DETAIL},
     [COLUMN_PATH] = {"path", "Path", MPROF_COLUMN_TEXT, DETAIL},
+    [COLUMN_FIELDS] = {"fields", "Fields", MPROF_COLUMN_TEXT, DETAIL},
     [COLUMN_STACK] = {"stack", "Stack", MPROF_COLUMN_TEXT, DETAIL},
     [COLUMN_ALLOCATED] = {"allocated", "Allocated", MPROF_COLUMN_COUNT, DETAIL},
     [COLUMN_SURVIVORS] = {"survivors", "Survivors", MPROF_COLUMN_COUNT, DETAIL},

@@ -1,6 +1,6 @@
 #include "lib/analysis/table.h"
 
-#include "lib/model/strings.h"
+#include "lib/model/log.h"
 #include "lib/support/units.h"
 #include "lib/support/vector.h"
 
@@ -10,7 +10,8 @@
 struct table {
     mprof_table result; /* first, so that a pointer to it is one to the whole */
     budget budget;
-    string_table texts; /* owns each text once: a tree repeats its names */
+    const mprof_log *log; /* whose methods are located, or NULL */
+    string_table texts;   /* owns each text once: a tree repeats its names */
     mprof_column columns[COLUMN_COUNT];
     uint8_t places[COLUMN_COUNT]; /* by column_id: its index + 1, or 0 */
     VECTOR(mprof_row) rows;
@@ -27,6 +28,12 @@ table_new(const budget *of_log)
     strings_init(&t->texts, &t->budget);
     table_column(t, COLUMN_NAME, 0);
     return t;
+}
+
+void
+table_locate_methods(table *t, const mprof_log *log)
+{
+    t->log = log;
 }
 
 budget *
@@ -101,8 +108,8 @@ table_note(table *t, const char *format, ...)
     va_end(arguments);
 }
 
-void
-table_column(table *t, column_id column, uint32_t flags)
+static void
+add_column(table *t, column_id column, uint32_t flags)
 {
     if (t->places[column])
         return;
@@ -110,6 +117,16 @@ table_column(table *t, column_id column, uint32_t flags)
     *added = column_catalogue[column];
     added->flags |= flags;
     t->places[column] = (uint8_t)t->result.column_count;
+}
+
+void
+table_column(table *t, column_id column, uint32_t flags)
+{
+    add_column(t, column, flags);
+    if (column == COLUMN_METHOD && t->log) {
+        add_column(t, COLUMN_FILE, 0);
+        add_column(t, COLUMN_LINE, 0);
+    }
 }
 
 void
@@ -140,11 +157,30 @@ table_row(table *t, const char *kind, uint32_t depth, const char *name_format, .
     set_cell(t, COLUMN_NAME, (mprof_cell){.text = name, .known = true});
 }
 
+/* The assemblies are read on the log's budget, which the table's has to follow. */
+static void
+locate_method(table *t, const char *name)
+{
+    size_t before = t->log->budget.used;
+    const mprof_definition *d =
+        mprof_log_method_definition(t->log, strings_find(&t->log->symbols.method_names, name));
+    size_t after = t->log->budget.used;
+    if (t->log->budget.exceeded || !budget_charge(&t->budget, after - MIN(before, after)))
+        t->budget.exceeded = true;
+    if (d && d->file) {
+        set_cell(t, COLUMN_FILE, (mprof_cell){.text = keep(t, d->file), .known = true});
+        set_cell(t, COLUMN_LINE, (mprof_cell){.number = d->line, .known = true});
+    }
+}
+
 void
 table_text(table *t, column_id column, const char *text)
 {
-    if (text && t->places[column])
-        set_cell(t, column, (mprof_cell){.text = keep(t, text), .known = true});
+    if (!text || !t->places[column])
+        return;
+    set_cell(t, column, (mprof_cell){.text = keep(t, text), .known = true});
+    if (column == COLUMN_METHOD && t->log)
+        locate_method(t, text);
 }
 
 static int64_t

@@ -10,6 +10,8 @@ typedef struct table table;
 /* The table starts with COLUMN_NAME. It outlives the log's budget, and so has one of its own for
  * what that has left. */
 table *table_new(const budget *of_log);
+/* Before any column: COLUMN_METHOD then brings along the file and line of this log's method. */
+void table_locate_methods(table *t, const mprof_log *log);
 /* For the analysis's working memory too: a failure on it fails the table. */
 budget *table_budget(table *t);
 /* Takes the table. Returns NULL if the status is a failure, or memory ran out. */

@@ -56,6 +56,11 @@ def in_callgrind(*options):
     return {name: place for name, place in places.items() if place != ("???", 0)}
 
 
+def in_top(*options):
+    table = harness.run("top", "--json", "--all", *options, recording()[0]).json()
+    return {row["method"]: (row["file"], row["line"]) for row in table["rows"] if row["file"]}
+
+
 @unittest.skipUnless(shutil.which("csc"), "only csc writes portable PDBs")
 class SourceLines(unittest.TestCase):
     def check(self, read):
@@ -65,6 +70,9 @@ class SourceLines(unittest.TestCase):
         self.assertRegex("%s:%d" % places[ELSEWHERE], r"template\.txt:70000$")
         self.assertEqual([name for name in places if re.match(r"\(wrapper|\[", name)], [])
         self.assertEqual(read("--no-assemblies"), {})
+
+    def test_top(self):
+        self.check(in_top)
 
     def test_speedscope(self):
         self.check(in_speedscope)
