@@ -3,7 +3,9 @@ core_sources += \
 	lib/analysis/columns.c lib/analysis/columns.h \
 	lib/analysis/diff.c \
 	lib/analysis/gathering.c lib/analysis/gathering.h \
+	lib/analysis/leaks/causes.c lib/analysis/leaks/causes.h \
 	lib/analysis/leaks/chains.c lib/analysis/leaks/chains.h \
+	lib/analysis/leaks/chosen_types.c lib/analysis/leaks/chosen_types.h \
 	lib/analysis/leaks/dominators.c lib/analysis/leaks/dominators.h \
 	lib/analysis/leaks/findings.h \
 	lib/analysis/leaks/growth.c lib/analysis/leaks/growth.h \
@@ -12,6 +14,8 @@ core_sources += \
 	lib/analysis/leaks/origins.c lib/analysis/leaks/origins.h \
 	lib/analysis/leaks/routes.c lib/analysis/leaks/routes.h \
 	lib/analysis/leaks/suspects.c \
+	lib/analysis/leaks/trend.c lib/analysis/leaks/trend.h \
+	lib/analysis/leaks/verdicts.c lib/analysis/leaks/verdicts.h \
 	lib/analysis/method_search.c lib/analysis/method_search.h \
 	lib/analysis/ranking.c lib/analysis/ranking.h \
 	lib/analysis/sites.c lib/analysis/sites.h \

@@ -10,6 +10,7 @@
 typedef struct {
     const ranking *by;   /* or NULL */
     const char *callers; /* or NULL */
+    const char *type;    /* or NULL */
     bool tree;
     bool has_limit;
     size_t limit;

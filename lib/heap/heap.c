@@ -2,7 +2,7 @@
 
 #include "lib/heap/shot.h"
 
-enum { SMALLEST_STRING = 24, MOVES_AHEAD = 8 };
+enum { SMALLEST_STRING = 24, MOVES_AHEAD = 8, FIRST_STRONG_HANDLE_KIND = 2 };
 
 mprof_heap *
 heap_new(mprof_log *log)
@@ -27,6 +27,8 @@ heap_free(mprof_heap *heap)
     survivors_clear(&heap->survivors);
     heap_layout_clear(&heap->layout);
     ranges_clear(b, &heap->root_ranges);
+    vector_clear(b, &heap->handles);
+    intmap_clear(b, &heap->handle_numbers);
     vector_clear(b, &heap->moves);
     vector_clear(b, &heap->roots);
     field_names_clear(&heap->fields, b);
@@ -85,6 +87,20 @@ reported_at(mprof_heap *heap, uint64_t address)
 }
 
 static void
+follow_handle(mprof_heap *heap, const mprof_event *event)
+{
+    if (event->handle.kind < FIRST_STRONG_HANDLE_KIND)
+        return;
+    budget *b = &heap->log->budget;
+    uint32_t number = intmap_number(b, &heap->handle_numbers, event->handle.handle);
+    if (!number || !vector_extend(b, &heap->handles, number))
+        return;
+    bool opens = event->kind == MPROF_EVENT_HANDLE_CREATED && !(event->flags & EVENT_FILTERED);
+    const live_object *object = opens ? objects_find(&heap->objects, event->handle.address) : NULL;
+    heap->handles.items[number - 1] = (strong_handle){object ? object->id : 0, event->path};
+}
+
+static void
 follow_event(mprof_heap *heap, mprof_event *event)
 {
     const mprof_root_range_event *roots = &event->root_range;
@@ -98,6 +114,10 @@ follow_event(mprof_heap *heap, mprof_event *event)
         break;
     case MPROF_EVENT_HANDLE_CREATED:
         event->handle.space = reported_at(heap, event->handle.address).space;
+        follow_handle(heap, event);
+        break;
+    case MPROF_EVENT_HANDLE_DESTROYED:
+        follow_handle(heap, event);
         break;
     case MPROF_EVENT_FINALIZE_OBJECT_START:
     case MPROF_EVENT_FINALIZE_OBJECT_END:

@@ -9,6 +9,12 @@
 /* On an event that a filter leaves out. The heap must still see it. */
 enum { EVENT_FILTERED = 0x8000 };
 
+/* A GC handle that keeps its object alive. */
+typedef struct {
+    uint64_t object; /* its id; 0 if the handle is freed or filtered, or the object unknown */
+    uint32_t path;   /* that made the handle */
+} strong_handle;
+
 struct mprof_heap {
     mprof_log *log;
     heap_layout layout;          /* takes the first pass */
@@ -18,6 +24,8 @@ struct mprof_heap {
     object_table objects;
     uint64_t last_id;
     ranges root_ranges;
+    VECTOR(strong_handle) handles;
+    intmap handle_numbers; /* from Mono's, which it reuses, to a place in handles, from 1 */
     pause_recorder pauses;
 
     /* The pause that is handed out. */

@@ -7,7 +7,7 @@ const preset presets[] = {
     {"memory", "alloc,monitor,exception"},
     {"calls", "calls,monitor,exception"},
     {"cpu", "sample,gc"},
-    {"leaks", "alloc,heapshot"},
+    {"leaks", "alloc,heapshot,gchandle"},
     {"all", "calls,alloc,heapshot,monitor,exception"},
     {NULL, NULL},
 };

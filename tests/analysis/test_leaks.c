@@ -158,11 +158,13 @@ a_growing_list_of_byte_arrays_is_told_from_a_larger_constant_one(G_GNUC_UNUSED v
     guint log = static_list(&h, "App.Log");
     for (int round = 0; round < ROUNDS; round++) {
         add_many(&h, log, "System.Byte[]", 1000, 5);
+        log_wait(h.log, 333333333);
         take_shot(&h);
     }
     g_autoptr(answer) a = leaks_in(&h, NULL);
     assert_outline(a, NULL, "objects retained_bytes type_retained_bytes growth_bytes",
                    "System.Byte[] | 20 | 20000 | 120000 | 15000\n"
+                   "  growing, by 15.0 kB a second\n"
                    "  +5 in each of 3 intervals\n"
                    "  held by static of App.Log -> List<Object> -> Object[]\n");
     assert_note(a, "record with heapshot,alloc");
@@ -187,6 +189,7 @@ a_dictionary_with_its_keys_and_values_is_one_suspect(G_GNUC_UNUSED void **state)
     g_autoptr(answer) a = leaks_in(&h, OPTIONS("limit=0"));
     assert_outline(a, NULL, "retained_bytes growth_objects growth_bytes",
                    "App.Order | 1600 | 10 | 3696\n"
+                   "  too few heap shots to tell if it goes on\n"
                    "  +10 in the only interval\n"
                    "  held by static of App.Cache -> Dictionary -> Entry[]\n"
                    "  with System.String | 10 | 2000\n"
@@ -202,7 +205,7 @@ independent_leaks_go_by_retained_size_and_slight_growth_comes_last(G_GNUC_UNUSED
     guint first = static_list(&h, "App.First");
     guint second = static_list(&h, "App.Second");
     guint large = static_list(&h, "App.Large");
-    add_many(&h, large, "App.Entry", 16, 2000);
+    add_many(&h, large, "App.Entry", 16, 900);
     for (int round = 0; round < 2; round++) {
         add_many(&h, first, "System.String", 104, 10);
         add_many(&h, second, "System.String", 104, 20);
@@ -211,7 +214,7 @@ independent_leaks_go_by_retained_size_and_slight_growth_comes_last(G_GNUC_UNUSED
     }
     g_autoptr(answer) a = leaks_in(&h, NULL);
     assert_outline(a, "suspect", "objects",
-                   "System.String | 40\nSystem.String | 20\nApp.Entry | 2002\n");
+                   "System.String | 40\nSystem.String | 20\nApp.Entry | 902\n");
     assert_string_equal(text_in(a, row_named(a, "held by"), "holder"), "App.Second");
 }
 
@@ -422,12 +425,13 @@ a_small_single_step_is_cleared_only_inside_the_framework(G_GNUC_UNUSED void **st
         add_many(&h, console, "System.Char[]", 104, round == 1);
         add_many(&h, own, "System.String", 104, round == 1);
         add_many(&h, timers, "System.Threading.Timer", 64, 1 + round);
+        log_wait(h.log, 1000000);
         take_shot(&h);
     }
     g_autoptr(answer) a = leaks_in(&h, NULL);
-    assert_outline(a, "suspect", "", "System.Threading.Timer\nSystem.String\n");
-    assert_outline(a, "growth", "",
-                   "+9 over 3 intervals; grew in 3 of them\n+1 in 1 of 3 intervals\n");
+    assert_outline(a, "suspect", "", "System.Threading.Timer\n");
+    assert_outline(a, "levelled", "type", "Levelled off: System.String | System.String\n");
+    assert_outline(a, "growth", "", "+9 over 3 intervals; grew in 3 of them\n");
     assert_note(a, "Left out: 104 B");
 }
 
@@ -521,11 +525,74 @@ the_stacks_of_one_factory_have_their_own_shares_of_survivors(G_GNUC_UNUSED void 
                    "from Host.Drop <- Host.Main: 0 of 4 survive | 0 | 4\n");
 }
 
+static void
+a_full_cache_is_listed_after_a_leak_of_its_own_type_and_is_not_gated(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint cache = static_list(&h, "App.Cache");
+    guint log = static_list(&h, "App.Log");
+    for (int round = 0; round < 6; round++) {
+        add_many(&h, cache, "System.String", 1000, round < 3 ? 50 : 0);
+        add(&h, log, "System.String", 200);
+        log_wait(h.log, 1000000000);
+        take_shot(&h);
+    }
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("fail-over=1kB"));
+    assert_string_equal(a->table->rows[0].kind, "suspect");
+    assert_outline(a, "suspect", "verdict growth_bytes growth_bytes_per_second",
+                   "System.String | growing | 1000 | 200\n");
+    assert_outline(a, "levelled", "verdict growth_bytes levelled_shot",
+                   "Levelled off: System.String | levelled | 100000 | 3\n");
+    assert_false(a->table->over_threshold);
+    assert_note(a, "Not counted: 100 kB");
+    g_autoptr(answer) strict = leaks_in(&h, OPTIONS("fail-over=999"));
+    assert_true(strict->table->over_threshold);
+}
+
+static void
+a_few_bytes_do_not_put_megabytes_on_the_list(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint list = static_list(&h, "App.Host");
+    add(&h, add(&h, list, "App.Entry", 16), "System.Byte[]", 1000);
+    add_many(&h, list, "App.Entry", 1000, 2000);
+    take_shot(&h);
+    add(&h, list, "App.Entry", 16);
+    take_shot(&h);
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("fail-over=0"));
+    assert_outline(a, NULL, "", "");
+    assert_note(a, "Left out: 16 B");
+    assert_true(a->table->over_threshold);
+}
+
+static void
+a_chosen_type_has_every_path_with_its_objects(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    add_many(&h, static_list(&h, "App.Few"), "App.Order", 32, 2);
+    add_many(&h, static_list(&h, "App.Many"), "App.Order", 32, 50);
+    take_shot(&h);
+    take_shot(&h);
+    const char *const globs[] = {"type=Order", "type=App.Ord*"};
+    for (size_t i = 0; i < G_N_ELEMENTS(globs); i++) {
+        g_autoptr(answer) a = leaks_in(&h, OPTIONS(globs[i]));
+        assert_outline(a, "retainer", "objects bytes", "App.Order | 52 | 1664\n");
+        assert_outline(a, "held_by", "objects bytes",
+                       "held by static of App.Many -> List<Object> -> Object[] | 50 | 1600\n"
+                       "held by static of App.Few -> List<Object> -> Object[] | 2 | 64\n");
+    }
+    g_autoptr(answer) none = leaks_in(&h, OPTIONS("type=Ord"));
+    assert_failed(none, MPROF_ERROR_NO_DATA, "no object of a type that matches");
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_growing_list_of_byte_arrays_is_told_from_a_larger_constant_one),
+        cmocka_unit_test(a_full_cache_is_listed_after_a_leak_of_its_own_type_and_is_not_gated),
+        cmocka_unit_test(a_few_bytes_do_not_put_megabytes_on_the_list),
+        cmocka_unit_test(a_chosen_type_has_every_path_with_its_objects),
         cmocka_unit_test(a_dictionary_with_its_keys_and_values_is_one_suspect),
         cmocka_unit_test(independent_leaks_go_by_retained_size_and_slight_growth_comes_last),
         cmocka_unit_test(one_more_owner_does_not_explain_a_flood_below_it),

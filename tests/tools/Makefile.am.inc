@@ -4,6 +4,7 @@ tool_tests = \
 	tests/tools/test_faults.py \
 	tests/tools/test_findings.py \
 	tests/tools/test_info.py \
+	tests/tools/test_leak_verdicts.py \
 	tests/tools/test_memory.py \
 	tests/tools/test_record.py \
 	tests/tools/test_record_files.py \

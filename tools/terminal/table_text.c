@@ -43,8 +43,8 @@ static void
 add_name(grid *g, const mprof_row *row, const char *name, bool has_children)
 {
     /* The other kinds of row are sentences, of which no part can be spared. */
-    static const char *const named_kinds[] = {"method",  "caller",   "type",
-                                              "suspect", "retainer", NULL};
+    static const char *const named_kinds[] = {"method",   "caller",   "type", "suspect",
+                                              "retainer", "levelled", NULL};
     g_autofree char *lead = row->depth > DEEPEST_INDENT
                                 ? g_strdup_printf("%*s[%u] ", 2 * DEEPEST_INDENT, "", row->depth)
                                 : g_strnfill(2 * (size_t)row->depth, ' ');

@@ -92,6 +92,11 @@ function leak() {
   const { top, first } = entry;
   const [name, retained] = [shortName(String(top.type ?? top.name)), Number(top.retained_bytes)];
   const holder = clause(" It is held by a static of ", first("held_by")?.holder, ".");
+  if (top.kind === "levelled") {
+    const since = ` has levelled off since heap shot ${top.levelled_shot}, and retains `;
+    const sentence = ["No type is still growing. ", name, since, strong(formatBytes(retained)), "."];
+    return { topic: "Leaks", sentence: [...sentence, ...holder], link };
+  }
   if (top.kind !== "suspect") {
     const shot = ownShots.length ? "the heap shot" : "the only heap shot, taken at shutdown";
     const retains = [` retains the most in ${shot}: `, strong(formatBytes(retained)), "."];
@@ -106,7 +111,11 @@ function leak() {
     " from the first heap shot to the last, and retains ",
     strong(formatBytes(retained)),
     ".",
+    top.verdict === "growing"
+      ? ` It is still growing, by ${formatBytes(Number(top.growth_bytes_per_second))} a second.`
+      : " There are too few heap shots to tell if that goes on.",
     ...holder,
+    ...clause(" The open GC handles were made in ", first("handle_made_at")?.method, "."),
     ...clause(" Survivors are made in ", site?.survivors ? site.method : undefined, "."),
   ];
   const isSuspect = Number(top.growth_bytes) >= LEAST_ALARMING_GROWTH;

@@ -102,7 +102,10 @@ reach(search *s, uint32_t object, uint32_t from)
         return;
     }
     *link = next_link(s, from, s->shot->objects[object].type);
-    amount_add(&s->chains->links.items[*link].last, s->shot->objects[object].size);
+    chain_link *reached = &s->chains->links.items[*link];
+    if (!reached->last.objects && !reached->bytes_before)
+        s->failed |= !vector_push(s->budget, &s->chains->occupied, *link);
+    amount_add(&reached->last, s->shot->objects[object].size);
 }
 
 static void
@@ -211,6 +214,27 @@ place_unrooted(search *s)
     vector_clear(s->budget, &starts);
 }
 
+/* Visits only the links of this shot and the one before: there can be many shots. */
+static void
+note_changes(search *s)
+{
+    chains *c = s->chains;
+    size_t kept = 0;
+    for (size_t i = 0; i < c->occupied.count; i++) {
+        uint32_t index = c->occupied.items[i];
+        chain_link *link = &c->links.items[index];
+        link_change change = {c->shot_count, index,
+                              (int64_t)(link->last.bytes - link->bytes_before)};
+        if (change.bytes)
+            s->failed |= !vector_push(s->budget, &c->changes, change);
+        link->bytes_before = link->last.bytes;
+        if (link->last.bytes)
+            c->occupied.items[kept++] = index;
+    }
+    c->occupied.count = kept;
+    c->shot_count++;
+}
+
 bool
 chains_place(chains *c, budget *b, const mprof_log *log, const mprof_shot *shot, placement *p)
 {
@@ -219,10 +243,11 @@ chains_place(chains *c, budget *b, const mprof_log *log, const mprof_shot *shot,
     s.queue = budget_alloc(b, shot->object_count, sizeof *s.queue);
     s.failed = !p->links || !s.queue || !vector_extend(b, &c->links, 1);
     if (!s.failed) {
-        for (size_t i = 0; i < c->links.count; i++)
-            c->links.items[i].last = (amount){0};
+        for (size_t i = 0; i < c->occupied.count; i++)
+            c->links.items[c->occupied.items[i]].last = (amount){0};
         place_rooted(&s, log);
         place_unrooted(&s);
+        note_changes(&s);
     }
     budget_free(b, s.queue);
     return !s.failed;
@@ -239,6 +264,8 @@ void
 chains_clear(chains *c, budget *b)
 {
     vector_clear(b, &c->links);
+    vector_clear(b, &c->changes);
+    vector_clear(b, &c->occupied);
     intmap_clear(b, &c->holders);
     intmap_clear(b, &c->steps);
     intmap_clear(b, &c->earliest);

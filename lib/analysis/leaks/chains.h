@@ -45,11 +45,21 @@ typedef struct {
     uint32_t thread;   /* at depth 2: the thread whose roots hold all of these, or 0 */
     bool repeats;      /* paths come back to this link, as in a list or a tree */
     amount first, last;
-    amount fresh; /* the part of the last shot that was not in the first */
+    uint64_t bytes_before; /* in the shot before the one that is being placed */
+    amount fresh;          /* the part of the last shot that was not in the first */
 } chain_link;
+
+/* By how much a link differs from the shot before. Shots count from 0, as they are placed. */
+typedef struct {
+    uint32_t shot, link;
+    int64_t bytes;
+} link_change;
 
 typedef struct {
     VECTOR(chain_link) links;
+    VECTOR(link_change) changes;
+    VECTOR(uint32_t) occupied; /* the links that have objects in the latest shot */
+    uint32_t shot_count;
     intmap holders, steps, earliest;
     bool approximate; /* there were too many, so some objects are on a chain like their own */
 } chains;

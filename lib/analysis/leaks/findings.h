@@ -5,6 +5,7 @@
 #include "lib/analysis/leaks/chains.h"
 #include "lib/analysis/leaks/dominators.h"
 #include "lib/analysis/leaks/growth.h"
+#include "lib/analysis/leaks/trend.h"
 
 typedef struct {
     amount first, last;
@@ -25,6 +26,7 @@ typedef struct {
     uint64_t bytes_gained; /* with the types that grow with it */
     bool has_untraced;     /* an object in the last shot matches no logged allocation */
     bool of_program;       /* a type of the program is among those, or holds them */
+    trend trend;           /* with two shots or more */
 } suspect;
 
 /* A link's place in the findings. Suspects are numbered from 1, and 0 is none. */
@@ -39,6 +41,17 @@ typedef struct {
     uint64_t objects;
 } survivors;
 
+typedef struct {
+    uint32_t number;
+    int64_t time;
+    uint64_t allocations; /* so far, or 0 if they are not logged */
+} shot_mark;
+
+/* An open GC handle, by the link of its object and the stack that made it. */
+typedef struct {
+    uint32_t link, path;
+} handle_origin;
+
 struct growth {
     const mprof_log *log;
     budget *budget;
@@ -52,10 +65,12 @@ struct growth {
     bool concluded;
     type_history *types;      /* by type id */
     VECTOR(uint32_t) present; /* the types of the latest shot */
+    VECTOR(shot_mark) marks;  /* of the shots that have objects */
     chains chains;
     link_verdict *verdicts;   /* by link */
     VECTOR(suspect) suspects; /* item 0 is not used */
     VECTOR(survivors) survivors;
+    VECTOR(handle_origin) handles;
     VECTOR(mprof_typed_cost) allocations; /* up to the last shot */
 };
 

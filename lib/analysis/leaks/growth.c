@@ -1,4 +1,5 @@
-#include "lib/analysis/leaks/findings.h"
+#include "lib/analysis/leaks/verdicts.h"
+#include "lib/heap/heap.h"
 #include "lib/profile/profile.h"
 
 #include <glib.h>
@@ -15,6 +16,8 @@ release(void *state)
     budget_free(b, g->verdicts);
     chains_clear(&g->chains, b);
     vector_clear(b, &g->present);
+    vector_clear(b, &g->marks);
+    vector_clear(b, &g->handles);
     vector_clear(b, &g->suspects);
     vector_clear(b, &g->survivors);
     vector_clear(b, &g->allocations);
@@ -160,14 +163,34 @@ count_survivors(growth *g, mprof_heap *heap, const mprof_shot *shot, const place
     return ok;
 }
 
+static bool
+trace_handles(growth *g, mprof_heap *heap, const mprof_shot *shot, const placement *p)
+{
+    intmap links = {0}; /* by object id */
+    bool ok = true;
+    mprof_object object;
+    for (const mprof_shot_root *r = shot->roots; ok && r < shot->roots + shot->root_count; r++)
+        if (r->kind == MPROF_ROOT_GC_HANDLE && look_up(heap, &shot->objects[r->object], &object))
+            ok = intmap_put(g->budget, &links, object.id, p->links[r->object]);
+    for (size_t i = 0; ok && i < heap->handles.count; i++) {
+        const strong_handle *handle = &heap->handles.items[i];
+        uint32_t link = handle->object ? intmap_get(&links, handle->object) : 0;
+        if (link)
+            ok = vector_push(g->budget, &g->handles, (handle_origin){link, handle->path});
+    }
+    intmap_clear(g->budget, &links);
+    return ok;
+}
+
 static void
 conclude(growth *g, mprof_heap *heap, const mprof_shot *shot, const placement *p)
 {
     g->last_number = shot->number;
     g->unrooted = p->unrooted;
     count_fresh(g, heap, shot, p);
-    g->concluded =
-        find_suspects(g) && measure_retention(g, shot, p) && count_survivors(g, heap, shot, p);
+    g->concluded = find_suspects(g) && (g->shot_count == 1 || judge_suspects(g)) &&
+                   measure_retention(g, shot, p) && count_survivors(g, heap, shot, p) &&
+                   trace_handles(g, heap, shot, p);
 }
 
 /* What is allocated after the last shot cannot survive in it. */
@@ -189,8 +212,13 @@ add_shot(growth *g, mprof_heap *heap, const mprof_shot *shot, bool is_last)
         g->empty_shots++;
         return;
     }
+    const mprof_summary *summary = mprof_log_summary(g->log);
+    shot_mark mark = {shot->number, summary->heapshots[shot->number - 1].time,
+                      summary->allocations ? heap->last_id : 0};
+    if (g->concluded || !vector_push(g->budget, &g->marks, mark))
+        return;
     bool is_first = ++g->shot_count == 1;
-    if (g->concluded || !count_types(g, shot) || !(is_first || is_last))
+    if (!count_types(g, shot))
         return;
     placement p;
     if (chains_place(&g->chains, g->budget, g->log, shot, &p)) {

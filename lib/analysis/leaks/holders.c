@@ -92,9 +92,9 @@ collect_companions(holders *h, budget *b)
 }
 
 bool
-holders_collect(holders *h, const growth *g, table *t)
+holders_collect(holders *h, const growth *g, const causes *c, table *t)
 {
-    *h = (holders){.growth = g, .table = t};
+    *h = (holders){.growth = g, .table = t, .causes = c};
     return collect_paths(h, table_budget(t)) && collect_companions(h, table_budget(t));
 }
 
@@ -116,6 +116,8 @@ describe_holder(GString *text, const mprof_log *log, const chain_link *holder, u
 {
     if (holder->kind == ROOT_NOT_LOGGED)
         g_string_append(text, "a root that is not logged");
+    else if (holder->kind == MPROF_ROOT_EPHEMERON)
+        g_string_append(text, "a ConditionalWeakTable, for as long as the key lives");
     else if (holder->kind == MPROF_ROOT_UNKNOWN)
         g_string_append(text, "a root of unknown kind");
     else
@@ -146,7 +148,7 @@ describe_steps(GString *text, const mprof_log *log, const chain_link *steps, siz
 }
 
 static void
-add_path(const holders *h, uint32_t link)
+add_path(const holders *h, uint32_t link, const char *kind, uint32_t depth, const char *lead)
 {
     const mprof_log *log = h->growth->log;
     const chain_link *links = h->growth->chains.links.items;
@@ -160,13 +162,34 @@ add_path(const holders *h, uint32_t link)
     describe_holder(text, log, holder, steps[0].thread);
     /* The last step is the suspect, whose name is on the row above. */
     describe_steps(text, log, steps, count - !steps[count - 1].repeats);
-    table_row(h->table, "held_by", 1, "held by %s", text->str);
+    table_row(h->table, kind, depth, "%sheld by %s", lead, text->str);
     table_text(h->table, COLUMN_ROOT_KIND, root_kind_name(holder->kind));
     table_text(h->table, COLUMN_HOLDER, known_type_name(log, holder->type));
     g_string_truncate(text, 0);
     for (size_t i = 0; i < count; i++)
         g_string_append_printf(text, "%s%s", i ? "\n" : "", type_label(log, steps[i].type));
     table_text(h->table, COLUMN_PATH, text->str);
+}
+
+void
+holders_add_path(const holders *h, uint32_t link)
+{
+    add_path(h, link, "held_by", 1, "");
+}
+
+void
+holders_add_causes(const holders *h, uint32_t link, size_t most)
+{
+    const chain_link *links = h->growth->chains.links.items;
+    causes_add_handle_sites(h->causes, links[link].top, most);
+    uint32_t keys = causes_link_of_keys(h->causes, links[link].top);
+    if (!keys)
+        return;
+    g_autoptr(GString) lead = g_string_new("likely keys: ");
+    append_short_type(lead, type_label(h->growth->log, links[keys].type));
+    g_string_append(lead, ", ");
+    add_path(h, keys, "keys_held_by", 2, lead->str);
+    table_text(h->table, COLUMN_TYPE, known_type_name(h->growth->log, links[keys].type));
 }
 
 /* Returns how many of the list's entries are the suspect's, up to the most that are wanted. */
@@ -208,8 +231,10 @@ holders_add_paths(const holders *h, uint32_t suspect_number, size_t most)
         for (size_t earlier = 0; earlier < i && wanted; earlier++)
             wanted =
                 !on_one_chain(h->growth->chains.links.items, paths[earlier].item, paths[i].item);
-        if (wanted)
-            add_path(h, paths[i].item);
+        if (!wanted)
+            continue;
+        holders_add_path(h, paths[i].item);
+        holders_add_causes(h, paths[i].item, most);
     }
 }
 

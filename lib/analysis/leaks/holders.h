@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_LEAKS_HOLDERS_H
 #define ANALYSIS_LEAKS_HOLDERS_H
 
-#include "lib/analysis/leaks/findings.h"
+#include "lib/analysis/leaks/causes.h"
 #include "lib/analysis/table.h"
 
 typedef struct {
@@ -17,12 +17,16 @@ typedef VECTOR(holding) holding_list;
 typedef struct {
     const growth *growth;
     table *table;
+    const causes *causes;
     holding_list paths, companions;
 } holders;
 
 /* False if there is no memory. Clear it either way. */
-bool holders_collect(holders *h, const growth *g, table *t);
+bool holders_collect(holders *h, const growth *g, const causes *c, table *t);
 void holders_clear(holders *h);
+/* One "held_by" row, and then the rows that go under it. */
+void holders_add_path(const holders *h, uint32_t link);
+void holders_add_causes(const holders *h, uint32_t link, size_t most);
 void holders_add_paths(const holders *h, uint32_t suspect_number, size_t most);
 void holders_add_companions(const holders *h, uint32_t suspect_number, size_t most);
 

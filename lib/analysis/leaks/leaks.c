@@ -1,7 +1,9 @@
 /* Ranks the suspects, and words the findings. */
 #include "lib/analysis/analyses.h"
-#include "lib/analysis/leaks/holders.h"
+#include "lib/analysis/leaks/chosen_types.h"
 #include "lib/analysis/leaks/origins.h"
+#include "lib/analysis/leaks/verdicts.h"
+#include "lib/support/options.h"
 #include "lib/support/presets.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
@@ -11,6 +13,8 @@ enum { SUSPECTS_ON_SCREEN = 4, RETAINERS_ON_SCREEN = 6 };
 enum { MINOR_DIVISOR = 20 };
 /* More than any part of the class library was seen to take for setting itself up. */
 enum { SET_UP_BYTES = 32000 };
+/* Growth of less than that, and than this part of what the suspect retains, is slight. */
+enum { SLIGHT_DIVISOR = 1000 };
 
 /* How many rows of each kind go under a suspect. */
 typedef struct {
@@ -27,9 +31,13 @@ static const detail every_detail = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
 typedef struct {
     table *table;
     const growth *growth;
-    uint64_t bytes_gained; /* by all suspects */
-    uint64_t set_up_bytes; /* gained by those that are cleared as the framework's set-up */
+    uint64_t bytes_gained;   /* by all suspects that have not levelled off */
+    uint64_t levelled_bytes; /* gained by those that have */
+    uint64_t slight_bytes;   /* gained by those that are left out as slight */
+    size_t levelled_count;   /* they end the order */
+    uint64_t set_up_bytes;   /* gained by those that are cleared as the framework's set-up */
     VECTOR(uint32_t) order;
+    causes causes;
     holders holders;
     origins origins;
 } report;
@@ -50,12 +58,27 @@ is_set_up(const growth *g, const suspect *s)
     return g->shot_count > 1 && !s->of_program && !goes_on && s->bytes_gained < SET_UP_BYTES;
 }
 
+static bool
+is_slight(const growth *g, const suspect *s)
+{
+    return g->shot_count > 1 &&
+           s->bytes_gained < MIN(s->retained.bytes / SLIGHT_DIVISOR, SET_UP_BYTES);
+}
+
+static bool
+has_levelled(const suspect *s)
+{
+    return s->trend.kind == TREND_LEVELLED;
+}
+
 static int
 compare_suspects(const void *left, const void *right, void *user)
 {
     const report *r = user;
     const suspect *one = &r->growth->suspects.items[*(const uint32_t *)left];
     const suspect *other = &r->growth->suspects.items[*(const uint32_t *)right];
+    if (has_levelled(one) != has_levelled(other))
+        return has_levelled(one) - has_levelled(other);
     if (is_minor(r, one) != is_minor(r, other))
         return is_minor(r, one) - is_minor(r, other);
     if (one->retained.bytes != other->retained.bytes)
@@ -73,7 +96,12 @@ rank_suspects(report *r)
             r->set_up_bytes += s->bytes_gained;
             continue;
         }
-        r->bytes_gained += s->bytes_gained;
+        *(has_levelled(s) ? &r->levelled_bytes : &r->bytes_gained) += s->bytes_gained;
+        if (is_slight(r->growth, s)) {
+            r->slight_bytes += s->bytes_gained;
+            continue;
+        }
+        r->levelled_count += has_levelled(s);
         if (!vector_push(table_budget(r->table), &r->order, i))
             return false;
     }
@@ -118,7 +146,10 @@ add_suspect(const report *r, uint32_t number, bool in_full)
     const growth *g = r->growth;
     const suspect *s = &g->suspects.items[number];
     bool grows = g->shot_count > 1;
-    table_row(r->table, grows ? "suspect" : "retainer", 0, "%s", type_label(g->log, s->type));
+    if (has_levelled(s))
+        table_row(r->table, "levelled", 0, "Levelled off: %s", type_label(g->log, s->type));
+    else
+        table_row(r->table, grows ? "suspect" : "retainer", 0, "%s", type_label(g->log, s->type));
     table_text(r->table, COLUMN_TYPE, known_type_name(g->log, s->type));
     table_number(r->table, COLUMN_OBJECTS, s->alive.objects);
     table_number(r->table, COLUMN_BYTES, s->alive.bytes);
@@ -127,14 +158,24 @@ add_suspect(const report *r, uint32_t number, bool in_full)
     table_number(r->table, COLUMN_GROWTH_OBJECTS, s->objects_gained);
     table_number(r->table, COLUMN_GROWTH_BYTES, s->bytes_gained);
     if (grows)
+        add_verdict(r->table, g, s);
+    if (grows && (in_full || !has_levelled(s)))
         add_growth(r, s);
 
-    const detail *d = grows && !is_minor(r, s) ? &usual_detail : &brief_detail;
+    const detail *d = grows && !is_minor(r, s) && !has_levelled(s) ? &usual_detail : &brief_detail;
     if (in_full)
         d = &every_detail;
     holders_add_paths(&r->holders, number, d->paths);
     origins_add_rows(&r->origins, number, d->sites, d->stacks);
     holders_add_companions(&r->holders, number, d->companions);
+}
+
+static void
+add_detail_columns(table *t)
+{
+    table_columns(t, (column_id[]){COLUMN_TYPE, COLUMN_TYPE_RETAINED_BYTES, COLUMN_ROOT_KIND,
+                                   COLUMN_HOLDER, COLUMN_PATH, COLUMN_METHOD, COLUMN_HANDLES,
+                                   COLUMN_NONE});
 }
 
 static void
@@ -150,13 +191,13 @@ add_heading(table *t, const growth *g)
                     format_bytes(g->last.bytes).text);
         table_columns(t, (column_id[]){COLUMN_GROWTH_BYTES, COLUMN_GROWTH_OBJECTS, COLUMN_INTERVALS,
                                        COLUMN_GROWING_INTERVALS, COLUMN_GROWTH_PER_INTERVAL,
-                                       COLUMN_NONE});
+                                       COLUMN_VERDICT, COLUMN_GROWTH_BYTES_PER_SECOND,
+                                       COLUMN_LEVELLED_SHOT, COLUMN_LEVELLED_NS, COLUMN_NONE});
     }
     table_column(t, COLUMN_BYTES, MPROF_COLUMN_DETAIL);
-    table_columns(t,
-                  (column_id[]){COLUMN_TYPE, COLUMN_TYPE_RETAINED_BYTES, COLUMN_ROOT_KIND,
-                                COLUMN_HOLDER, COLUMN_PATH, COLUMN_METHOD, COLUMN_STACK,
-                                COLUMN_ALLOCATED, COLUMN_SURVIVORS, COLUMN_SURVIVAL, COLUMN_NONE});
+    add_detail_columns(t);
+    table_columns(t, (column_id[]){COLUMN_STACK, COLUMN_ALLOCATED, COLUMN_SURVIVORS,
+                                   COLUMN_SURVIVAL, COLUMN_NONE});
 }
 
 static const mprof_heapshot_totals *
@@ -224,6 +265,29 @@ lacks_survivors(const report *r)
 }
 
 static void
+note_roots(const report *r)
+{
+    const growth *g = r->growth;
+    if (g->unrooted.objects == g->last.objects)
+        table_note(r->table, "The heap shot has no roots, so holders are unknown. Record with "
+                             "heapshot or gcroot among the options.");
+    else if (g->unrooted.objects)
+        table_note(r->table, "No logged root reaches %s of the %s objects (%s).",
+                   format_count(g->unrooted.objects).text, format_count(g->last.objects).text,
+                   format_bytes(g->unrooted.bytes).text);
+}
+
+static void
+note_paths(const report *r)
+{
+    if (r->growth->chains.approximate)
+        table_note(r->table, "The heap has too many different paths to keep apart, so a path may "
+                             "be that of another object of the same type, under the same root.");
+    if (mprof_log_summary(r->growth->log)->data_version < 15)
+        table_note(r->table, "Mono names the class of a static only from about 5.12 on.");
+}
+
+static void
 add_notes(const report *r)
 {
     const growth *g = r->growth;
@@ -233,24 +297,20 @@ add_notes(const report *r)
         table_note(r->table, "It takes two heap shots to see what grows: " MORE_SHOTS ".");
     else if (!r->order.count)
         table_note(r->table, "No suspect grows from the first heap shot to the last.");
+    else if (r->order.count == r->levelled_count)
+        table_note(r->table, "No suspect is still growing.");
+    if (r->slight_bytes)
+        table_note(r->table,
+                   "Left out: %s added to types that retain over a thousand times as much.",
+                   format_bytes(r->slight_bytes).text);
     if (r->set_up_bytes)
         table_note(r->table, "Left out: %s that the framework added in small, single steps.",
                    format_bytes(r->set_up_bytes).text);
     note_release(r);
-    if (g->unrooted.objects == g->last.objects)
-        table_note(r->table, "The heap shot has no roots, so holders are unknown. Record with "
-                             "heapshot or gcroot among the options.");
-    else if (g->unrooted.objects)
-        table_note(r->table, "No logged root reaches %s of the %s objects (%s).",
-                   format_count(g->unrooted.objects).text, format_count(g->last.objects).text,
-                   format_bytes(g->unrooted.bytes).text);
+    note_roots(r);
     if (!r->order.count)
         return;
-    if (g->chains.approximate)
-        table_note(r->table, "The heap has too many different paths to keep apart, so a path may "
-                             "be that of another object of the same type, under the same root.");
-    if (summary->data_version < 15)
-        table_note(r->table, "Mono names the class of a static only from about 5.12 on.");
+    note_paths(r);
     if (!summary->allocations)
         table_note(r->table, "To see where the objects were made, record with heapshot,alloc.");
     else if (lacks_survivors(r))
@@ -277,6 +337,9 @@ check_threshold(const report *r, const request *asked, mprof_error *error)
         table_pass_threshold(r->table);
     table_note(r->table, "%s the threshold of %s: all suspects together grew by %s.",
                over ? "Over" : "Within", asked->fail_over, format_bytes(r->bytes_gained).text);
+    if (r->levelled_bytes)
+        table_note(r->table, "Not counted: %s of growth that has levelled off.",
+                   format_bytes(r->levelled_bytes).text);
     return MPROF_OK;
 }
 
@@ -330,24 +393,46 @@ check_shots(const mprof_profile *profile, const request *asked, mprof_error *err
 }
 
 static mprof_status
+list_suspects(report *r, const request *asked, mprof_error *error)
+{
+    if (!rank_suspects(r))
+        return MPROF_OK;
+    size_t limit =
+        request_limit(asked, r->growth->shot_count == 1 ? RETAINERS_ON_SCREEN : SUSPECTS_ON_SCREEN);
+    add_heading(r->table, r->growth);
+    size_t shown = table_limit(r->table, r->order.count, limit);
+    for (size_t i = 0; i < shown; i++)
+        add_suspect(r, r->order.items[i], limit == 0);
+    add_notes(r);
+    return asked->fail_over ? check_threshold(r, asked, error) : MPROF_OK;
+}
+
+static mprof_status
+list_chosen_types(const report *r, const request *asked, mprof_error *error)
+{
+    table_columns(r->table,
+                  (column_id[]){COLUMN_OBJECTS, COLUMN_BYTES, COLUMN_RETAINED_BYTES, COLUMN_NONE});
+    add_detail_columns(r->table);
+    note_shutdown(r);
+    note_roots(r);
+    note_paths(r);
+    return add_chosen_types(&r->holders, asked->type, request_limit(asked, RETAINERS_ON_SCREEN),
+                            error);
+}
+
+static mprof_status
 answer(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
 {
     mprof_status status = check_shots(profile, asked, error);
     if (status != MPROF_OK)
         return status;
     report r = {.table = t, .growth = profile_growth(profile)};
-    bool ok = holders_collect(&r.holders, r.growth, t);
-    if (origins_collect(&r.origins, profile, r.growth, t) && ok && rank_suspects(&r)) {
-        size_t limit = request_limit(asked, r.growth->shot_count == 1 ? RETAINERS_ON_SCREEN
-                                                                      : SUSPECTS_ON_SCREEN);
-        add_heading(t, r.growth);
-        size_t shown = table_limit(t, r.order.count, limit);
-        for (size_t i = 0; i < shown; i++)
-            add_suspect(&r, r.order.items[i], limit == 0);
-        add_notes(&r);
-        if (asked->fail_over)
-            status = check_threshold(&r, asked, error);
-    }
+    bool ok = holders_collect(&r.holders, r.growth, &r.causes, t);
+    if (origins_collect(&r.origins, profile, r.growth, t) && ok &&
+        causes_collect(&r.causes, r.growth, t))
+        status =
+            asked->type ? list_chosen_types(&r, asked, error) : list_suspects(&r, asked, error);
+    causes_clear(&r.causes);
     holders_clear(&r.holders);
     origins_clear(&r.origins);
     vector_clear(table_budget(t), &r.order);
@@ -358,10 +443,14 @@ static mprof_status
 configure(request *asked, const char *const *options, mprof_error *error)
 {
     asked->needs = MPROF_NEED_LEAKS | MPROF_NEED_TYPED_COSTS;
+    asked->type = options_get(options, "type");
+    if (asked->type && asked->fail_over)
+        return mprof_fail(error, MPROF_ERROR_OPTION,
+                          "--fail-over judges all suspects, so it does not go with --type");
     if (asked->fail_over && !parse_bytes(asked->fail_over, &asked->threshold))
         return refuse_option(options, "fail-over", "a size such as 10MB", error);
     return MPROF_OK;
 }
 
 const analysis leaks_analysis = {
-    "leaks", {"fail-over", "limit"}, configure, &growth_gatherer, .answer = answer};
+    "leaks", {"fail-over", "limit", "type"}, configure, &growth_gatherer, .answer = answer};
