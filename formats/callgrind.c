@@ -17,8 +17,8 @@ typedef struct {
     const char *name, *title;
 } event_type;
 
-static const event_type time_event = {MPROF_METRIC_TIME, "Time", "Time (ns)"},
-                        sample_event = {MPROF_METRIC_SAMPLES, "Samples", "Samples"},
+static const event_type time_event = {MPROF_METRIC_RUNNING_TIME, "Time", "Running time (ns)"},
+                        sample_event = {MPROF_METRIC_RUNNING_SAMPLES, "Samples", "Running samples"},
                         byte_event = {MPROF_METRIC_ALLOC_BYTES, "Bytes", "Allocated bytes"},
                         object_event = {MPROF_METRIC_ALLOC_OBJECTS, "Objects", "Allocated objects"};
 

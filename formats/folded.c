@@ -78,7 +78,7 @@ finish(mprof_job *job)
     if (status != MPROF_OK)
         return status;
     /* The format has no place to say what its numbers are. */
-    if (!f->weight.asked_for && f->weight.metric != MPROF_METRIC_TIME)
+    if (!f->weight.asked_for && f->weight.metric != MPROF_METRIC_RUNNING_TIME)
         mprof_job_warn(job, "the log has no calls, so the folded stacks are weighted by %s",
                        mprof_metric_name(f->weight.metric));
     return write_stacks(job, f);

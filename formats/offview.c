@@ -60,7 +60,7 @@ open_tree(mprof_job *job, call_tree *tree)
 {
     tree->job = job;
     tree->sampled = !mprof_log_summary(job->log)->calls;
-    mprof_metric time = tree->sampled ? MPROF_METRIC_SAMPLES : MPROF_METRIC_TIME;
+    mprof_metric time = tree->sampled ? MPROF_METRIC_RUNNING_SAMPLES : MPROF_METRIC_RUNNING_TIME;
     tree->time = mprof_profile_costs(job->profile, time);
     tree->calls =
         tree->sampled ? tree->time : mprof_profile_costs(job->profile, MPROF_METRIC_CALLS);

@@ -40,6 +40,7 @@ include tests/heap/Makefile.am.inc
 include tests/metadata/Makefile.am.inc
 include tests/clrprof/Makefile.am.inc
 include tests/fuzz/Makefile.am.inc
+include tests/accuracy/Makefile.am.inc
 include tests/bench/Makefile.am.inc
 include tests/analysis/Makefile.am.inc
 include tests/formats/Makefile.am.inc

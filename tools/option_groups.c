@@ -23,6 +23,7 @@ const mprof_option filter_options[] = {
     {"include", "GLOB", "Keep only frames whose method or assembly matches. May repeat."},
     {"exclude", "GLOB", "Hide such frames. Their cost goes to the caller. May repeat."},
     {"max-depth", "N", "Hide frames deeper than N."},
+    {"raw-time", NULL, "Keep the log's own times, with the profiler's cost in them."},
     {NULL, NULL, NULL},
 };
 

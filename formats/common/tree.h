@@ -9,8 +9,9 @@
 #define METRIC_OPTION                                                                              \
     {                                                                                              \
         "metric", "NAME",                                                                          \
-            "Weigh by time, calls, samples, alloc-bytes, alloc-objects, live-bytes, "              \
-            "live-objects, lock-time, wait-time or exceptions (default: the best in the log)"      \
+            "Weigh by running-time, wait-time, gc-time, compile-time, time (their sum), calls, "   \
+            "running-samples, wait-samples, gc-samples, samples, alloc-bytes, alloc-objects, "     \
+            "live-bytes, live-objects, lock-time or exceptions (default: as top ranks)"            \
     }
 
 typedef struct {

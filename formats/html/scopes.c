@@ -33,7 +33,7 @@ write_metrics(report *r)
     metric_list metrics = {0};
     json_open(&r->json, "metrics", '[');
     for (unsigned metric = 0; metric < METRIC_COUNT; metric++) {
-        if (mprof_profile_costs(r->profile, metric)) {
+        if (mprof_profile_costs(r->profile, metric) && !describe_metric(metric)->is_of_profiler) {
             json_text(&r->json, NULL, mprof_metric_name(metric));
             metrics.items[metrics.count++] = metric;
         }
@@ -68,10 +68,10 @@ place_of(const grouping *g, size_t group)
 static uint64_t *
 costs_of(const grouping *g, mprof_metric metric, bool total)
 {
-    figure f = {metric, PART_ALL, total};
+    figure f = {metric, total ? COST_TOTAL : COST_OWN};
     uint64_t *costs = g->methods ? figure_by_method(g->tree, f) : figure_by_node(g->tree, f);
     if (costs && total)
-        costs[0] = figure_sum_run(g->tree->profile, g->tree->run, f);
+        costs[0] = metric_sum_run(g->tree->profile, g->tree->run, metric);
     return costs;
 }
 

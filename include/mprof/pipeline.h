@@ -17,6 +17,7 @@ typedef struct mprof_pipeline mprof_pipeline;
  *   include=GLOB        Keep only frames whose method or assembly matches. May repeat.
  *   exclude=GLOB        Hide such frames. A hidden frame's cost goes to its caller.
  *   max-depth=N         Hide frames deeper than N.
+ *   raw-time=yes        Keep the log's own times in the profile: estimate nothing.
  *
  * A call that is open at "from" gets an enter of that time, just before its thread's next
  * event. A filter that matches nothing fails the run with MPROF_ERROR_NO_DATA. */

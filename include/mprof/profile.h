@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 typedef enum mprof_metric {
-    MPROF_METRIC_TIME, /* ns in calls */
+    MPROF_METRIC_TIME, /* ns in calls: running, waiting, collecting and compiling */
     MPROF_METRIC_CALLS,
     MPROF_METRIC_SAMPLES, /* of the program's own threads */
     MPROF_METRIC_ALLOC_BYTES,
@@ -18,7 +18,17 @@ typedef enum mprof_metric {
     MPROF_METRIC_LIVE_OBJECTS, /* the same */
     MPROF_METRIC_LOCK_TIME,    /* ns from a contention to its end */
     MPROF_METRIC_EXCEPTIONS,
-    MPROF_METRIC_WAIT_TIME /* the part of the time that went to locks, sleeps, joins and waits */
+    /* The parts of the time. With a pipeline's "raw-time", there are only the first two. */
+    MPROF_METRIC_WAIT_TIME,    /* in a native call that blocks, or waiting for a lock */
+    MPROF_METRIC_RUNNING_TIME, /* what the other three leave */
+    MPROF_METRIC_GC_TIME,      /* stopped by the collector */
+    MPROF_METRIC_COMPILE_TIME, /* an estimate; it includes loading classes */
+    /* The parts of the samples. The rest have no managed frame, or fell in a heap shot. */
+    MPROF_METRIC_RUNNING_SAMPLES,
+    MPROF_METRIC_WAIT_SAMPLES,
+    MPROF_METRIC_GC_SAMPLES,
+    MPROF_METRIC_PROFILER_TIME, /* an estimate of what profiling added; no part of the time */
+    MPROF_METRIC_TIME_ERROR     /* by how much that, and so the running time, may be off */
 } mprof_metric;
 
 /* A metric's name, such as "alloc-bytes". NULL past the last metric. */

@@ -20,5 +20,6 @@ core_sources += \
 	lib/analysis/ranking.c lib/analysis/ranking.h \
 	lib/analysis/sites.c lib/analysis/sites.h \
 	lib/analysis/table.c lib/analysis/table.h \
+	lib/analysis/top/time_notes.c lib/analysis/top/time_notes.h \
 	lib/analysis/top/top.c \
 	lib/analysis/top/types.c lib/analysis/top/types.h

@@ -187,7 +187,7 @@ add_section(comparison *c, section s, size_t limit)
     c->entries.count = 0;
     for (int side = BEFORE; side <= AFTER; side++) {
         gather(c, s, side);
-        total.values[side] = figure_sum(c->trees[side].profile, ranking_figure(s.by));
+        total.values[side] = metric_sum(c->trees[side].profile, ranking_figure(s.by).metric);
     }
     match_names(c);
     total.over = grew_too_much(c->request, &total);
@@ -222,8 +222,8 @@ check_evidence(const request *asked, const mprof_profile *before, const mprof_pr
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "fail-over cannot compare a whole run with part of one: only the first "
                           "log shows a clean shutdown (did the second run crash?)");
-    figure measured = ranking_figure(asked->by);
-    entry total = {.values = {figure_sum(before, measured), figure_sum(after, measured)}};
+    mprof_metric measured = ranking_figure(asked->by).metric;
+    entry total = {.values = {metric_sum(before, measured), metric_sum(after, measured)}};
     if (exceeds_threshold(asked, &total))
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "fail-over cannot tell a rise from %s to %s samples from chance; record "

@@ -5,24 +5,47 @@
 #include <mprof/emitter.h>
 #include <string.h>
 
+#define DETAIL MPROF_COLUMN_DETAIL
+#define CALLS                                                                                      \
+    {                                                                                              \
+        COLUMN_CALLS, {MPROF_METRIC_CALLS, COST_OWN}, 0                                            \
+    }
+#define TOTAL_TIME                                                                                 \
+    {                                                                                              \
+        COLUMN_TOTAL_NS, {MPROF_METRIC_TIME, COST_TOTAL}, 0                                        \
+    }
+
 static const source calls = {
     .metric = MPROF_METRIC_TIME,
     .advice = "calls",
-    .figure_count = 4,
-    .figures = {{COLUMN_CALLS, {MPROF_METRIC_CALLS, PART_ALL, false}},
-                {COLUMN_TOTAL_NS, {MPROF_METRIC_TIME, PART_ALL, true}},
-                {COLUMN_SELF_NS, {MPROF_METRIC_TIME, PART_RUNNING, false}},
-                {COLUMN_WAIT_NS, {MPROF_METRIC_TIME, PART_WAITING, true}}},
+    .figure_count = 6,
+    .figures = {CALLS,
+                TOTAL_TIME,
+                {COLUMN_SELF_NS, {MPROF_METRIC_RUNNING_TIME, COST_OWN}, 0},
+                {COLUMN_WAIT_NS, {MPROF_METRIC_WAIT_TIME, COST_TOTAL}, 0},
+                {COLUMN_GC_NS, {MPROF_METRIC_GC_TIME, COST_TOTAL}, DETAIL},
+                {COLUMN_COMPILE_NS, {MPROF_METRIC_COMPILE_TIME, COST_TOTAL}, DETAIL}},
 };
 
 static const source samples = {
     .metric = MPROF_METRIC_SAMPLES,
     .advice = "sample",
-    .figure_count = 3,
-    .figures = {{COLUMN_SELF_SAMPLES, {MPROF_METRIC_SAMPLES, PART_RUNNING, false}},
-                {COLUMN_TOTAL_SAMPLES, {MPROF_METRIC_SAMPLES, PART_RUNNING, true}},
-                {COLUMN_WAIT_SAMPLES, {MPROF_METRIC_SAMPLES, PART_WAITING, true}}},
+    .figure_count = 4,
+    .figures = {{COLUMN_SELF_SAMPLES, {MPROF_METRIC_RUNNING_SAMPLES, COST_OWN}, 0},
+                {COLUMN_TOTAL_SAMPLES, {MPROF_METRIC_RUNNING_SAMPLES, COST_TOTAL}, 0},
+                {COLUMN_WAIT_SAMPLES, {MPROF_METRIC_WAIT_SAMPLES, COST_TOTAL}, 0},
+                {COLUMN_GC_SAMPLES, {MPROF_METRIC_GC_SAMPLES, COST_TOTAL}, DETAIL}},
 };
+
+/* What holds the program's methods up. */
+#define PART_OF_TIME(column, part)                                                                 \
+    &(const source){MPROF_METRIC_TIME, "calls", .figure_count = 3,                                 \
+                    .figures = {CALLS, TOTAL_TIME, {column, {part, COST_AT_SITE}, 0}}},            \
+        2
+#define PART_OF_SAMPLES(column, part)                                                              \
+    &(const source){MPROF_METRIC_SAMPLES, "sample", .figure_count = 1,                             \
+                    .figures = {{column, {part, COST_AT_SITE}, 0}}},                               \
+        0
 
 static const source allocations = {
     .metric = MPROF_METRIC_ALLOC_BYTES,
@@ -30,8 +53,8 @@ static const source allocations = {
     .by_type = true,
     .needs = MPROF_NEED_TYPED_COSTS,
     .figure_count = 2,
-    .figures = {{COLUMN_BYTES, {MPROF_METRIC_ALLOC_BYTES, PART_ALL, true}},
-                {COLUMN_OBJECTS, {MPROF_METRIC_ALLOC_OBJECTS, PART_ALL, true}}},
+    .figures = {{COLUMN_BYTES, {MPROF_METRIC_ALLOC_BYTES, COST_TOTAL}, 0},
+                {COLUMN_OBJECTS, {MPROF_METRIC_ALLOC_OBJECTS, COST_TOTAL}, 0}},
 };
 
 static const source exceptions = {
@@ -40,7 +63,7 @@ static const source exceptions = {
     .by_type = true,
     .needs = MPROF_NEED_TYPED_COSTS | MPROF_NEED_OBJECT_TYPES,
     .figure_count = 1,
-    .figures = {{COLUMN_THROWS, {MPROF_METRIC_EXCEPTIONS, PART_ALL, true}}},
+    .figures = {{COLUMN_THROWS, {MPROF_METRIC_EXCEPTIONS, COST_TOTAL}, 0}},
 };
 
 static const source locks = {
@@ -49,7 +72,7 @@ static const source locks = {
     .by_type = true,
     .needs = MPROF_NEED_TYPED_COSTS | MPROF_NEED_OBJECT_TYPES,
     .figure_count = 1,
-    .figures = {{COLUMN_WAIT_NS, {MPROF_METRIC_LOCK_TIME, PART_ALL, true}}},
+    .figures = {{COLUMN_WAIT_NS, {MPROF_METRIC_LOCK_TIME, COST_TOTAL}, 0}},
 };
 
 /* The best default first. */
@@ -61,6 +84,11 @@ static const ranking rankings[] = {
     {"alloc", "allocated bytes", &allocations, 0},
     {"exceptions", "throws", &exceptions, 0},
     {"locks", "time waited for locks", &locks, 0},
+    {"wait", "waiting time", PART_OF_TIME(COLUMN_WAIT_NS, MPROF_METRIC_WAIT_TIME)},
+    {"gc", "collecting time", PART_OF_TIME(COLUMN_GC_NS, MPROF_METRIC_GC_TIME)},
+    {"compile", "compiling time", PART_OF_TIME(COLUMN_COMPILE_NS, MPROF_METRIC_COMPILE_TIME)},
+    {"wait", "waiting samples", PART_OF_SAMPLES(COLUMN_WAIT_SAMPLES, MPROF_METRIC_WAIT_SAMPLES)},
+    {"gc", "collecting samples", PART_OF_SAMPLES(COLUMN_GC_SAMPLES, MPROF_METRIC_GC_SAMPLES)},
 };
 
 const ranking *
@@ -70,6 +98,15 @@ ranking_find(const char *key)
         if (g_ascii_strcasecmp(key, rankings[i].key) == 0)
             return &rankings[i];
     return NULL;
+}
+
+const ranking *
+ranking_for(const ranking *by, const mprof_profile *profile)
+{
+    for (const ranking *other = by; other < rankings + G_N_ELEMENTS(rankings); other++)
+        if (strcmp(other->key, by->key) == 0 && source_is_held(other->source, profile))
+            return other;
+    return by;
 }
 
 uint32_t

@@ -6,11 +6,12 @@
 #include "lib/view/call_tree.h"
 #include "lib/view/metrics.h"
 
-enum { MAX_FIGURES = 4 };
+enum { MAX_FIGURES = 6 };
 
 typedef struct {
     column_id column;
     figure figure;
+    uint32_t flags; /* for the column */
 } figure_column;
 
 /* The events behind one or more rankings. */
@@ -34,6 +35,8 @@ typedef struct {
 const ranking *ranking_find(const char *key);
 /* To show its types; NULL is the default ranking. */
 uint32_t ranking_needs(const ranking *by);
+/* The ranking itself, or its counterpart for a log that has samples and no calls. */
+const ranking *ranking_for(const ranking *by, const mprof_profile *profile);
 figure ranking_figure(const ranking *by);
 /* The best that both profiles hold, which may be the same one. NULL after a failure. */
 const ranking *ranking_default(const mprof_profile *one, const mprof_profile *other,

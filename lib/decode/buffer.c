@@ -149,6 +149,8 @@ decode_event(decoder *d)
     d->has_entered |= kind == MPROF_EVENT_ENTER;
 
     int64_t time = as_recorded(d->event_time);
+    if (d->walk)
+        d->walk->before = c->end;
     note_time(c, kind, time);
     if (d->walk && kind_is_call(kind) && tree_walk_call(d->walk, kind, time, operand))
         return true;
@@ -217,6 +219,8 @@ decode_chunk(chunk *c, const layout *format, decode_mode mode, tree_walk *walk, 
     c->fault = d.cursor.fault;
     if (!c->fault)
         note_reading(&d, d.time);
+    if (walk)
+        walk->before = c->end;
     if (c->fault)
         end_with_gap(&d);
     else if (walk)

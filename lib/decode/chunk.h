@@ -18,8 +18,12 @@ enum {
     TREE_EXCEPTION_LEAVE,
     TREE_BEGIN,    /* a subtree begins, whose root is the thread's innermost open call */
     TREE_POSITION, /* the thread is in this node now */
+    TREE_STEP,     /* a call may follow a long step; the operand is an enter's method, or 0 */
     TREE_END       /* the subtree ends, with the calls down to this node still open */
 };
+
+/* In ns. A step of time this long has three bytes, and leaves the tuned loops. */
+enum { LONG_STEP = 1 << 14 };
 
 /* An event's place in the order. Times keep 56 bits, which is 417 days either way. */
 typedef struct {

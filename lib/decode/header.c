@@ -88,6 +88,7 @@ header_read(window *w, bool force, mprof_summary *summary, layout *result)
     if (!have(w, size))
         return false;
     summary->start_unix_ms = load_u64(window_front(w) + 8);
+    result->timer_overhead = load_u32(window_front(w) + 16 + clock_size);
     summary->process_id = load_u32(window_front(w) + 24 + clock_size);
     window_skip(w, size);
     return !has_strings ||

@@ -37,6 +37,7 @@ typedef struct {
                                catch */
     bool profiler_threads_have_id_zero;
     uint32_t string_size_excess; /* a string's logged size can be this much too large */
+    uint32_t timer_overhead;     /* from the header: the ns that reading the clock took */
 } layout;
 
 layout layout_for(unsigned data_version, unsigned pointer_size);

@@ -59,6 +59,8 @@ next_head(const decoder *d, place *p, variant v, logged_object *object)
     uint64_t end = (uint64_t)__builtin_ctzll(later_stops & (later_stops - 1)) + 1, size;
     if (G_UNLIKELY(end > 10) && (end > 16 || second > 8 || third - second > 8 || end - third > 8))
         return false;
+    if (G_UNLIKELY(second > 2) && v.kind == MPROF_EVENT_ALLOCATION)
+        return false; /* a LONG_STEP, which a coalesced run would hide */
     p->time += leb_of_word(load_u64(at), second, false, v.with_pext);
     uint64_t early = leb_of_word(load_u64(at + second), third - second, true, v.with_pext);
     uint64_t late = leb_of_word(load_u64(at + third), end - third, true, v.with_pext);

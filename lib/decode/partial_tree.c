@@ -49,7 +49,7 @@ tree_walk_child(tree_walk *w, uint32_t parent, uint64_t address, int64_t time)
 }
 
 static void
-add_record(tree_walk *w, unsigned kind, int64_t time, uint32_t node)
+add_record(tree_walk *w, unsigned kind, int64_t time, uint64_t operand)
 {
     chunk *c = w->chunk;
     if (!c->tree) {
@@ -59,22 +59,34 @@ add_record(tree_walk *w, unsigned kind, int64_t time, uint32_t node)
     }
     w->tree->start = MIN(w->tree->start, time);
     w->tree->end = MAX(w->tree->end, time);
-    (void)vector_push(c->budget, &c->records, record_make(kind, (uint64_t)time, node));
+    (void)vector_push(c->budget, &c->records, record_make(kind, (uint64_t)time, operand));
+}
+
+static void
+give_position(tree_walk *w)
+{
+    if (w->has_moved)
+        add_record(w, TREE_POSITION, w->before, w->node);
+    w->has_moved = false;
 }
 
 void
 tree_walk_end(tree_walk *w)
 {
+    give_position(w);
     if (w->node)
         add_record(w, TREE_END, MAX(w->now, w->chunk->end), w->node);
     w->node = 0;
-    w->has_moved = false;
 }
 
 bool
 tree_walk_call(tree_walk *w, unsigned kind, int64_t time, uint64_t address)
 {
     uint32_t called = w->node;
+    if (time - LONG_STEP >= w->before) {
+        give_position(w);
+        add_record(w, TREE_STEP, time, kind == MPROF_EVENT_ENTER ? address : 0);
+    }
     if (kind == MPROF_EVENT_ENTER) {
         if (!w->node && (w->node = add_node(w->tree, (tree_node){0})))
             add_record(w, TREE_BEGIN, time, w->node);
@@ -105,7 +117,6 @@ tree_walk_event(tree_walk *w, unsigned kind)
     if (kind == MPROF_EVENT_MONITOR || kind == MPROF_EVENT_GAP ||
         kind == MPROF_EVENT_THREAD_START || kind == MPROF_EVENT_THREAD_END)
         tree_walk_end(w);
-    else if (w->has_moved)
-        add_record(w, TREE_POSITION, w->chunk->end, w->node);
-    w->has_moved = false;
+    else
+        give_position(w);
 }

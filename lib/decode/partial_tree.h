@@ -45,6 +45,7 @@ typedef struct {
     uint32_t *buckets;
     chunk *chunk;      /* its latest */
     int64_t now;       /* at the end of its earlier chunks */
+    int64_t before;    /* the time of the event before the one at hand */
     uint32_t node;     /* 0 between subtrees */
     bool has_moved;    /* since the last record that gave its node */
     bool keeps_enters; /* as records */

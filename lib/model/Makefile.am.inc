@@ -3,12 +3,13 @@ core_sources += \
 	lib/model/assembly_files.c lib/model/assembly_files.h \
 	lib/model/bindings.c lib/model/bindings.h \
 	lib/model/blocking_calls.c lib/model/blocking_calls.h \
-	lib/model/call_tally.h \
+	lib/model/call_tally.c lib/model/call_tally.h \
 	lib/model/code_map.c lib/model/code_map.h \
 	lib/model/counters.c lib/model/counters.h \
 	lib/model/event_paths.c \
 	lib/model/frames.h \
 	lib/model/graft.c \
+	lib/model/interruptions.c \
 	lib/model/log.c lib/model/log.h \
 	lib/model/method_names.c lib/model/method_names.h \
 	lib/model/object_events.c \

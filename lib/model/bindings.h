@@ -50,6 +50,16 @@ bindings_meaning(const bindings *table, const bound_address *bound, int64_t time
     return bindings_search_history(&table->histories.items[bound->history - 1], time)->id;
 }
 
+/* The definition that a use at that time takes, or NULL. */
+static inline const binding *
+bindings_latest(const bindings *table, uint64_t address, int64_t time)
+{
+    const bound_address *bound = bindings_of(table, address);
+    if (!bound || !bound->history)
+        return bound ? &bound->first : NULL;
+    return bindings_search_history(&table->histories.items[bound->history - 1], time);
+}
+
 /* 0 if the address has no definition. */
 static inline uint32_t
 bindings_find(const bindings *table, uint64_t address, int64_t time)

@@ -2,24 +2,76 @@
 #ifndef MODEL_CALL_TALLY_H
 #define MODEL_CALL_TALLY_H
 
+#include "lib/model/log.h"
 #include "lib/support/vector.h"
 
 #include <glib.h>
 #include <stdint.h>
 
 typedef struct {
+    uint64_t collecting, walking; /* the second is the profiler's, for a heap shot */
+} paused_time;
+
+/* A step is the time from one of a thread's events to its next. */
+typedef struct {
     uint64_t time; /* with the callees' */
     uint64_t calls;
+    uint64_t other_probes; /* events that end a step here, and are no call of a visible method */
+    uint64_t long_steps, long_time; /* the time is without the three below */
     uint64_t lock_wait; /* where precompiled code logged no call of the method that blocks */
+    uint64_t compiling;
+    paused_time paused;
     bool was_left_open;
 } call_cost;
 
-/* Start with the first three. */
+typedef struct {
+    int64_t start, walk, end;
+    paused_time before; /* of all earlier pauses */
+} world_pause;
+
+/* Steps of a thread without a call, a load or a pause of its own between them. */
+typedef struct {
+    int64_t start, end;
+    uint64_t long_time;
+    uint64_t entered; /* the address of the method whose enter ends them */
+    uint32_t path;
+    bool follows_load;
+} stretch;
+
+/* Start with the first four. */
 typedef struct {
     budget *budget;
-    int64_t from, to; /* calls are cut to this window */
+    int64_t from, to;  /* calls are cut to this window */
+    bool is_raw;       /* the log's own times are wanted */
+    bool knows_pauses; /* from an earlier pass */
     VECTOR(call_cost) by_path;
+    VECTOR(world_pause) pauses; /* in order */
+    /* Those that may have compiled their method. Its name and size can come later. */
+    VECTOR(stretch) before_first_enters;
 } call_tally;
+
+/* Forgets the costs, for a pass that counts them again. */
+void tally_rewind(call_tally *t);
+void tally_clear(call_tally *t);
+/* Once the log is complete. It can add paths. */
+void tally_finish(call_tally *t, mprof_log *log, bool all_frames);
+/* For tally_finish(): adds the time of compiling methods. */
+void tally_compiled_methods(call_tally *t, const symbols *names);
+
+/* The last that began by that time, or NULL. */
+static inline const world_pause *
+tally_latest_pause(const call_tally *t, int64_t time)
+{
+    size_t low = 0, high = t->pauses.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (t->pauses.items[middle].start <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &t->pauses.items[low - 1] : NULL;
+}
 
 /* NULL if there is no memory. */
 static inline call_cost *

@@ -76,15 +76,30 @@ with_frame(stacks *s, uint32_t path, uint32_t method)
     return method ? paths_child(&s->log->paths, path, method) : path;
 }
 
+static void
+place_sample(stacks *s, mprof_event *sample)
+{
+    const uint32_t *markers = s->log->symbols.markers;
+    uint32_t innermost = innermost_of_sample(s, sample);
+    if (innermost && innermost == markers[MARKER_WAITING])
+        sample->flags |= EVENT_SAMPLE_WAITS;
+    else if (innermost && innermost == markers[MARKER_NATIVE] &&
+             sample->path == root_of(s, sample->thread))
+        sample->flags |= EVENT_SAMPLE_IS_BARE;
+    sample->path = with_frame(s, sample->path, innermost);
+}
+
 void
 stacks_place_event(stacks *s, shadow_stack *stack, const mprof_event *event, mprof_event **out)
 {
     mprof_event *placed = (*out)++;
     *placed = *event;
     placed->path = stacks_path_of(s, stack, event);
+    if (s->tally)
+        stacks_time_event(s, stack, event);
     switch (event->kind) {
     case MPROF_EVENT_SAMPLE:
-        placed->path = with_frame(s, placed->path, innermost_of_sample(s, event));
+        place_sample(s, placed);
         break;
     case MPROF_EVENT_MONITOR:
         follow_monitor(s, stack, placed, out);

@@ -33,6 +33,18 @@ path_of(const shadow_stack *stack)
     return stack->path_in_tree ? stack->path_in_tree : top_of(stack)->path;
 }
 
+static inline bool
+stack_is_in_call(const shadow_stack *stack)
+{
+    return stack->frames.count > 1 || stack->is_in_tree_call;
+}
+
+static inline void
+stacks_begin_stretch(shadow_stack *stack, int64_t time)
+{
+    stack->stretch = (stretch){.start = time};
+}
+
 static inline void
 write_span(mprof_event *event, unsigned kind, uint32_t thread, int64_t now, const frame *f)
 {

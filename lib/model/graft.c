@@ -58,6 +58,7 @@ end_subtree(stacks *s, shadow_stack *stack, const partial_tree *tree, uint64_t n
 {
     size_t depth = tree->grafted[node].depth;
     stack->path_in_tree = 0;
+    stack->is_in_tree_call = false;
     if (!stacks_make_room(s, stack, depth))
         return;
     stack->frames.count = depth;
@@ -87,7 +88,12 @@ static void
 take_record(stacks *s, shadow_stack *stack, chunk *c, const record *r, mprof_event **out)
 {
     partial_tree *tree = c->tree;
-    stack->now = MAX(stack->now, record_time(r));
+    if (record_kind(r) == TREE_STEP) {
+        stacks_step_to(s, stack, record_time(r), r->operand);
+        return;
+    }
+    if (record_kind(r) != TREE_END) /* which can have the time of the next event */
+        stack->now = MAX(stack->now, record_time(r));
     if (record_kind(r) == TREE_BEGIN) {
         tree->grafted[r->operand] = (struct grafted_node){.path = top_of(stack)->path,
                                                           .depth = (uint32_t)stack->frames.count};
@@ -95,6 +101,8 @@ take_record(stacks *s, shadow_stack *stack, chunk *c, const record *r, mprof_eve
         name_nodes(s, stack, c);
     } else if (record_kind(r) == TREE_POSITION) {
         stack->path_in_tree = tree->grafted[r->operand].path;
+        stack->is_in_tree_call = tree->grafted[r->operand].depth > 1;
+        stacks_begin_stretch(stack, stack->now);
     } else if (record_kind(r) == TREE_END) {
         end_subtree(s, stack, tree, r->operand);
     } else if (record_kind(r) == TREE_ENTER) {

@@ -47,6 +47,20 @@ write_heap_object(pass *p, const logged_object *object, mprof_event *event)
         p->log->layout->heap_object_has_generation ? object->generation : -1};
 }
 
+/* A coalesced run has its last member's time, but no long step. */
+static void
+time_allocations(stacks *s, shadow_stack *stack, const record *at, const record *end,
+                 const logged_object *object)
+{
+    for (; at < end; at++, object++) {
+        if (object->members)
+            stack->now = MAX(stack->now, record_time(at));
+        else
+            stacks_step_to(s, stack, record_time(at), 0);
+        stacks_count_probes(s, stack, MAX(object->members, 1));
+    }
+}
+
 const record *
 take_objects(pass *p, step *s, const record *at, const record *end)
 {
@@ -73,6 +87,8 @@ take_objects(pass *p, step *s, const record *at, const record *end)
         if (G_UNLIKELY(object->members))
             event_mark_coalesced(event, object->members);
     }
+    if (p->setup.tally && kind == MPROF_EVENT_ALLOCATION && stack_is_in_call(s->stack))
+        time_allocations(&p->stacks, s->stack, at - (event - first), at, object - (event - first));
     if (s->stack)
         s->stack->now = MAX(s->stack->now, record_time(at - 1));
     if (p->summarizer)

@@ -79,7 +79,7 @@ take_event(pass *p, step *s, mprof_event *event)
     bool ends_thread = ends_own_thread(s, event);
     if (kind_keeps_order(event->kind)) {
         if (s->stack)
-            s->stack->now = MAX(s->stack->now, event->time);
+            stacks_step_to(&p->stacks, s->stack, event->time, 0);
         if (p->summarizer)
             threads_note_time(&p->log->threads, event->thread, event->time);
     }

@@ -29,6 +29,7 @@ stacks_clear(stacks *s)
     for (size_t i = 0; i < s->by_thread.count; i++)
         release(s, &s->by_thread.items[i]);
     vector_clear(&s->log->budget, &s->by_thread);
+    intmap_clear(&s->log->budget, &s->entered_unnamed);
 }
 
 shadow_stack *
@@ -40,7 +41,7 @@ stacks_of(stacks *s, uint32_t thread)
     shadow_stack *stack = &s->by_thread.items[thread];
     if (!stack->thread) {
         stack->thread = thread;
-        stack->now = INT64_MIN;
+        stack->now = stack->stretch.start = INT64_MIN;
     }
     if (!stack->frames.count &&
         !vector_push(b, &stack->frames, (frame){.path = root_of(s, thread)}))
@@ -73,8 +74,10 @@ write_return(const shadow_stack *stack, const frame *closed, unsigned flags, uin
 void
 tally_calls(call_tally *t, const frame *f, uint32_t base, uint64_t time, uint64_t calls)
 {
-    call_cost *cost = f->flags & MPROF_METHOD_HIDDEN ? NULL : tally_at(t, f->path);
-    if (cost) {
+    call_cost *cost = tally_at(t, f->path);
+    if (cost && (f->flags & MPROF_METHOD_HIDDEN)) {
+        cost->other_probes += 2 * calls;
+    } else if (cost) {
         cost->time += time;
         cost->calls += calls;
     }
@@ -183,8 +186,10 @@ stacks_follow_calls(stacks *s, shadow_stack *stack, const record *at, const reco
                     mprof_event **out, const mprof_event *limit)
 {
     while (at < end && *out < limit && kind_is_call(record_kind(at))) {
-        stack->now = MAX(stack->now, record_time(at));
-        if (record_kind(at) == MPROF_EVENT_ENTER)
+        bool enters = record_kind(at) == MPROF_EVENT_ENTER;
+        stacks_step_to(s, stack, record_time(at), enters ? at->operand : 0);
+        stacks_begin_stretch(stack, stack->now);
+        if (enters)
             *out = enter(s, stack, at++->operand, *out);
         else
             at += leave(s, stack, at, out);

@@ -6,8 +6,12 @@
 #include "lib/decode/partial_tree.h"
 #include "lib/model/call_tally.h"
 #include "lib/model/log.h"
+#include "lib/model/pauses.h"
 
 enum { MOST_EVENTS_OF_A_STEP = 3 }; /* a wait, a leave and a busy spell */
+
+/* Flags of a sample, since filters can change the path that shows the same. */
+enum { EVENT_SAMPLE_WAITS = 0x2000, EVENT_SAMPLE_IS_BARE = 0x1000 /* it has no managed frame */ };
 
 typedef struct {
     uint64_t address; /* of the method, as the log has it */
@@ -23,6 +27,11 @@ typedef struct {
     uint32_t thread;
     int64_t now;           /* never goes back, so that no duration is negative */
     uint32_t path_in_tree; /* the innermost call's, while that is in a partial tree; or 0 */
+    bool is_in_tree_call;
+
+    stretch stretch;     /* the one that is going on, without its end, method and path */
+    pause_tracker pause; /* one that this thread makes */
+    int64_t world_stop, walk_start;
 
     /* How often each address is in the first frames. It is built only for a deep stack with
      * unmatched leaves, each of which would otherwise search all of it. */
@@ -41,6 +50,7 @@ typedef struct {
     call_tally *tally; /* or NULL */
     uint32_t flags_that_apply;
     VECTOR(shadow_stack) by_thread;
+    intmap entered_unnamed; /* by thread and address, after a long step */
 } stacks;
 
 void stacks_init(stacks *s, mprof_log *log, bool all_frames, call_tally *tally);
@@ -69,5 +79,20 @@ uint32_t stacks_path_of(stacks *s, const shadow_stack *stack, const mprof_event 
 /* Gives any other event its path, and writes it. */
 void stacks_place_event(stacks *s, shadow_stack *stack, const mprof_event *event,
                         mprof_event **out);
+
+/* For stacks_step_to(). */
+void stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t entered);
+/* These two need a tally. They take events that are no calls, once the stack has their time. */
+void stacks_time_event(stacks *s, shadow_stack *stack, const mprof_event *event);
+void stacks_count_probes(stacks *s, const shadow_stack *stack, uint64_t count);
+
+/* Moves a stack to its thread's next event. If that is an enter, give its method's address. */
+static inline void
+stacks_step_to(stacks *s, shadow_stack *stack, int64_t time, uint64_t entered)
+{
+    if (G_UNLIKELY(time - LONG_STEP >= stack->now) && s->tally)
+        stacks_take_long_step(s, stack, time, entered);
+    stack->now = MAX(stack->now, time);
+}
 
 #endif

@@ -154,7 +154,7 @@ start_profile(mprof_pipeline *p)
 {
     g_clear_pointer(&p->profile, profile_free);
     if (p->needs & MPROF_NEED_PROFILE) {
-        p->profile = profile_new(&p->reader->log, p->needs);
+        p->profile = profile_new(&p->reader->log, p->needs, &p->tally);
         gathering_begin(p->profile, p->needs);
     }
 }
@@ -291,7 +291,7 @@ run_last_pass(mprof_pipeline *p, plan planned)
     if (!reader_is_sound(r))
         return;
     if (planned.recounts_calls) {
-        p->tally.by_path.count = 0;
+        tally_rewind(&p->tally);
         planned.last.tally = &p->tally;
     }
     mprof_event *events;
@@ -312,7 +312,8 @@ run_passes(mprof_pipeline *p)
     mprof_reader *r = p->reader;
     demands asked = demands_of(p);
     plan planned = plan_passes(&asked, &r->log);
-    p->tally = (call_tally){&r->log.budget, p->selection.from, p->selection.to, {0}};
+    p->tally = (call_tally){&r->log.budget, p->selection.from, p->selection.to,
+                            .is_raw = p->selection.has_raw_times};
     r->passes_planned = 1U + (planned.has_last || planned.notes_heap_layout);
     run_first_pass(p, planned);
     check_log_fills_jobs(p);
@@ -339,7 +340,9 @@ static void
 finish_jobs(mprof_pipeline *p)
 {
     if (p->profile && reader_is_sound(p->reader))
-        profile_finish(p->profile, &p->tally, filter_shown_paths(&p->filter), p->selection.threads);
+        tally_finish(&p->tally, &p->reader->log, p->reader->all_frames);
+    if (p->profile && reader_is_sound(p->reader))
+        profile_finish(p->profile, filter_shown_paths(&p->filter), p->selection.threads);
     output_job *j;
     for (size_t i = 0; (j = running_job(p, i)); i++) {
         j->public.profile = p->profile;
@@ -382,7 +385,7 @@ mprof_pipeline_run(mprof_pipeline *pipeline, mprof_reader *reader, mprof_error *
     finish_jobs(pipeline);
     connect_jobs(pipeline, NULL, NULL);
     filter_clear(&pipeline->filter);
-    vector_clear(&reader->log.budget, &pipeline->tally.by_path);
+    tally_clear(&pipeline->tally);
     g_clear_pointer(&pipeline->heap, heap_free);
     if (!reader_is_sound(reader))
         g_clear_pointer(&pipeline->profile, profile_free);

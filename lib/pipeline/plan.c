@@ -57,7 +57,7 @@ plan_passes(const demands *asked, const mprof_log *log)
     p.first.mode.calls = p.first.keeps_stacks ? CALLS_ADDED_UP : CALLS_FIRST_USES;
     if (p.tries_survivors)
         p.first.mode.objects = OBJECTS_COALESCED_IF_OLD;
-    else if (p.listeners_wait || !p.first.keeps_stacks)
+    else if ((p.listeners_wait && !(has_profile && asked->has_window)) || !p.first.keeps_stacks)
         p.first.mode.objects = OBJECTS_COALESCED;
 
     p.last = (pass_setup){.mode.calls = CALLS_ADDED_UP, .keeps_stacks = true};

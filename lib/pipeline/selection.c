@@ -18,8 +18,8 @@ parse_bound(const char *const *options, const char *key, int64_t *bound, mprof_e
 bool
 selection_parse(selection *s, const char *const *options, mprof_error *failure)
 {
-    static const char *const keys[] = {"thread",  "from",      "to", "include",
-                                       "exclude", "max-depth", NULL};
+    static const char *const keys[] = {"thread",  "from",      "to",       "include",
+                                       "exclude", "max-depth", "raw-time", NULL};
     *s = (selection){.from = INT64_MIN, .to = INT64_MAX};
     const char *unknown = options_unknown(options, keys),
                *depth = options_get(options, "max-depth");
@@ -29,6 +29,8 @@ selection_parse(selection *s, const char *const *options, mprof_error *failure)
     if (depth && (!parse_count(depth, &max_depth) || !max_depth))
         return fail(failure, MPROF_ERROR_OPTION, "--max-depth takes a number from 1, not \"%s\"",
                     depth);
+    if (!options_switch(options, "raw-time", &s->has_raw_times))
+        return fail(failure, MPROF_ERROR_OPTION, "--raw-time takes yes or no");
     if (!parse_bound(options, "from", &s->from, failure) ||
         !parse_bound(options, "to", &s->to, failure))
         return false;

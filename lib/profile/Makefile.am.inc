@@ -1,4 +1,6 @@
 core_sources += \
+	lib/profile/probe_cost.c lib/profile/probe_cost.h \
 	lib/profile/profile.c lib/profile/profile.h \
 	lib/profile/profile_finish.c \
-	lib/profile/profile_state.h
+	lib/profile/profile_state.h \
+	lib/profile/time_parts.c

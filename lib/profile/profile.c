@@ -3,10 +3,11 @@
 #include <mprof/emitter.h>
 
 mprof_profile *
-profile_new(mprof_log *log, uint32_t needs)
+profile_new(mprof_log *log, uint32_t needs, call_tally *calls)
 {
     profile_state *p = g_new(profile_state, 1);
-    *p = (profile_state){.public.log = log, .log = log, .budget = &log->budget, .needs = needs};
+    *p = (profile_state){
+        .public.log = log, .log = log, .budget = &log->budget, .needs = needs, .calls = calls};
     return &p->public;
 }
 
@@ -37,6 +38,12 @@ profile_free(mprof_profile *profile)
     if (p->attachment)
         p->release_attachment(p->attachment);
     g_free(p);
+}
+
+bool
+profile_has_raw_times(const mprof_profile *profile)
+{
+    return ((const profile_state *)profile)->calls->is_raw;
 }
 
 budget *
@@ -157,6 +164,15 @@ follow_exception(profile_state *p, const mprof_event *event)
 }
 
 static void
+add_sample(profile_state *p, const mprof_event *sample)
+{
+    mprof_metric part = profile_sample_part(p, sample);
+    add_cost(p, MPROF_METRIC_SAMPLES, sample->path, 1);
+    if (part != MPROF_METRIC_SAMPLES)
+        add_cost(p, part, sample->path, 1);
+}
+
+static void
 add_event(profile_state *p, const mprof_event *event)
 {
     switch (event->kind) {
@@ -165,7 +181,7 @@ add_event(profile_state *p, const mprof_event *event)
                    event->allocation.size);
         break;
     case MPROF_EVENT_SAMPLE:
-        add_cost(p, MPROF_METRIC_SAMPLES, event->path, 1);
+        add_sample(p, event);
         break;
     case MPROF_EVENT_MONITOR:
         if (event->monitor.waited >= 0) {

@@ -10,7 +10,7 @@
 #include <mprof/reader.h>
 
 /* The needs are MPROF_NEED_ flags. A lack of memory shows in the log's budget. */
-mprof_profile *profile_new(mprof_log *log, uint32_t needs);
+mprof_profile *profile_new(mprof_log *log, uint32_t needs, call_tally *calls);
 void profile_free(mprof_profile *profile);
 
 /* Takes events with stacks, in any order that keeps each thread's own. Calls count for nothing
@@ -20,10 +20,11 @@ void profile_add_events(mprof_profile *profile, const mprof_event *events, size_
 void profile_add_live(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot);
 /* The log is complete by now. Each path's costs go to the path that is shown in its place, and only
  * the reported threads keep theirs. Both arrays are by id, and NULL changes nothing. */
-void profile_finish(mprof_profile *profile, call_tally *calls, const uint32_t *shown_paths,
+void profile_finish(mprof_profile *profile, const uint32_t *shown_paths,
                     const bool *reported_threads);
 
 /* What the analyses may use beyond the public struct. */
+bool profile_has_raw_times(const mprof_profile *profile);
 budget *profile_budget(const mprof_profile *profile);
 /* During a run, in no order. */
 const mprof_typed_cost *profile_typed_so_far(const mprof_profile *profile, size_t *count);

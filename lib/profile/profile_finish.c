@@ -20,34 +20,6 @@ make_columns(profile_state *p, mprof_metric metric)
            vector_extend(p->budget, &p->total[metric], path_count(p));
 }
 
-/* A path's time was measured with its callees', and so its own is what they leave. */
-static void
-take_calls(profile_state *p, call_tally *calls)
-{
-    static const mprof_metric metrics[] = {MPROF_METRIC_TIME, MPROF_METRIC_CALLS,
-                                           MPROF_METRIC_WAIT_TIME};
-    bool has_room = p->log->summary.calls && tally_at(calls, (uint32_t)path_count(p) - 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
-        has_room = has_room && vector_extend(p->budget, &p->self[metrics[i]], path_count(p));
-    uint64_t *self = p->self[MPROF_METRIC_TIME].items; /* the callees', until a path's turn */
-    for (size_t path = path_count(p); has_room && --path;) {
-        const call_cost *cost = &calls->by_path.items[path];
-        const mprof_path *node = &nodes_of(p)[path];
-        uint64_t time = MAX(cost->time, self[path]);
-        self[path] = time - self[path];
-        uint32_t flags = p->log->symbols.methods.items[node->method].flags;
-        if (node->depth)
-            self[node->parent] += time;
-        if (flags & MPROF_METHOD_MARKER) /* no call of its caller's held it */
-            calls->by_path.items[node->parent].time += time;
-        bool waits = flags & MPROF_METHOD_WAITS;
-        p->self[MPROF_METRIC_WAIT_TIME].items[path] = waits ? time : cost->lock_wait;
-        p->self[MPROF_METRIC_CALLS].items[path] = cost->calls;
-        p->path_flags.items[path] = cost->was_left_open ? MPROF_PATH_STILL_OPEN : 0;
-    }
-    vector_clear(p->budget, &calls->by_path);
-}
-
 /* What a hidden frame cost goes to its caller, but it is no call of that. */
 static void
 move_to_shown_paths(profile_state *p, const uint32_t *shown)
@@ -92,16 +64,14 @@ keep_threads(profile_state *p, const bool *reported_threads)
 }
 
 static void
-correct_own_costs(profile_state *p)
+drop_profiler_samples(profile_state *p)
 {
-    cost_column *samples = &p->self[MPROF_METRIC_SAMPLES],
-                *waits = &p->self[MPROF_METRIC_WAIT_TIME];
-    const cost_column *time = &p->self[MPROF_METRIC_TIME];
-    for (size_t path = 0; path < samples->count; path++)
-        if (mprof_log_thread(p->log, nodes_of(p)[path].thread)->of_profiler)
-            samples->items[path] = 0;
-    for (size_t path = 0; path < waits->count; path++)
-        waits->items[path] = MIN(waits->items[path], path < time->count ? time->items[path] : 0);
+    static const mprof_metric metrics[] = {MPROF_METRIC_SAMPLES, MPROF_METRIC_RUNNING_SAMPLES,
+                                           MPROF_METRIC_WAIT_SAMPLES, MPROF_METRIC_GC_SAMPLES};
+    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
+        for (size_t path = 0; path < p->self[metrics[i]].count; path++)
+            if (mprof_log_thread(p->log, nodes_of(p)[path].thread)->of_profiler)
+                p->self[metrics[i]].items[path] = 0;
 }
 
 static void
@@ -264,20 +234,19 @@ order_typed_costs(profile_state *p)
 }
 
 void
-profile_finish(mprof_profile *profile, call_tally *calls, const uint32_t *shown_paths,
-               const bool *reported_threads)
+profile_finish(mprof_profile *profile, const uint32_t *shown_paths, const bool *reported_threads)
 {
     profile_state *p = (profile_state *)profile;
     profile_stop_adding(p);
 
     uint8_t *listed = budget_alloc(p->budget, path_count(p) + 1, 1);
     if (listed && vector_extend(p->budget, &p->path_flags, path_count(p))) {
-        take_calls(p, calls);
+        profile_take_calls(p);
         if (shown_paths)
             move_to_shown_paths(p, shown_paths);
         if (reported_threads)
             keep_threads(p, reported_threads);
-        correct_own_costs(p);
+        drop_profiler_samples(p);
         for (unsigned metric = 0; metric < METRIC_COUNT; metric++)
             add_up(p, metric, listed);
         order_paths(p, listed, reported_threads);

@@ -23,6 +23,7 @@ typedef struct {
     mprof_log *log;
     budget *budget;
     uint32_t needs;
+    call_tally *calls;
     void *attachment;
     GDestroyNotify release_attachment;
 
@@ -42,5 +43,9 @@ typedef struct {
 
 /* Adds the exceptions that were never caught, and frees what only adding needs. */
 void profile_stop_adding(profile_state *p);
+/* Fills the own costs of the metrics of calls, and empties the tally. */
+void profile_take_calls(profile_state *p);
+/* MPROF_METRIC_SAMPLES if it is in no part. */
+mprof_metric profile_sample_part(const profile_state *p, const mprof_event *sample);
 
 #endif

@@ -157,41 +157,20 @@ call_tree_site(const call_tree *tree, uint32_t node)
     return n->program_frame ? n->program_frame : n->real_frame;
 }
 
-/* The costs are those of the figure's metric. */
-static inline uint64_t
-own_figure(const mprof_profile *profile, const mprof_costs *costs, figure f, uint32_t path)
-{
-    uint64_t all = costs->self[path];
-    if (f.part == PART_ALL || !all)
-        return all;
-    const mprof_path *place = mprof_log_path(profile->log, path);
-    const mprof_method *method = mprof_log_method(profile->log, place->method);
-    /* Without a managed frame, nothing tells an idle thread from a busy one. */
-    if (place->depth == 1 && is_marker(method, "[native]"))
-        return 0;
-    const mprof_costs *waits = mprof_profile_costs(profile, MPROF_METRIC_WAIT_TIME);
-    uint64_t waiting = 0;
-    if (f.metric == MPROF_METRIC_TIME)
-        waiting = waits ? MIN(all, waits->self[path]) : 0;
-    else if (is_marker(method, "[waiting]"))
-        waiting = all;
-    return f.part == PART_WAITING ? waiting : all - waiting;
-}
-
 uint64_t
-figure_sum_run(const mprof_profile *profile, path_run run, figure f)
+metric_sum_run(const mprof_profile *profile, path_run run, mprof_metric metric)
 {
-    const mprof_costs *costs = mprof_profile_costs(profile, f.metric);
+    const mprof_costs *costs = mprof_profile_costs(profile, metric);
     uint64_t sum = 0;
     for (size_t i = 0; costs && i < run.count; i++)
-        accumulate(&sum, own_figure(profile, costs, f, run.paths[i]));
+        accumulate(&sum, costs->self[run.paths[i]]);
     return sum;
 }
 
 uint64_t
-figure_sum(const mprof_profile *profile, figure f)
+metric_sum(const mprof_profile *profile, mprof_metric metric)
 {
-    return figure_sum_run(profile, (path_run){profile->paths, profile->path_count}, f);
+    return metric_sum_run(profile, (path_run){profile->paths, profile->path_count}, metric);
 }
 
 uint64_t *
@@ -202,11 +181,12 @@ figure_by_node(const call_tree *tree, figure f)
         return NULL;
     const mprof_costs *costs = mprof_profile_costs(tree->profile, f.metric);
     for (size_t i = 0; costs && i < tree->run.count; i++) {
-        uint32_t path = tree->run.paths[i];
-        accumulate(&values[tree->node_of_path[path]], own_figure(tree->profile, costs, f, path));
+        uint32_t path = tree->run.paths[i], node = tree->node_of_path[path];
+        if (f.scope != COST_AT_SITE || (node = tree->nodes.items[node].program_frame))
+            accumulate(&values[node], costs->self[path]);
     }
     /* The root keeps only what is its own: it is shown as a method. */
-    for (size_t node = tree->nodes.count; f.inclusive && --node;)
+    for (size_t node = tree->nodes.count; f.scope == COST_TOTAL && --node;)
         if (tree->nodes.items[node].parent)
             accumulate(&values[tree->nodes.items[node].parent], values[node]);
     return values;
@@ -220,7 +200,7 @@ add_up(const call_tree *tree, figure f, uint32_t callee)
     uint64_t *by_node = figure_by_node(tree, f);
     uint64_t *sums = by_node ? budget_alloc(tree->budget, tree->method_slots, sizeof *sums) : NULL;
     for (size_t i = 0; sums && i < tree->nodes.count; i++) {
-        if (f.inclusive && nodes[i].reentered)
+        if (f.scope == COST_TOTAL && nodes[i].reentered)
             continue;
         if (!callee)
             accumulate(&sums[nodes[i].method], by_node[i]);

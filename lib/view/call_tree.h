@@ -48,16 +48,19 @@ void call_tree_clear(call_tree *tree);
 /* The innermost node of the program's own code, or failing that the innermost real one. */
 uint32_t call_tree_site(const call_tree *tree, uint32_t node);
 
-typedef enum { PART_ALL, PART_RUNNING, PART_WAITING } cost_part; /* of time or samples */
+typedef enum {
+    COST_OWN,
+    COST_TOTAL,  /* with the callees' */
+    COST_AT_SITE /* given to the innermost frame of the program's, and dropped if there is none */
+} cost_scope;
 
 typedef struct {
     mprof_metric metric;
-    cost_part part;
-    bool inclusive;
+    cost_scope scope;
 } figure;
 
-uint64_t figure_sum(const mprof_profile *profile, figure f);
-uint64_t figure_sum_run(const mprof_profile *profile, path_run run, figure f);
+uint64_t metric_sum(const mprof_profile *profile, mprof_metric metric);
+uint64_t metric_sum_run(const mprof_profile *profile, path_run run, mprof_metric metric);
 
 /* Each returns an array on the tree's budget, or NULL. By method, recursion counts once. */
 uint64_t *figure_by_node(const call_tree *tree, figure f);

@@ -5,7 +5,11 @@
 #define LOGGED(count) .logged = offsetof(mprof_summary, count)
 
 const metric_info metric_table[] = {
+    {MPROF_METRIC_RUNNING_TIME, MPROF_COLUMN_TIME, "running-time", "Running time", "calls", "calls",
+     LOGGED(calls)},
     {MPROF_METRIC_TIME, MPROF_COLUMN_TIME, "time", "Time", "calls", "calls", LOGGED(calls)},
+    {MPROF_METRIC_RUNNING_SAMPLES, MPROF_COLUMN_COUNT, "running-samples", "Running samples",
+     "samples of running code", "sample", LOGGED(samples)},
     {MPROF_METRIC_SAMPLES, MPROF_COLUMN_COUNT, "samples", "Samples", "samples", "sample",
      LOGGED(samples)},
     {MPROF_METRIC_ALLOC_BYTES, MPROF_COLUMN_BYTES, "alloc-bytes", "Allocated bytes", "allocations",
@@ -19,10 +23,22 @@ const metric_info metric_table[] = {
     {MPROF_METRIC_CALLS, MPROF_COLUMN_COUNT, "calls", "Calls", "calls", "calls", LOGGED(calls)},
     {MPROF_METRIC_WAIT_TIME, MPROF_COLUMN_TIME, "wait-time", "Waiting time", "calls that wait",
      "calls", LOGGED(calls)},
+    {MPROF_METRIC_GC_TIME, MPROF_COLUMN_TIME, "gc-time", "Collecting time",
+     "calls during a collection", "calls,gc", LOGGED(calls)},
+    {MPROF_METRIC_COMPILE_TIME, MPROF_COLUMN_TIME, "compile-time", "Compiling time (estimated)",
+     "calls that compile", "calls", LOGGED(calls)},
+    {MPROF_METRIC_WAIT_SAMPLES, MPROF_COLUMN_COUNT, "wait-samples", "Waiting samples",
+     "samples that wait", "sample", LOGGED(samples)},
+    {MPROF_METRIC_GC_SAMPLES, MPROF_COLUMN_COUNT, "gc-samples", "Collecting samples",
+     "samples during a collection", "sample,gc", LOGGED(samples)},
     {MPROF_METRIC_LOCK_TIME, MPROF_COLUMN_TIME, "lock-time", "Lock waits", "waits for a lock",
      "monitor", LOGGED(lock_contentions)},
     {MPROF_METRIC_EXCEPTIONS, MPROF_COLUMN_COUNT, "exceptions", "Exceptions", "exceptions",
      "exception", LOGGED(exceptions_thrown)},
+    {MPROF_METRIC_PROFILER_TIME, MPROF_COLUMN_TIME, "profiler-time", "Profiler's time (estimated)",
+     "calls", "calls", LOGGED(calls), .is_of_profiler = true},
+    {MPROF_METRIC_TIME_ERROR, MPROF_COLUMN_TIME, "time-error", "Error of the running time", "calls",
+     "calls", LOGGED(calls), .is_of_profiler = true},
 };
 
 const metric_info *

@@ -4,7 +4,7 @@
 
 #include <mprof/analysis.h>
 
-enum { METRIC_COUNT = MPROF_METRIC_WAIT_TIME + 1 };
+enum { METRIC_COUNT = MPROF_METRIC_TIME_ERROR + 1 };
 
 typedef struct {
     mprof_metric metric;
@@ -14,6 +14,7 @@ typedef struct {
     const char *record_with; /* the profiler's options for them */
     size_t logged;           /* the offset of their count in the summary */
     uint32_t needs;          /* beyond a profile */
+    bool is_of_profiler;     /* it tells of the measurement, and not of the program */
 } metric_info;
 
 /* The most telling come first. */

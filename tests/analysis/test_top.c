@@ -130,7 +130,7 @@ an_ambiguous_or_unknown_method_lists_candidates(G_GNUC_UNUSED void **state)
 static void
 the_tree_merges_threads_and_keeps_the_hottest_nodes(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(answer) a = top_of_workers(OPTIONS("tree", "limit=6"));
+    g_autoptr(answer) a = top_of_workers(OPTIONS("tree", "by=time", "limit=6"));
     assert_outline(a, NULL, "total_ns",
                    "App.Main:Run () | 1284\n"
                    "  App.Main:Nap () | 1000\n"
@@ -138,7 +138,7 @@ the_tree_merges_threads_and_keeps_the_hottest_nodes(G_GNUC_UNUSED void **state)
                    "  App.Main:Quote () | 180\n"
                    "    App.Math:Sum (int) | 180\n"
                    "  App.Tree:Walk (int) | 80\n");
-    g_autoptr(answer) running = top_of_workers(OPTIONS("tree", "by=self", "limit=2"));
+    g_autoptr(answer) running = top_of_workers(OPTIONS("tree", "limit=2"));
     assert_outline(running, NULL, "", "App.Main:Run ()\n  App.Main:Quote ()\n");
 }
 

@@ -117,7 +117,7 @@ class OffTree(readers.TestCase):
 
     def test_a_sample_survives_perfviews_division(self):
         self.assertEqual(sum(int(line[8]) // 1_000_000 for line in offtree("sample-6.8")),
-                         harness.truth("sample-6.8")["samples"])
+                         sum(readers.folded(convert("folded", "sample-6.8")).values()))
 
 
 if __name__ == "__main__":

@@ -44,10 +44,11 @@ class Pprof(readers.TestCase):
         units, default, _ = readers.pprof(convert("pprof", "service-6.8"))
         self.assertEqual(units, {
             "time": "nanoseconds", "calls": "count", "wait_time": "nanoseconds",
+            "running_time": "nanoseconds", "gc_time": "nanoseconds", "compile_time": "nanoseconds",
             "alloc_objects": "count", "alloc_space": "bytes", "inuse_objects": "count",
             "inuse_space": "bytes", "lock_wait": "nanoseconds", "exceptions": "count"})
-        self.assertEqual(default, "time")
-        for log, best in (("sample-6.8", "samples"), ("alloc-6.8", "alloc_space"),
+        self.assertEqual(default, "running_time")
+        for log, best in (("sample-6.8", "running_samples"), ("alloc-6.8", "alloc_space"),
                           ("heapshot-6.8", "inuse_space")):
             self.assertEqual(readers.pprof(convert("pprof", log))[1], best)
 
@@ -81,27 +82,28 @@ class Folded(readers.TestCase):
         self.assertGreater(under(waits, "Ledger:Post "), 0.9 * sum(waits.values()))
 
     def test_the_default_is_the_best_in_the_log(self):
-        self.assertEqual(stacks("calls-6.8"), stacks("calls-6.8", "--metric", "time"))
+        self.assertEqual(stacks("calls-6.8"), stacks("calls-6.8", "--metric", "running-time"))
         result = convert("folded", "alloc-6.8")
         self.assertIn("alloc-bytes", result.err)
         self.assertEqual(sum(readers.folded(result).values()), harness.truth("alloc-6.8")["allocated_bytes"])
 
     def test_samples_keep_to_their_threads_and_waiting_is_apart(self):
-        weights = stacks("sample-6.8")
+        weights = stacks("sample-6.8", "--metric", "samples")
         self.assertEqual(sum(weights.values()), 481)
         self.assertEqual({stack[-1] for stack in weights if "sleeper" in stack[0]}, {"[waiting]"})
         self.assertEqual(under(weights, "sleeper"), 153)
+        self.assertEqual(under(stacks("sample-6.8"), "sleeper"), 0)
 
     def test_native_samples_of_hidden_methods_do_not_pass_for_an_idle_threads(self):
         def idle(weights):
             return sum(weight for stack, weight in weights.items() if stack[1:] == ("[native]",))
-        filtered = stacks("sample-6.8", "--include", "Demo.Busy:Hot")
-        self.assertEqual((sum(filtered.values()), idle(filtered)), (481, idle(stacks("sample-6.8"))))
+        filtered = stacks("sample-6.8", "--metric", "samples", "--include", "Demo.Busy:Hot")
+        self.assertEqual((sum(filtered.values()), idle(filtered)), (481, idle(stacks("sample-6.8", "--metric", "samples"))))
 
     def test_a_missing_metric_names_what_to_record(self):
         for metric, option in (("samples", "sample"), ("live-bytes", "alloc,heapshot"),
                                ("lock-time", "monitor")):
-            self.assertFails(convert("folded", "calls-6.8", "--metric", metric, status=1), f"log:{option}")
+            self.assertFails(convert("folded", "calls-6.8", "--metric", metric, status=1), f"options: {option}")
         self.assertFails(convert("folded", "calls-6.8", "--metric", "speed", status=2), "alloc-bytes")
 
     def test_stacks_past_the_limit_are_refused(self):
@@ -146,7 +148,7 @@ class Callgrind(readers.TestCase):
     def test_unrecorded_call_counts_are_called_so(self):
         result = convert("callgrind", "sample-6.8")
         self.assertIn("desc: Calls: not recorded", result.out)
-        self.assertEqual(readers.callgrind(result)[0], {"Samples": 481})
+        self.assertEqual(readers.callgrind(result)[0], {"Samples": sum(stacks("sample-6.8").values())})
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ const command diff_command = {
     .options =
         (const mprof_option[]){
             {"by", "MEASURE",
-             "calls, time, self, alloc, samples, exceptions or locks. The default is the best that "
-             "both logs hold."},
+             "self, time, wait, gc, compile, calls, samples, alloc, exceptions or locks. The "
+             "default is the best that both logs hold."},
             {"fail-over", "PERCENT",
              "Exit with status 4 if the total of --by, or a large part of it, grew by more than "
              "this, such as 10%, and with status 1 if the logs cannot tell."},

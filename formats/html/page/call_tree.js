@@ -35,7 +35,7 @@ function chosenMeasures() {
     { title: "Self", type: unit, of: self },
     { title: "Self %", type: "share", of: (costs) => self(costs) / whole, isDetail: true },
   ];
-  if (wait && key === "time") {
+  if (wait && ["time", "running-time"].includes(key)) {
     measures.push({ title: "Waiting", type: unit, of: wait.total, isTotal: true, isDetail: true });
   }
   if (calls && key !== "calls") {

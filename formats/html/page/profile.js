@@ -35,16 +35,6 @@ function listMetrics() {
       const at = 2 + 2 * report.metrics.indexOf(key);
       return { key, title, unit, self: (costs) => costs[at], total: (costs) => costs[at + 1] };
     });
-  const [time, wait] = ["time", "wait-time"].map((key) => list.find((m) => m.key === key));
-  if (time && wait) {
-    list.splice(1, 0, {
-      key: "running-time",
-      title: "Time without waiting",
-      unit: "time",
-      self: (costs) => Math.max(0, time.self(costs) - wait.self(costs)),
-      total: (costs) => Math.max(0, time.total(costs) - wait.total(costs)),
-    });
-  }
   // Heap shots without allocations give live bytes, but no stack to put them on.
   const [root] = report.scopes[0].nodes;
   return list.filter(({ self, total }) => total(root) > self(root));

@@ -1,5 +1,6 @@
 /* Methods by their cost: as a list, split by caller, or as a tree. */
 #include "lib/analysis/method_search.h"
+#include "lib/analysis/top/time_notes.h"
 #include "lib/analysis/top/types.h"
 #include "lib/support/options.h"
 #include "lib/support/presets.h"
@@ -18,6 +19,8 @@ typedef struct {
     bool of_nodes;
     uint64_t *values[MAX_FIGURES];
     uint64_t *ranks;
+    uint64_t *errors; /* of the ranks, if they are times from which probes were taken */
+    bool shows_too_short;
     VECTOR(uint32_t) order; /* the items that have any figure */
 } sheet;
 
@@ -54,9 +57,18 @@ compare_items(const void *left, const void *right, void *user)
 static uint64_t *
 sheet_column(const sheet *s, figure f, uint32_t callee)
 {
+    if (s->of_nodes && f.scope == COST_AT_SITE)
+        f.scope = COST_TOTAL;
     if (s->of_nodes)
         return figure_by_node(s->tree, f);
     return callee ? figure_by_caller(s->tree, f, callee) : figure_by_method(s->tree, f);
+}
+
+static bool
+has_error(const ranking *by)
+{
+    mprof_metric metric = ranking_figure(by).metric;
+    return metric == MPROF_METRIC_TIME || metric == MPROF_METRIC_RUNNING_TIME;
 }
 
 /* With a callee, the items are its callers. */
@@ -70,11 +82,15 @@ sheet_fill(sheet *s, uint32_t callee)
             return false;
     }
     figure rank = ranking_figure(s->by);
-    rank.inclusive |= s->of_nodes;
+    rank.scope = s->of_nodes ? COST_TOTAL : rank.scope;
     s->ranks = sheet_column(s, rank, callee);
+    if (has_error(s->by) &&
+        !(s->errors = sheet_column(s, (figure){MPROF_METRIC_TIME_ERROR, rank.scope}, callee)))
+        return false;
+    bool lists_all = rank.scope != COST_AT_SITE && !s->of_nodes;
     size_t count = s->of_nodes ? s->tree->nodes.count : s->tree->method_slots;
     for (uint32_t item = s->of_nodes; s->ranks && item < count; item++)
-        if ((s->of_nodes ? s->ranks[item] : largest_value(s, item)) &&
+        if ((lists_all ? largest_value(s, item) : s->ranks[item]) &&
             !vector_push(s->tree->budget, &s->order, item))
             return false;
     return s->ranks != NULL;
@@ -86,16 +102,20 @@ sheet_clear(sheet *s)
     for (size_t i = 0; i < MAX_FIGURES; i++)
         budget_free(s->tree->budget, s->values[i]);
     budget_free(s->tree->budget, s->ranks);
+    budget_free(s->tree->budget, s->errors);
     vector_clear(s->tree->budget, &s->order);
 }
 
 static void
-add_row(const sheet *s, const char *kind, uint32_t depth, uint32_t item, bool recursive,
-        uint64_t whole)
+add_row(sheet *s, const char *kind, uint32_t depth, uint32_t item, bool recursive, uint64_t whole)
 {
     const mprof_log *log = s->tree->profile->log;
-    table_row(s->table, kind, depth, "%s%s", method_label(log, method_of(s, item)),
-              recursive ? " (recursive)" : "");
+    bool is_too_short = s->errors && s->errors[item] && s->ranks[item] <= s->errors[item];
+    s->shows_too_short |= is_too_short;
+    table_row(s->table, kind, depth, "%s%s%s", method_label(log, method_of(s, item)),
+              recursive ? " (recursive)" : "", is_too_short ? " (too short to time)" : "");
+    table_number(s->table, COLUMN_ERROR_NS, s->errors ? s->errors[item] : 0);
+    table_number(s->table, COLUMN_TOO_SHORT, is_too_short);
     table_text(s->table, COLUMN_METHOD, known_method_name(log, method_of(s, item)));
     table_number(s->table, COLUMN_RECURSIVE, recursive);
     for (size_t i = 0; i < s->by->source->figure_count; i++)
@@ -105,7 +125,7 @@ add_row(const sheet *s, const char *kind, uint32_t depth, uint32_t item, bool re
 
 /* Adds the rows of some methods, which are in the sheet of all. */
 static void
-add_methods(const sheet *s, const uint32_t *methods, size_t count)
+add_methods(sheet *s, const uint32_t *methods, size_t count)
 {
     const call_tree *tree = s->tree;
     bool *recursive = budget_alloc(tree->budget, tree->method_slots, sizeof *recursive);
@@ -113,7 +133,7 @@ add_methods(const sheet *s, const uint32_t *methods, size_t count)
         return;
     for (size_t i = 0; i < tree->nodes.count; i++)
         recursive[tree->nodes.items[i].method] |= tree->nodes.items[i].reentered;
-    uint64_t whole = figure_sum(tree->profile, ranking_figure(s->by));
+    uint64_t whole = metric_sum(tree->profile, ranking_figure(s->by).metric);
     for (size_t i = 0; i < count; i++)
         add_row(s, "method", 0, methods[i], recursive[methods[i]], whole);
     budget_free(tree->budget, recursive);
@@ -126,7 +146,7 @@ leave_out_start_up(sheet *s)
     size_t kept = 0;
     for (size_t i = 0; i < s->order.count; i++) {
         uint32_t method = s->order.items[i];
-        bool ranks_by_own_cost = s->ranks[method] && !ranking_figure(s->by).inclusive;
+        bool ranks_by_own_cost = s->ranks[method] && ranking_figure(s->by).scope != COST_TOTAL;
         if (ranks_by_own_cost ||
             !method_starts_threads(mprof_log_method(s->tree->profile->log, method)))
             s->order.items[kept++] = method;
@@ -145,7 +165,7 @@ show_list(sheet *s, const request *asked)
 }
 
 static mprof_status
-show_callers(const sheet *all, const request *asked, mprof_error *error)
+show_callers(sheet *all, const request *asked, mprof_error *error)
 {
     const mprof_log *log = all->tree->profile->log;
     uint32_t callee = 0;
@@ -194,7 +214,7 @@ show_tree(sheet *s, const request *asked)
         links[node].next_sibling = links[nodes[node].parent].first_child;
         links[nodes[node].parent].first_child = node;
     }
-    uint64_t whole = figure_sum(s->tree->profile, ranking_figure(s->by));
+    uint64_t whole = metric_sum(s->tree->profile, ranking_figure(s->by).metric);
     for (uint32_t node = links[0].first_child; node;) {
         add_row(s, "method", nodes[node].depth - 1, node,
                 nodes[node].recursive || nodes[node].reentered, whole);
@@ -214,15 +234,21 @@ top_methods(table *t, const call_tree *tree, const ranking *by, const request *a
             mprof_error *error)
 {
     for (size_t i = 0; i < by->source->figure_count; i++)
-        table_column(t, by->source->figures[i].column, 0);
+        table_column(t, by->source->figures[i].column, by->source->figures[i].flags);
     table_columns(t, (column_id[]){COLUMN_SHARE, COLUMN_METHOD, COLUMN_RECURSIVE, COLUMN_NONE});
-    table_title(t, "%s by %s", asked->tree ? "Call tree" : "Methods", by->title);
+    if (has_error(by))
+        table_columns(t, (column_id[]){COLUMN_ERROR_NS, COLUMN_TOO_SHORT, COLUMN_NONE});
+    bool is_at_site = ranking_figure(by).scope == COST_AT_SITE;
+    if (asked->tree)
+        table_title(t, "Call tree by %s", by == ranking_find("self") ? "running time" : by->title);
+    else
+        table_title(t, "%s by %s", is_at_site ? "The program's methods" : "Methods", by->title);
     sheet s = {.table = t, .tree = tree, .by = by, .of_nodes = asked->tree};
     mprof_status status = MPROF_OK;
     if (!sheet_fill(&s, 0)) {
         status = MPROF_ERROR_LIMIT;
     } else if (asked->tree) {
-        if (!s.order.count)
+        if (!s.order.count && !is_at_site)
             status = mprof_fail(
                 error, MPROF_ERROR_NO_DATA,
                 "the log has no managed stacks for its %s; record with %s, and without maxframes=0",
@@ -235,44 +261,25 @@ top_methods(table *t, const call_tree *tree, const ranking *by, const request *a
         else
             show_list(&s, asked);
     }
+    if (s.shows_too_short)
+        note_too_short(t, tree->profile);
+    if (is_at_site && !asked->tree && status == MPROF_OK)
+        note_outside_program(t, tree, ranking_figure(by).metric);
     sheet_clear(&s);
     return status;
-}
-
-static void
-add_notes(table *t, const mprof_profile *profile, mprof_metric metric)
-{
-    uint64_t running = figure_sum(profile, (figure){metric, PART_RUNNING, false});
-    uint64_t waiting = figure_sum(profile, (figure){metric, PART_WAITING, false});
-    if (metric == MPROF_METRIC_SAMPLES) {
-        uint64_t rest = figure_sum(profile, (figure){metric, PART_ALL, false}) - running - waiting;
-        table_note(t, "%s samples are running and %s waiting. Native code counts for its caller.",
-                   format_count(running).text, format_count(waiting).text);
-        if (rest)
-            table_note(t,
-                       "Samples left out for lack of a managed frame, as in an idle finalizer: %s.",
-                       format_count(rest).text);
-        return;
-    }
-    table_note(t,
-               "All threads together ran for %s and waited for %s. Waiting is part of Total, "
-               "but not of Self.",
-               format_time(running).text, format_time(waiting).text);
-    if (mprof_log_summary(profile->log)->leaves_without_enter)
-        table_note(t, "Precompiled code is not traced, and counts for its caller. Run Mono with "
-                      "-O=-aot to see it.");
 }
 
 static mprof_status
 answer(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
 {
-    const ranking *by = asked->by ? asked->by : ranking_default(profile, profile, error);
+    const ranking *by =
+        asked->by ? ranking_for(asked->by, profile) : ranking_default(profile, profile, error);
     if (!by)
         return MPROF_ERROR_NO_DATA;
     if (!source_is_held(by->source, profile))
         return source_fail(by->source, profile, "the log", error);
     bool follows_calls = asked->callers || asked->tree;
-    if (!asked->by && follows_calls && by == ranking_find("self"))
+    if (!asked->by && asked->callers && by == ranking_find("self"))
         by = ranking_find("time");
 
     call_tree tree;
@@ -284,8 +291,7 @@ answer(table *t, const mprof_profile *profile, const request *asked, mprof_error
         top_types(t, &tree, by, asked);
     else
         status = top_methods(t, &tree, by, asked, error);
-    if (!by->source->by_type)
-        add_notes(t, profile, by->source->metric);
+    note_parts_of_run(t, profile, by->source->metric);
     call_tree_clear(&tree);
     return status;
 }

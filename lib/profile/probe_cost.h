@@ -1,0 +1,20 @@
+/* Estimates, from the log itself, how much of each path's time went to logging its events. */
+#ifndef PROFILE_PROBE_COST_H
+#define PROFILE_PROBE_COST_H
+
+#include "lib/model/log.h"
+
+/* A path's own time, without pauses and compiling. A step is the time from one of the thread's
+ * events to its next, and so holds one probe. */
+typedef struct {
+    uint64_t calls;
+    uint64_t short_steps, short_time;
+    uint64_t long_time; /* real work, or the thread was taken off its processor */
+
+    uint64_t probe_time, error; /* the result */
+} path_steps;
+
+/* The steps are by path. A lack of memory shows in the budget. */
+void estimate_probe_times(mprof_log *log, path_steps *steps);
+
+#endif

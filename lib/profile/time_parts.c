@@ -1,0 +1,116 @@
+/* Splits each path's own time into running, waiting, collecting, compiling and the profiler's. */
+#include "lib/model/stacks.h"
+#include "lib/profile/probe_cost.h"
+#include "lib/profile/profile_state.h"
+
+/* A path's time was measured with its callees', and so its own is what they leave. */
+static void
+find_own_times(profile_state *p, call_cost *costs, size_t count)
+{
+    uint64_t *self = p->self[MPROF_METRIC_TIME].items; /* the callees', until a path's turn */
+    for (size_t path = count; --path;) {
+        const mprof_path *node = &p->log->paths.nodes.items[path];
+        uint64_t time = MAX(costs[path].time, self[path]);
+        self[path] = time - self[path];
+        if (node->depth) {
+            self[node->parent] += time;
+            costs[node->parent].other_probes += costs[path].calls;
+        }
+        if (mprof_log_method(p->log, node->method)->flags & MPROF_METHOD_MARKER)
+            costs[node->parent].time += time; /* no call of its caller's held it */
+        p->self[MPROF_METRIC_CALLS].items[path] = costs[path].calls;
+        p->path_flags.items[path] = costs[path].was_left_open ? MPROF_PATH_STILL_OPEN : 0;
+    }
+}
+
+/* What is left of a path's time is running. */
+static void
+take_part(profile_state *p, size_t path, mprof_metric part, uint64_t time)
+{
+    uint64_t *running = &p->self[MPROF_METRIC_RUNNING_TIME].items[path];
+    time = MIN(time, *running);
+    *running -= time;
+    p->self[part].items[path] += time;
+    if (part == MPROF_METRIC_PROFILER_TIME)
+        p->self[MPROF_METRIC_TIME].items[path] -= time;
+}
+
+/* It shuts the profiler down, which waits up to a second for its own threads. */
+static bool
+is_exit(const mprof_method *method)
+{
+    return *method->wrapper && strcmp(method->type_name, "System.Environment") == 0 &&
+           strcmp(method->member, "Exit") == 0;
+}
+
+static void
+take_known_parts(profile_state *p, size_t path, const call_cost *cost, bool is_raw)
+{
+    const mprof_method *method = mprof_log_method(p->log, p->log->paths.nodes.items[path].method);
+    p->self[MPROF_METRIC_RUNNING_TIME].items[path] = p->self[MPROF_METRIC_TIME].items[path];
+    take_part(p, path, MPROF_METRIC_WAIT_TIME,
+              method->flags & MPROF_METHOD_WAITS ? UINT64_MAX : cost->lock_wait);
+    if (is_raw)
+        return;
+    take_part(p, path, MPROF_METRIC_PROFILER_TIME,
+              is_exit(method) ? UINT64_MAX : cost->paused.walking);
+    take_part(p, path, MPROF_METRIC_GC_TIME, cost->paused.collecting);
+    take_part(p, path, MPROF_METRIC_COMPILE_TIME, cost->compiling);
+}
+
+static void
+take_probes(profile_state *p, const call_cost *costs, size_t count)
+{
+    path_steps *steps = budget_alloc(p->budget, count, sizeof *steps);
+    if (!steps)
+        return;
+    for (size_t path = 0; path < count; path++) {
+        const call_cost *cost = &costs[path];
+        uint64_t time = p->self[MPROF_METRIC_RUNNING_TIME].items[path];
+        uint64_t all = cost->calls + cost->other_probes, long_time = MIN(cost->long_time, time);
+        steps[path] = (path_steps){.calls = cost->calls,
+                                   .short_steps = time ? all - MIN(all, cost->long_steps) : 0,
+                                   .short_time = time - long_time,
+                                   .long_time = long_time};
+    }
+    estimate_probe_times(p->log, steps);
+    for (size_t path = 0; path < count; path++) {
+        take_part(p, path, MPROF_METRIC_PROFILER_TIME, steps[path].probe_time);
+        p->self[MPROF_METRIC_TIME_ERROR].items[path] = steps[path].error;
+    }
+    budget_free(p->budget, steps);
+}
+
+void
+profile_take_calls(profile_state *p)
+{
+    static const mprof_metric metrics[] = {MPROF_METRIC_TIME,          MPROF_METRIC_CALLS,
+                                           MPROF_METRIC_RUNNING_TIME,  MPROF_METRIC_WAIT_TIME,
+                                           MPROF_METRIC_GC_TIME,       MPROF_METRIC_COMPILE_TIME,
+                                           MPROF_METRIC_PROFILER_TIME, MPROF_METRIC_TIME_ERROR};
+    call_tally *calls = p->calls;
+    size_t count = p->log->paths.nodes.count;
+    bool has_room = p->log->summary.calls && tally_at(calls, (uint32_t)count - 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
+        has_room = has_room && vector_extend(p->budget, &p->self[metrics[i]], count);
+    if (has_room) {
+        find_own_times(p, calls->by_path.items, count);
+        for (size_t path = 1; path < count; path++)
+            take_known_parts(p, path, &calls->by_path.items[path], calls->is_raw);
+        if (!calls->is_raw)
+            take_probes(p, calls->by_path.items, count);
+    }
+    tally_clear(calls);
+}
+
+mprof_metric
+profile_sample_part(const profile_state *p, const mprof_event *sample)
+{
+    if (sample->flags & EVENT_SAMPLE_WAITS)
+        return MPROF_METRIC_WAIT_SAMPLES;
+    const world_pause *pause = p->calls->is_raw ? NULL : tally_latest_pause(p->calls, sample->time);
+    if (pause && sample->time < pause->end)
+        return sample->time < pause->walk ? MPROF_METRIC_GC_SAMPLES : MPROF_METRIC_SAMPLES;
+    return sample->flags & EVENT_SAMPLE_IS_BARE ? MPROF_METRIC_SAMPLES
+                                                : MPROF_METRIC_RUNNING_SAMPLES;
+}

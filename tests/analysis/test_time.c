@@ -1,0 +1,224 @@
+/* The parts of a thread's time, on logs whose every duration is known. */
+#include "tests/analysis/answers.h"
+
+#define SLEEP "(wrapper managed-to-native) System.Threading.Thread:SleepInternal (int)"
+#define EXIT "(wrapper managed-to-native) System.Environment:Exit (int)"
+#define ALLOCATOR "(wrapper alloc) object:ProfilerAllocSmall (intptr,intptr)"
+#define MS INT64_C(1000000)
+
+enum { WORKER = 0x7100, SLEEPER = 0x7200, SAMPLER = 0x7300, OBJECT = 0x10000000, CALLS = 5000 };
+
+/* Its methods are compiled already, and the log's first 10 ms are over. */
+static log_writer *
+begin_main(void)
+{
+    static const char *const methods[] = {"App:Main ()", "App:Loop ()",  "App:Tiny ()",
+                                          "App:Work ()", "App:Later ()", SLEEP,
+                                          EXIT,          ALLOCATOR};
+    log_writer *w = log_writer_new(17, 8);
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
+        log_method(w, methods[i]);
+    log_type(w, "App");
+    log_flush(w);
+    log_wait(w, 10 * MS);
+    log_enter(w, "App:Main ()");
+    return w;
+}
+
+static GBytes *
+end_main(log_writer *w)
+{
+    log_leave(w, "App:Main ()");
+    return log_finish(w);
+}
+
+static void
+loop(log_writer *w, const char *caller, int64_t probe, const char *callee, int64_t work)
+{
+    w->tick = probe;
+    log_enter(w, caller);
+    for (int i = 0; i < CALLS; i++)
+        log_call(w, callee, work);
+    w->tick = 0;
+    log_leave(w, caller);
+}
+
+static int64_t
+figure_of(const answer *a, const char *method, const char *key)
+{
+    return number_in(a, row_named(a, method), key);
+}
+
+static uint64_t
+sum_of(const test_run *run, mprof_metric metric)
+{
+    const mprof_costs *costs = mprof_profile_costs(run->profile, metric);
+    return costs ? costs->sum : 0;
+}
+
+static void
+probes_are_taken_out_as_their_cost_drifts(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    loop(w, "App:Loop ()", 200, "App:Tiny ()", 0);
+    loop(w, "App:Later ()", 300, "App:Work ()", 170);
+    GBytes *log = end_main(w);
+    g_autoptr(answer) a = ask(log, "top", NULL);
+    assert_string_equal(text_in(a, a->table->rows, "method"), "App:Work ()");
+    assert_int_equal(figure_of(a, "App:Work", "self_ns"), CALLS * 170);
+    assert_false(figure_of(a, "App:Work", "too_short"));
+    assert_in_range(figure_of(a, "App:Loop", "total_ns"), 1, CALLS * 2);
+    assert_true(figure_of(a, "App:Tiny () (too short to time)", "too_short"));
+    assert_note(a, "--for cpu");
+
+    g_autoptr(test_run) raw = RUN(log, .needs = MPROF_NEED_PROFILE, .filters = OPTIONS("raw-time"));
+    g_autoptr(test_run) run = RUN(log, .needs = MPROF_NEED_PROFILE);
+    uint64_t logged = CALLS * (2 * 200 + 2 * 300 + 170) + 200 + 300;
+    assert_int_equal(sum_of(raw, MPROF_METRIC_RUNNING_TIME), logged);
+    assert_int_equal(sum_of(run, MPROF_METRIC_TIME) + sum_of(run, MPROF_METRIC_PROFILER_TIME),
+                     logged);
+}
+
+static void
+work_in_every_step_is_not_taken_for_probes(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    loop(w, "App:Loop ()", 200, "App:Tiny ()", 0);
+    loop(w, "App:Later ()", 200 + 600, "App:Work ()", 0);
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    assert_int_equal(figure_of(a, "App:Work", "self_ns"), CALLS * 600);
+}
+
+static void
+allocations_and_clauses_have_probes_too(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    w->tick = 200;
+    for (uint64_t i = 0; i < CALLS; i++) {
+        log_enter(w, ALLOCATOR);
+        log_new(w, "App", OBJECT + 32 * i, 32);
+        log_leave(w, ALLOCATOR);
+        log_clause(w, MPROF_CLAUSE_FINALLY, 0, log_method(w, "App:Main ()"), 0);
+    }
+    log_wait(w, 3 * MS);
+    g_autoptr(answer) a = ask(end_main(w), "top", OPTIONS("by=self"));
+    assert_in_range(figure_of(a, "App:Main", "self_ns"), 2.8 * MS, 3.1 * MS);
+}
+
+static void
+compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    for (int round = 0; round < 2; round++) {
+        log_enter(w, "App:Loop ()");
+        log_wait(w, 90000);
+        log_type(w, "Helper");
+        log_wait(w, 60000);
+        log_call(w, "Helper:First ()", 0);
+        log_leave(w, "App:Loop ()");
+    }
+    log_enter(w, "App:Work ()");
+    log_wait(w, 500 * MS);
+    log_call(w, "Helper:Second ()", 0);
+    log_leave(w, "App:Work ()");
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    assert_int_equal(figure_of(a, "App:Loop", "compile_ns"), 150000);
+    assert_int_equal(figure_of(a, "App:Loop", "self_ns"), 150000);
+    assert_in_range(figure_of(a, "App:Work", "self_ns"), 498 * MS, 500 * MS - 1);
+}
+
+static void
+sample(log_writer *w, int64_t time, uint64_t thread, const char *method)
+{
+    log_at(w, time);
+    log_backtrace(w, method, NULL);
+    log_sample(w, thread, 0x10);
+}
+
+/* As Mono 6 writes it. From 11 to 15 ms Main collects, and then takes a shot until 45 ms. */
+static GBytes *
+write_pause(log_writer *w)
+{
+    log_thread_begin(w, WORKER, NULL);
+    log_enter(w, "App:Work ()");
+    log_thread_begin(w, SLEEPER, NULL);
+    log_enter(w, "App:Later ()");
+    log_enter(w, SLEEP);
+    log_thread(w, LOG_MAIN_THREAD);
+    log_wait(w, MS);
+    log_gc(w, MPROF_GC_PRE_STOP_WORLD, 1);
+    log_flush_all(w);
+    log_sync_point(w, MPROF_SYNC_WORLD_STOP);
+    log_heap_start(w);
+    log_gc(w, MPROF_GC_START, 1);
+    log_wait(w, 4 * MS);
+    log_gc(w, MPROF_GC_END, 1);
+    log_gc(w, MPROF_GC_PRE_START_WORLD, 1);
+    log_wait(w, 30 * MS);
+    log_heap_end(w);
+    log_sync_point(w, MPROF_SYNC_WORLD_START);
+    log_flush(w);
+    log_gc(w, MPROF_GC_POST_START_WORLD, 1);
+
+    log_wait(w, 2 * MS);
+    log_thread(w, WORKER);
+    log_leave(w, "App:Work ()");
+    log_thread_end(w);
+    log_thread(w, SLEEPER);
+    log_leave(w, SLEEP);
+    log_leave(w, "App:Later ()");
+    log_thread_end(w);
+    log_thread_begin(w, SAMPLER, "Profiler Sampler");
+    for (int64_t time = 10 * MS + 1; time < 47 * MS; time += MS)
+        sample(w, time, WORKER, "App:Work ()");
+    log_thread(w, LOG_MAIN_THREAD);
+    log_at(w, 47 * MS);
+    return end_main(w);
+}
+
+static void
+a_pause_stops_every_thread_that_is_not_waiting(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    GBytes *log = write_pause(w);
+    g_autoptr(answer) a = ask(log, "top", NULL);
+    assert_outline(a, NULL, "total_ns self_ns wait_ns gc_ns",
+                   "App:Main () | 7000000 | 3000000 | 0 | 4000000\n"
+                   "App:Work () | 7000000 | 3000000 | 0 | 4000000\n" SLEEP
+                   " | 37000000 | 0 | 37000000 | 0\n"
+                   "App:Later () | 37000000 | 0 | 37000000 | 0\n");
+    g_autoptr(answer) waits = ask(log, "top", OPTIONS("by=wait"));
+    assert_outline(waits, NULL, "wait_ns", "App:Later () | 37000000\n");
+    g_autoptr(answer) samples = ask(log, "top", OPTIONS("by=samples"));
+    assert_outline(samples, NULL, "self_samples gc_samples", "App:Work () | 3 | 4\n");
+
+    g_autoptr(test_run) part =
+        RUN(log, .needs = MPROF_NEED_PROFILE, .filters = OPTIONS("from=14ms", "to=46ms"));
+    assert_int_equal(sum_of(part, MPROF_METRIC_GC_TIME), 2 * MS);
+    assert_int_equal(sum_of(part, MPROF_METRIC_RUNNING_TIME), 2 * MS);
+}
+
+static void
+the_wait_at_exit_is_the_profilers(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    log_call(w, "App:Work ()", 200 * MS);
+    log_call(w, EXIT, 1000 * MS);
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    assert_int_equal(figure_of(a, "App:Main", "total_ns"), 200 * MS);
+    assert_note(a, "an estimated 1.00 s, is left out");
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(probes_are_taken_out_as_their_cost_drifts),
+        cmocka_unit_test(work_in_every_step_is_not_taken_for_probes),
+        cmocka_unit_test(allocations_and_clauses_have_probes_too),
+        cmocka_unit_test(compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call),
+        cmocka_unit_test(a_pause_stops_every_thread_that_is_not_waiting),
+        cmocka_unit_test(the_wait_at_exit_is_the_profilers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
