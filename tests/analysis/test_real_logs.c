@@ -10,7 +10,8 @@ static int
 read_service(void **state)
 {
     g_autoptr(GBytes) log = real_log(SERVICE);
-    *state = RUN(log, .needs = MPROF_NEED_LEAKS | MPROF_NEED_TYPED_COSTS | MPROF_NEED_OBJECT_TYPES);
+    *state = RUN(log, .needs = MPROF_NEED_LEAKS | MPROF_NEED_TYPED_COSTS | MPROF_NEED_OBJECT_TYPES,
+                 .reader = OPTIONS("no-assemblies"));
     return ((test_run *)*state)->status != MPROF_OK;
 }
 
@@ -125,7 +126,8 @@ the_list_of_leaks_is_found_on_every_runtime(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
         g_autoptr(answer) a = ask_real(logs[i], "leaks", OPTIONS("limit=1"));
         assert_outline(a, "suspect", "objects retained_bytes", "Demo.Leak | 300 | 7200\n");
-        assert_contains(text_in(a, row_named(a, "held by"), "name"), "List<Leak> -> Leak[]");
+        assert_contains(text_in(a, row_named(a, "held by"), "path"),
+                        "List<Demo.Leak>\nDemo.Leak[]");
     }
 }
 

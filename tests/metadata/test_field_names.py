@@ -135,5 +135,94 @@ class FieldNames(unittest.TestCase):
                 readers.convert(format, log, "--jobs=1", "--max-memory=8M", "--no-assemblies")
 
 
+# Fields of one type, of which only some grow. Each round ends with a heap shot.
+HOLDERS = """
+using System;
+using System.Collections.Generic;
+
+class Order { }
+class Quote { }
+class Receipt { }
+
+class Desk
+{
+    public List<Quote> Recent = new List<Quote>(); // large, and renewed in each round
+    public List<Quote> Archive { get; } = new List<Quote>(); // leaks
+    public Dictionary<int, Receipt> Paid = new Dictionary<int, Receipt>(); // both leak
+    public Dictionary<int, Receipt> Void = new Dictionary<int, Receipt>();
+}
+
+static class Shop
+{
+    static List<Order> fixedSet = new List<Order>(); // large, and constant
+    static List<Order> pending = new List<Order>();  // leaks
+    static Desk desk = new Desk();
+
+    static void Main()
+    {
+        for (int i = 0; i < 50000; i++)
+            fixedSet.Add(new Order());
+        for (int round = 0, key = 0; round < 4; round++) {
+            desk.Recent.Clear();
+            for (int i = 0; i < 50000; i++)
+                desk.Recent.Add(new Quote());
+            for (int i = 0; i < 2000; i++, key++) {
+                pending.Add(new Order());
+                desk.Archive.Add(new Quote());
+                desk.Paid[key] = new Receipt();
+                desk.Void[key] = new Receipt();
+            }
+            GC.Collect();
+        }
+    }
+}
+"""
+
+
+def build_holders():
+    folder = harness.scratch()
+    (folder / "holders.cs").write_text(HOLDERS)
+    harness.execute("mcs", "holders.cs", cwd=folder)
+    return folder / "holders.exe"
+
+
+def paths(log, *options):
+    """Each suspect's first "held_by" row by its type, and the notes on fields."""
+    table, found = harness.run("leaks", "--json", "--all", *options, log).json(), {}
+    for row in table["rows"]:
+        if row["depth"] == 0:
+            suspect = row["type"]
+        elif row["kind"] == "held_by":
+            found.setdefault(suspect, row)
+    return found, [note for note in table["notes"] if "no names" in note]
+
+
+class Leaks(unittest.TestCase):
+    def test_a_path_names_the_event_that_holds_the_sessions(self):
+        found, notes = paths(harness.record("service", "heapshot"))
+        self.assertEqual(found["Shop.Session"]["name"],
+                         "held by static Shop.Config.Changed -> EventHandler.delegates -> [i] -> EventHandler.m_target")
+        self.assertEqual(found["Shop.Session"]["fields"].split("\n"), ["Changed", "delegates", "[i]", "m_target"])
+        self.assertEqual(notes, [])
+
+    def test_of_several_fields_of_one_type_those_that_grow_are_named(self):
+        found, _ = paths(recorded(build_holders()))
+        fields = {name: row["fields"].split("\n") for name, row in found.items() if row["fields"]}
+        self.assertEqual(fields["Order"], ["pending", "_items", "[i]"])
+        self.assertEqual(fields["Quote"], ["desk", "Archive", "_items", "[i]"])
+        self.assertEqual((sorted(fields["Receipt"][1].split("|")), fields["Receipt"][3]),
+                         (["Paid", "Void"], "[i].value"))
+
+    def test_without_the_assembly_a_path_has_its_types_and_one_note(self):
+        exe = build_holders()
+        log = recorded(exe)
+        exe.unlink()
+        found, notes = paths(log)
+        self.assertRegex(found["Order"]["name"], "^held by static of Shop -> List")
+        self.assertEqual([f"{exe} was not found" in note and "--assemblies" in note for note in notes], [True])
+        found, notes = paths(log, "--no-assemblies")
+        self.assertEqual(({row["fields"] for row in found.values()}, notes), ({None}, []))
+
+
 if __name__ == "__main__":
     unittest.main()

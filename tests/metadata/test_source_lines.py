@@ -74,6 +74,11 @@ class SourceLines(unittest.TestCase):
     def test_top(self):
         self.check(in_top)
 
+    def test_the_terminal_has_a_column_for_methods_and_brackets_for_sites(self):
+        self.assertRegex(harness.run("top", "--all", recording()[0]).out, r"Elsewhere.* template\.txt:70000\n")
+        sites = harness.run("top", "--by=alloc", "--all", recording()[0]).out
+        self.assertRegex(sites, r"at Program.Here \(lines\.cs:3[12]\)\n")
+
     def test_speedscope(self):
         self.check(in_speedscope)
 

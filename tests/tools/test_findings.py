@@ -26,7 +26,7 @@ class Counts:
         found = rows("leaks", self.log)
         self.assertEqual((found[0]["type"], found[0]["objects"]), ("Shop.Session", 1000))
         self.assertEqual(find(found, kind="growth")["growth_per_interval"], 250)
-        self.assertIn("static of Shop.Config", find(found, kind="held_by")["name"])
+        self.assertEqual(find(found, kind="held_by")["holder"], "Shop.Config")
         self.assertIn("OpenGuest", find(found, kind="made_at")["name"])
         self.assertNotIn("Catalog", run("leaks", self.log).out)
 

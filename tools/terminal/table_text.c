@@ -4,6 +4,8 @@
 
 /* Deeper rows show their depth as a number instead, so that the name keeps its room. */
 enum { DEEPEST_INDENT = 12 };
+/* In a narrower terminal, a column of source lines would take the room of the methods' names. */
+enum { WIDTH_FOR_SOURCES = 100 };
 
 /* The names come last, since they alone can be long. */
 static bool
@@ -39,27 +41,72 @@ add_number(grid *g, const mprof_column *column, int64_t number)
         grid_styled_cell(g, STYLE_PLAIN, number < 0 ? "-" : "", digits.text);
 }
 
-static void
-add_name(grid *g, const mprof_row *row, const char *name, bool has_children)
+/* Of a sentence, no part can be spared. */
+static bool
+is_sentence(const mprof_row *row)
 {
-    /* The other kinds of row are sentences, of which no part can be spared. */
     static const char *const named_kinds[] = {"method",   "caller",   "type", "suspect",
                                               "retainer", "levelled", NULL};
+    return !g_strv_contains(named_kinds, row->kind);
+}
+
+/* "Cart.cs:12" for g_free(), or NULL. The file's path may be one of Windows. */
+static char *
+source_of(const mprof_table *table, const mprof_row *row)
+{
+    const char *file = NULL;
+    int64_t line = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (row->cells[i].known && g_str_equal(table->columns[i].key, "file"))
+            file = row->cells[i].text;
+        else if (g_str_equal(table->columns[i].key, "line"))
+            line = row->cells[i].number;
+    }
+    if (!file)
+        return NULL;
+    while (strpbrk(file, "/\\"))
+        file = strpbrk(file, "/\\") + 1;
+    return g_strdup_printf("%s:%" G_GINT64_FORMAT, file, line);
+}
+
+static bool
+wants_source_column(const mprof_table *table)
+{
+    bool fits = !output_width() || output_width() >= WIDTH_FOR_SOURCES;
+    for (const mprof_row *row = table->rows; fits && row < table->rows + table->row_count; row++) {
+        g_autofree char *source = is_sentence(row) ? NULL : source_of(table, row);
+        if (source)
+            return true;
+    }
+    return false;
+}
+
+static void
+add_name(grid *g, const mprof_row *row, const char *name, const char *source, bool has_children)
+{
     g_autofree char *lead = row->depth > DEEPEST_INDENT
                                 ? g_strdup_printf("%*s[%u] ", 2 * DEEPEST_INDENT, "", row->depth)
                                 : g_strnfill(2 * (size_t)row->depth, ' ');
     style look = !row->depth && has_children ? STYLE_BOLD : STYLE_PLAIN;
-    if (g_strv_contains(named_kinds, row->kind))
-        grid_styled_cell(g, look, lead, name);
+    g_autofree char *located = source ? g_strdup_printf("%s (%s)", name, source) : NULL;
+    if (is_sentence(row))
+        grid_sentence_cell(g, look, lead, located ? located : name);
     else
-        grid_sentence_cell(g, look, lead, name);
+        grid_styled_cell(g, look, lead, name);
 }
+
+typedef struct {
+    const mprof_table *table;
+    bool has_source_column;
+} view;
 
 static void
 add_row(grid *g, size_t index, const void *user)
 {
-    const mprof_table *table = user;
+    const view *v = user;
+    const mprof_table *table = v->table;
     const mprof_row *row = &table->rows[index];
+    g_autofree char *source = source_of(table, row);
     for (int names = 0; names <= 1; names++) {
         for (size_t i = 0; i < table->column_count; i++) {
             if (!is_shown(&table->columns[i], names))
@@ -69,9 +116,12 @@ add_row(grid *g, size_t index, const void *user)
             else if (!names)
                 add_number(g, &table->columns[i], row->cells[i].number);
             else
-                add_name(g, row, row->cells[i].text, index + 1 < table->row_count && row[1].depth);
+                add_name(g, row, row->cells[i].text, source,
+                         index + 1 < table->row_count && row[1].depth);
         }
     }
+    if (v->has_source_column)
+        grid_styled_cell(g, STYLE_FAINT, "", source ? source : "");
 }
 
 static void
@@ -82,7 +132,10 @@ print_rows(const mprof_table *table)
         for (size_t i = 0; i < table->column_count; i++)
             if (is_shown(&table->columns[i], names))
                 grid_column(g, table->columns[i].title, names ? GRID_NAME : GRID_NUMBER);
-    grid_print_rows(g, table->row_count, add_row, table);
+    view v = {table, wants_source_column(table)};
+    if (v.has_source_column)
+        grid_column(g, "Source", GRID_NAME);
+    grid_print_rows(g, table->row_count, add_row, &v);
 }
 
 void

@@ -91,7 +91,11 @@ function leak() {
   }
   const { top, first } = entry;
   const [name, retained] = [shortName(String(top.type ?? top.name)), Number(top.retained_bytes)];
-  const holder = clause(" It is held by a static of ", first("held_by")?.holder, ".");
+  const held = first("held_by");
+  const [field] = String(held?.fields ?? "").split("\n");
+  const holder = field
+    ? clause(" It is held by the static ", held?.holder, `.${field}.`)
+    : clause(" It is held by a static of ", held?.holder, ".");
   if (top.kind === "levelled") {
     const since = ` has levelled off since heap shot ${top.levelled_shot}, and retains `;
     const sentence = ["No type is still growing. ", name, since, strong(formatBytes(retained)), "."];

@@ -5,6 +5,7 @@
 #include "lib/analysis/leaks/chains.h"
 #include "lib/analysis/leaks/dominators.h"
 #include "lib/analysis/leaks/growth.h"
+#include "lib/analysis/leaks/routes.h"
 #include "lib/analysis/leaks/trend.h"
 
 typedef struct {
@@ -67,6 +68,7 @@ struct growth {
     VECTOR(uint32_t) present; /* the types of the latest shot */
     VECTOR(shot_mark) marks;  /* of the shots that have objects */
     chains chains;
+    routes routes;
     link_verdict *verdicts;   /* by link */
     VECTOR(suspect) suspects; /* item 0 is not used */
     VECTOR(survivors) survivors;

@@ -15,6 +15,7 @@ release(void *state)
     budget_free(b, g->types);
     budget_free(b, g->verdicts);
     chains_clear(&g->chains, b);
+    routes_clear(&g->routes, b);
     vector_clear(b, &g->present);
     vector_clear(b, &g->marks);
     vector_clear(b, &g->handles);
@@ -221,7 +222,8 @@ add_shot(growth *g, mprof_heap *heap, const mprof_shot *shot, bool is_last)
     if (!count_types(g, shot))
         return;
     placement p;
-    if (chains_place(&g->chains, g->budget, g->log, shot, &p)) {
+    if (chains_place(&g->chains, g->budget, g->log, shot, &p) && (is_first || is_last) &&
+        routes_trace(&g->routes, g->budget, heap, shot, &g->chains, &p, is_last)) {
         if (is_first)
             keep_as_first(g, heap, shot);
         if (is_last)

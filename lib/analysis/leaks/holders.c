@@ -92,9 +92,9 @@ collect_companions(holders *h, budget *b)
 }
 
 bool
-holders_collect(holders *h, const growth *g, const causes *c, table *t)
+holders_collect(holders *h, const growth *g, const causes *c, table *t, const char **fields_note)
 {
-    *h = (holders){.growth = g, .table = t, .causes = c};
+    *h = (holders){.growth = g, .table = t, .causes = c, .fields_note = fields_note};
     return collect_paths(h, table_budget(t)) && collect_companions(h, table_budget(t));
 }
 
@@ -112,7 +112,8 @@ root_kind_name(uint32_t kind)
 }
 
 static void
-describe_holder(GString *text, const mprof_log *log, const chain_link *holder, uint32_t thread)
+describe_holder(GString *text, const mprof_log *log, const chain_link *holder, uint32_t thread,
+                const char *field)
 {
     if (holder->kind == ROOT_NOT_LOGGED)
         g_string_append(text, "a root that is not logged");
@@ -122,7 +123,9 @@ describe_holder(GString *text, const mprof_log *log, const chain_link *holder, u
         g_string_append(text, "a root of unknown kind");
     else
         g_string_append(text, root_kind_name(holder->kind));
-    if (holder->type) {
+    if (holder->type && *field) {
+        g_string_append_printf(text, " %s.%s", known_type_name(log, holder->type), field);
+    } else if (holder->type) {
         g_string_append_printf(text, " of %s", known_type_name(log, holder->type));
     } else if (thread) {
         const mprof_thread *t = mprof_log_thread(log, thread);
@@ -132,8 +135,10 @@ describe_holder(GString *text, const mprof_log *log, const chain_link *holder, u
     }
 }
 
+/* A step's field is the one that leads on from it. */
 static void
-describe_steps(GString *text, const mprof_log *log, const chain_link *steps, size_t count)
+describe_steps(GString *text, const mprof_log *log, const chain_link *steps, char **fields,
+               size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (i == STEPS_AT_EACH_END && count > 2 * STEPS_AT_EACH_END + 1) {
@@ -141,7 +146,10 @@ describe_steps(GString *text, const mprof_log *log, const chain_link *steps, siz
             i = count - STEPS_AT_EACH_END;
         }
         g_string_append(text, " -> ");
-        append_short_type(text, type_label(log, steps[i].type));
+        const char *field = fields[i] ? fields[i] : "";
+        if (*field != '[')
+            append_short_type(text, type_label(log, steps[i].type));
+        g_string_append_printf(text, "%s%s", *field && *field != '[' ? "." : "", field);
         if (steps[i].repeats)
             g_string_append(text, " (repeated)");
     }
@@ -154,14 +162,15 @@ add_path(const holders *h, uint32_t link, const char *kind, uint32_t depth, cons
     const chain_link *links = h->growth->chains.links.items;
     chain_link steps[CHAIN_MAX_DEPTH] = {0};
     size_t count = links[link].depth - 1;
+    g_auto(GStrv) fields = routes_fields(&h->growth->routes, link, count, h->fields_note);
     for (size_t i = count; i--; link = links[link].parent)
         steps[i] = links[link];
     const chain_link *holder = &links[link];
 
     g_autoptr(GString) text = g_string_new(NULL);
-    describe_holder(text, log, holder, steps[0].thread);
+    describe_holder(text, log, holder, steps[0].thread, fields[0]);
     /* The last step is the suspect, whose name is on the row above. */
-    describe_steps(text, log, steps, count - !steps[count - 1].repeats);
+    describe_steps(text, log, steps, fields + 1, count - !steps[count - 1].repeats);
     table_row(h->table, kind, depth, "%sheld by %s", lead, text->str);
     table_text(h->table, COLUMN_ROOT_KIND, root_kind_name(holder->kind));
     table_text(h->table, COLUMN_HOLDER, known_type_name(log, holder->type));
@@ -169,6 +178,8 @@ add_path(const holders *h, uint32_t link, const char *kind, uint32_t depth, cons
     for (size_t i = 0; i < count; i++)
         g_string_append_printf(text, "%s%s", i ? "\n" : "", type_label(log, steps[i].type));
     table_text(h->table, COLUMN_PATH, text->str);
+    g_autofree char *lines = g_strjoinv("\n", fields);
+    table_text(h->table, COLUMN_FIELDS, strlen(lines) >= count ? lines : NULL);
 }
 
 void

@@ -18,11 +18,13 @@ typedef struct {
     const growth *growth;
     table *table;
     const causes *causes;
+    const char **fields_note; /* gets the first reason why a field that is shown has no name */
     holding_list paths, companions;
 } holders;
 
 /* False if there is no memory. Clear it either way. */
-bool holders_collect(holders *h, const growth *g, const causes *c, table *t);
+bool holders_collect(holders *h, const growth *g, const causes *c, table *t,
+                     const char **fields_note);
 void holders_clear(holders *h);
 /* One "held_by" row, and then the rows that go under it. */
 void holders_add_path(const holders *h, uint32_t link);

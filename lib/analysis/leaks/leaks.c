@@ -37,6 +37,7 @@ typedef struct {
     size_t levelled_count;   /* they end the order */
     uint64_t set_up_bytes;   /* gained by those that are cleared as the framework's set-up */
     VECTOR(uint32_t) order;
+    const char *fields_note;
     causes causes;
     holders holders;
     origins origins;
@@ -174,8 +175,8 @@ static void
 add_detail_columns(table *t)
 {
     table_columns(t, (column_id[]){COLUMN_TYPE, COLUMN_TYPE_RETAINED_BYTES, COLUMN_ROOT_KIND,
-                                   COLUMN_HOLDER, COLUMN_PATH, COLUMN_METHOD, COLUMN_HANDLES,
-                                   COLUMN_NONE});
+                                   COLUMN_HOLDER, COLUMN_PATH, COLUMN_FIELDS, COLUMN_METHOD,
+                                   COLUMN_HANDLES, COLUMN_NONE});
 }
 
 static void
@@ -427,11 +428,13 @@ answer(table *t, const mprof_profile *profile, const request *asked, mprof_error
     if (status != MPROF_OK)
         return status;
     report r = {.table = t, .growth = profile_growth(profile)};
-    bool ok = holders_collect(&r.holders, r.growth, &r.causes, t);
+    bool ok = holders_collect(&r.holders, r.growth, &r.causes, t, &r.fields_note);
     if (origins_collect(&r.origins, profile, r.growth, t) && ok &&
         causes_collect(&r.causes, r.growth, t))
         status =
             asked->type ? list_chosen_types(&r, asked, error) : list_suspects(&r, asked, error);
+    if (r.fields_note)
+        table_note(t, "%s", r.fields_note);
     causes_clear(&r.causes);
     holders_clear(&r.holders);
     origins_clear(&r.origins);
