@@ -33,7 +33,9 @@ const reports = new Map();
 function reportOf(log) {
   if (!reports.has(log)) {
     const path = join(folder, `${reports.size}.html`);
-    const { status, stderr } = spawnSync(MLPD2CLRPROF, ["convert", "-o", path, log]);
+    // The machine may or may not have the assemblies of a committed log.
+    const words = ["convert", "--no-assemblies", "-o", path, log];
+    const { status, stderr } = spawnSync(MLPD2CLRPROF, words);
     assert.ok(status === 0 || status === 3, String(stderr));
     reports.set(log, pathToFileURL(path).href);
   }
