@@ -44,7 +44,7 @@ for reader in ("lib/model/", "lib/heap/"):
 # A new registry starts with the list of built-in formats.
 ALLOWED["lib/pipeline/"].append("formats/builtin.h")
 # The command prints a table as the report embeds it. Both see only the public API.
-ALLOWED["tools/"].append("formats/common/table_json.h")
+ALLOWED["tools/"] += ["formats/common/table_json.h", "formats/common/labels.h"]
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 

@@ -1,7 +1,6 @@
 /* A link.xml descriptor, which tells a trimmer to keep the methods that ran. */
 #include "formats/builtin.h"
 #include "formats/common/output.h"
-#include "formats/common/tree.h"
 #include "lib/support/escape.h"
 #include "lib/support/names.h"
 #include "lib/support/presets.h"
@@ -17,10 +16,8 @@ typedef struct {
     const char *names[LEVELS];
 } entry;
 
-typedef VECTOR(bool) method_set; /* by id */
-
 typedef struct {
-    method_set called, named;
+    VECTOR(bool) compiled; /* by method id */
     VECTOR(entry) entries;
     budget *memory;
     string_pool names;
@@ -60,8 +57,12 @@ add_method(descriptor *d, const mprof_log *log, const mprof_method *method)
     /* The linker takes a type's name with a star for a pattern. */
     bool fits = fits_xml(e.names[TYPE]) && fits_xml(e.names[METHOD]) && !strchr(e.names[TYPE], '*');
     bool accounted_for = false;
-    for (uint32_t i = 0; fits && i < method->candidate_count; i++) {
-        const mprof_assembly *assembly = mprof_log_assembly(log, method->candidates[i]);
+    /* Where the log does not tell the assembly, any may be the one. */
+    uint32_t count =
+        method->candidate_count ? method->candidate_count : mprof_log_summary(log)->assemblies;
+    for (uint32_t i = 0; fits && i < count; i++) {
+        const mprof_assembly *assembly =
+            mprof_log_assembly(log, method->candidate_count ? method->candidates[i] : i + 1);
         if (!fits_xml(assembly->name))
             continue;
         e.names[ASSEMBLY] = assembly->name;
@@ -111,30 +112,6 @@ write_entries(descriptor *d)
     }
 }
 
-static bool
-mark(descriptor *d, method_set *set, uint32_t method)
-{
-    if (!vector_extend(d->memory, set, (size_t)method + 1))
-        return false;
-    set->items[method] = true;
-    return true;
-}
-
-static bool
-collect(mprof_job *job, descriptor *d, bool from_calls)
-{
-    for (tree_walk walk = {.profile = job->profile}; from_calls && tree_next(&walk);)
-        if (walk.path->depth && !mark(d, &d->called, walk.path->method))
-            return false;
-    const method_set *wanted = from_calls ? &d->called : &d->named;
-    for (uint32_t id = 1; id < wanted->count; id++)
-        if (wanted->items[id] && !add_method(d, job->log, mprof_log_method(job->log, id)))
-            return false;
-    vector_sort(&d->entries, compare_entries, NULL);
-    return true;
-}
-
-/* Unlike the log's table of methods, these events have passed the filters. */
 static mprof_status
 begin(mprof_job *job)
 {
@@ -143,14 +120,19 @@ begin(mprof_job *job)
     return MPROF_OK;
 }
 
+/* Calls would miss what ran below calldepth, outside callspec or as precompiled code. Unlike the
+ * log's table of methods, these events have passed the filters. */
 static mprof_status
 take_events(mprof_job *job, const mprof_batch *batch)
 {
     descriptor *d = job->state;
-    for (size_t i = 0; i < batch->count; i++)
-        if (batch->events[i].kind == MPROF_EVENT_JIT &&
-            !mark(d, &d->named, batch->events[i].jit.method))
+    for (const mprof_event *e = batch->events; e < batch->events + batch->count; e++) {
+        if (e->kind != MPROF_EVENT_JIT)
+            continue;
+        if (!vector_extend(d->memory, &d->compiled, (size_t)e->jit.method + 1))
             return fail_without_memory(job);
+        d->compiled.items[e->jit.method] = true;
+    }
     return MPROF_OK;
 }
 
@@ -164,36 +146,24 @@ static mprof_status
 finish(mprof_job *job)
 {
     descriptor *d = job->state;
-    bool from_calls = mprof_log_summary(job->log)->calls;
-    if (!collect(job, d, from_calls))
-        return fail_without_memory(job);
-    /* Calls of wrappers alone are as good as none, and lacks() cannot tell them from others. */
-    if (d->called.count && !d->entries.count) {
-        from_calls = false;
-        d->left_out = 0;
-        if (!collect(job, d, from_calls))
+    bool filters_leave_nothing = mprof_log_summary(job->log)->calls &&
+                                 !mprof_profile_costs(job->profile, MPROF_METRIC_CALLS);
+    for (uint32_t id = 1; !filters_leave_nothing && id < d->compiled.count; id++)
+        if (d->compiled.items[id] && !add_method(d, job->log, mprof_log_method(job->log, id)))
             return fail_without_memory(job);
-    }
-    if (!d->entries.count && d->left_out)
-        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
-                          "no method can be listed, as the log does not tell their assemblies");
+    vector_sort(&d->entries, compare_entries, NULL);
     if (!d->entries.count)
         return mprof_fail(
             job->error, MPROF_ERROR_NO_DATA,
             "no method of an assembly is left to list: widen the filters, or record with %s",
             how_to_record("calls").text);
-    if (!from_calls)
-        mprof_job_warn(job, "the log has no calls to list, so the linker descriptor lists the "
-                            "methods that the log names");
     if (d->left_out)
-        mprof_job_warn(job,
-                       "methods left out of the linker descriptor, as their assembly is unknown "
-                       "or it cannot hold their name: %s",
-                       format_count(d->left_out).text);
+        mprof_job_warn(
+            job, "methods left out of the linker descriptor, as it cannot hold their name: %s",
+            format_count(d->left_out).text);
     output_init(&d->out, job);
-    text_printf(&d->out, "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<!-- %s -->\n<linker>\n",
-                from_calls ? "The methods that ran, from the log's calls."
-                           : "The methods that the log names. It has no calls.");
+    text_string(&d->out, "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<!-- The methods that the "
+                         "log names. -->\n<linker>\n");
     write_entries(d);
     text_string(&d->out, "</linker>\n");
     text_flush(&d->out);
@@ -204,8 +174,7 @@ static void
 release(mprof_job *job)
 {
     descriptor *d = job->state;
-    vector_clear(d->memory, &d->called);
-    vector_clear(d->memory, &d->named);
+    vector_clear(d->memory, &d->compiled);
     vector_clear(d->memory, &d->entries);
     string_pool_clear(d->memory, &d->names);
 }

@@ -7,5 +7,6 @@ core_sources += \
 	formats/common/timeline.c formats/common/timeline.h \
 	formats/common/tree.c formats/common/tree.h
 
-# The command links this too.
+# The command links these too.
+support_sources += formats/common/labels.c formats/common/labels.h
 support_sources += formats/common/table_json.c formats/common/table_json.h

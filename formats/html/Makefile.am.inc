@@ -19,9 +19,9 @@ html_page_files = \
 	formats/html/page/dom.js \
 	formats/html/page/lists.js \
 	formats/html/page/units.js \
+	formats/html/page/report.js \
 	formats/html/page/widgets.js \
 	formats/html/page/tree_table.js \
-	formats/html/page/report.js \
 	formats/html/page/profile.js \
 	formats/html/page/missing.js \
 	formats/html/page/colours.js \

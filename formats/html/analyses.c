@@ -18,13 +18,30 @@ static const struct {
     {"leaks", "leaks", {"limit=30"}},
 };
 
+/* The page shows these in place of the rows' names. */
+static void
+write_labels(report *r, const char *key, const mprof_table *table)
+{
+    labels own = {.memory = r->memory};
+    labels_add_table(&own, table);
+    json_open(&r->json, key, '[');
+    for (size_t i = 0; i < table->row_count; i++) {
+        g_autofree char *label = label_of_row(&own, table, &table->rows[i]);
+        json_text(&r->json, NULL, label);
+    }
+    json_close(&r->json, ']');
+    labels_clear(&own);
+    page_table_names(&r->names, table);
+}
+
 void
 report_analyses(report *r)
 {
+    mprof_table *tables[G_N_ELEMENTS(wanted)];
     json_open(&r->json, "analyses", '{');
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
         mprof_error error;
-        mprof_table *table =
+        const mprof_table *table = tables[i] =
             mprof_analyse(r->profile, wanted[i].analysis, wanted[i].options, &error);
         json_break(&r->json);
         json_key(&r->json, wanted[i].key);
@@ -34,7 +51,13 @@ report_analyses(report *r)
             text_json_string(&r->out, error.message);
         else
             r->memory->exceeded = true;
-        mprof_table_free(table);
+    }
+    json_close(&r->json, '}');
+    json_open(&r->json, "labels", '{');
+    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
+        if (tables[i])
+            write_labels(r, wanted[i].key, tables[i]);
+        mprof_table_free(tables[i]);
     }
     json_close(&r->json, '}');
     json_break(&r->json);

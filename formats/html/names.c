@@ -2,9 +2,9 @@
 
 #include <glib.h>
 
-enum { LONGEST_NAME = 1000, SHORTEST_CUT = 40, BYTES_FOR_NAMES = 1500000 };
+enum { LONGEST_NAME = 1000, SHORTEST_CUT = 40, BYTES_FOR_NAMES = 2000000 };
 
-typedef enum { OF_METHOD, OF_TYPE, OF_THREAD, OF_ASSEMBLY } name_sort;
+typedef enum { OF_METHOD, OF_TYPE, OF_THREAD, OF_ASSEMBLY, OF_TABLE } name_sort;
 
 static uint32_t
 index_of(page_names *names, name_sort sort, uint32_t id, page_name name)
@@ -14,6 +14,9 @@ index_of(page_names *names, name_sort sort, uint32_t id, page_name name)
     if (index || !name.text || !vector_push(names->memory, &names->list, name))
         return index;
     index = (uint32_t)names->list.count;
+    names->labels.memory = names->memory;
+    if (name.has_label)
+        labels_add(&names->labels, name.text);
     return intmap_put(names->memory, &names->index_of, key, index) ? index : 0;
 }
 
@@ -23,7 +26,7 @@ page_method_name(page_names *names, uint32_t method)
     if (!method)
         return 0;
     const mprof_method *m = mprof_log_method(names->log, method);
-    page_name name = {.text = m->name, .waits = m->flags & MPROF_METHOD_WAITS};
+    page_name name = {.text = m->name, .waits = m->flags & MPROF_METHOD_WAITS, .has_label = true};
     if (m->assembly) {
         page_name assembly = {.text = mprof_log_assembly(names->log, m->assembly)->module};
         name.assembly = index_of(names, OF_ASSEMBLY, m->assembly, assembly);
@@ -34,7 +37,7 @@ page_method_name(page_names *names, uint32_t method)
 uint32_t
 page_type_name(page_names *names, uint32_t type)
 {
-    page_name name = {.text = mprof_log_type(names->log, type)->name};
+    page_name name = {.text = mprof_log_type(names->log, type)->name, .has_label = true};
     return index_of(names, OF_TYPE, type, name);
 }
 
@@ -45,6 +48,23 @@ page_thread_name(page_names *names, uint32_t thread)
     return index_of(names, OF_THREAD, thread, name);
 }
 
+static void
+add_table_name(void *user, const char *logged)
+{
+    page_names *names = user;
+    if (intmap_get(&names->index_of, intmap_pair(OF_TABLE, g_str_hash(logged))))
+        return;
+    const char *kept = string_pool_add(names->memory, &names->of_tables, logged, strlen(logged));
+    index_of(names, OF_TABLE, g_str_hash(logged), (page_name){.text = kept, .has_label = true});
+}
+
+void
+page_table_names(page_names *names, const mprof_table *table)
+{
+    for (size_t i = 0; i < table->row_count; i++)
+        row_each_name(table, &table->rows[i], add_table_name, names);
+}
+
 /* The length to cut names at, so that together they fit their part of the page. */
 static size_t
 longest_affordable(const page_names *names)
@@ -53,7 +73,7 @@ longest_affordable(const page_names *names)
     for (; longest > SHORTEST_CUT; longest -= longest / 8) {
         size_t bytes = 0;
         for (size_t i = 0; i < names->list.count; i++)
-            bytes += strnlen(names->list.items[i].text, longest);
+            bytes += strnlen(names->list.items[i].text, longest) * 2; /* a label is seldom longer */
         if (bytes <= BYTES_FOR_NAMES)
             break;
     }
@@ -86,6 +106,9 @@ page_names_write(const page_names *names, json *j)
         shortened |= write_cut(j, name.text, longest);
         json_count(j, NULL, name.assembly);
         json_count(j, NULL, name.waits);
+        g_autofree char *label = name.has_label ? label_of_name(&names->labels, name.text) : NULL;
+        if (label && strcmp(label, name.text) != 0)
+            write_cut(j, label, longest);
         json_close(j, ']');
     }
     json_close(j, ']');
@@ -98,4 +121,6 @@ page_names_clear(page_names *names)
 {
     intmap_clear(names->memory, &names->index_of);
     vector_clear(names->memory, &names->list);
+    labels_clear(&names->labels);
+    string_pool_clear(names->memory, &names->of_tables);
 }

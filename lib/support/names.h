@@ -3,6 +3,7 @@
 #define SUPPORT_NAMES_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     const char *start, *end; /* both NULL if the name lacks it */
@@ -22,6 +23,23 @@ size_t name_length_without_arguments(const char *name);
 /* Methods and classes spell a type differently. This gives both spellings one key. */
 void name_type_key(const char *type, GString *key);
 
+/* Each tells more names apart than the one before. */
+typedef enum {
+    NAME_SHORT,      /* "Repo<T>.Load", "Repo<T>.Load (lambda)" */
+    NAME_PARAMETERS, /* "Repo<T>.Load(int)", "Repo<T>.Load (lambda 0.1)" */
+    NAME_NAMESPACES, /* "Shop.Repo<T>.Load" */
+    NAME_FULL,       /* both */
+    NAME_AS_LOGGED,
+    NAME_OF_CLASS /* as NAME_SHORT, but "List<Int32>": for sentences that programs read too */
+} name_detail;
+
+/* Appends a method's or a type's name as C# source has it. Any other text stays as it is. */
+void name_spell(const char *logged, name_detail detail, GString *out);
+/* Whether an object of that type is known to be a boxed value. */
+bool name_is_value_type(const char *type);
+/* Drops the least telling part that a spelled name still has. False if there is none. */
+bool name_abridge(GString *spelled);
+
 /* Closest last. Of all that a text matches, only the closest count. */
 typedef enum {
     MATCH_NONE,
@@ -32,7 +50,9 @@ typedef enum {
     MATCH_WHOLE     /* the name, "A.B:Member", "A.B.Member" or "Member" */
 } name_match;
 
-/* The text may have * and ? in it. */
+/* The text may have * and ? in it. It can name the method as logged, or at any name_detail. */
 name_match name_match_method(const char *typed, const char *method);
+/* Whether that would give MATCH_WHOLE, which is much quicker to tell. */
+bool name_match_whole(const char *typed, const char *method);
 
 #endif

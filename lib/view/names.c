@@ -1,5 +1,7 @@
 #include "lib/view/names.h"
 
+#include "lib/support/names.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -8,36 +10,49 @@ static bool
 has_framework_name(const char *name)
 {
     static const char *const roots[] = {
-        "System",     "Mono",  "Microsoft", "mscorlib", "netstandard", "Android", "Java",
-        "Foundation", "UIKit", "Xamarin",   "Godot",    "UnityEngine", "object",  "string"};
-    size_t length = strcspn(name, ".[");
+        "System",     "Mono",    "Microsoft",   "mscorlib",    "netstandard", "I18N",    "FSharp",
+        "Interop",    "Android", "Java",        "Foundation",  "UIKit",       "Xamarin", "Godot",
+        "GodotSharp", "Unity",   "UnityEngine", "UnityEditor", "object",      "string"};
+    name = name_without_keyword(name);
+    size_t length = strcspn(name, "./[");
     for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
         if (strlen(roots[i]) == length && strncmp(name, roots[i], length) == 0)
             return true;
     return false;
 }
 
+/* An executable is the program, whatever its name: so is Mono's own xbuild. */
 static bool
-is_framework(const mprof_log *log, const char *type_name, uint32_t assembly)
+assembly_is_framework(const mprof_log *log, uint32_t id)
 {
-    return has_framework_name(type_name) ||
-           (assembly && has_framework_name(mprof_log_assembly(log, assembly)->name));
+    const mprof_assembly *assembly = mprof_log_assembly(log, id);
+    const char *extension = strrchr(assembly->module, '.');
+    if (extension && g_ascii_strcasecmp(extension, ".exe") == 0)
+        return false;
+    return has_framework_name(assembly->name) || strstr(assembly->path, "/mono/gac/") ||
+           strstr(assembly->path, "\\mono\\gac\\");
 }
 
 bool
 type_is_framework(const mprof_log *log, uint32_t type)
 {
     const mprof_type *t = mprof_log_type(log, type);
-    return !type || is_framework(log, t->name, t->assembly);
+    /* A program may bring its own copy of a System type. */
+    return !type || g_str_has_prefix(t->name, "System.") ||
+           (t->assembly ? assembly_is_framework(log, t->assembly) : has_framework_name(t->name));
 }
 
 bool
 method_is_framework(const mprof_log *log, uint32_t method)
 {
     const mprof_method *m = mprof_log_method(log, method);
-    return !method ||
-           m->flags & (MPROF_METHOD_UNNAMED | MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER) ||
-           is_framework(log, m->type_name, m->assembly);
+    if (!method || m->flags & (MPROF_METHOD_UNNAMED | MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER))
+        return true;
+    uint32_t of_framework = 0;
+    for (uint32_t i = 0; i < m->candidate_count; i++)
+        of_framework += assembly_is_framework(log, m->candidates[i]);
+    bool assemblies_agree = m->candidate_count && of_framework % m->candidate_count == 0;
+    return assemblies_agree ? of_framework != 0 : has_framework_name(m->type_name);
 }
 
 bool
@@ -79,29 +94,11 @@ type_label(const mprof_log *log, uint32_t type)
 void
 append_short_type(GString *text, const char *type_name)
 {
-    /* A generic type's name holds several, each with its namespace. */
-    size_t word = text->len;
-    for (const char *at = type_name; *at; at++) {
-        /* A compiler-made name, such as "<>c", says nothing without the class around it. */
-        if (*at == '.' && at[1] && at[1] != '<') {
-            g_string_truncate(text, word);
-            continue;
-        }
-        g_string_append_c(text, *at);
-        if (strchr("<>, ", *at))
-            word = text->len;
-    }
+    name_spell(type_name, NAME_OF_CLASS, text);
 }
 
 void
 append_short_method(GString *text, const char *prefix, const mprof_log *log, uint32_t method)
 {
-    const mprof_method *m = mprof_log_method(log, method);
-    g_string_append(text, prefix);
-    if (method && *m->type_name && *m->member) {
-        append_short_type(text, m->type_name);
-        g_string_append_printf(text, ".%s", m->member);
-    } else {
-        g_string_append(text, method_label(log, method));
-    }
+    name_spell(method_label(log, method), NAME_SHORT, g_string_append(text, prefix));
 }

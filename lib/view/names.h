@@ -5,7 +5,8 @@
 #include <glib.h>
 #include <mprof/log.h>
 
-/* Of the class library or the host, and not of the program. So is what has no name. */
+/* Of the class library or the host, and not of the program. So is what has no name. The assembly
+ * decides, or the namespace where that is unknown. */
 bool type_is_framework(const mprof_log *log, uint32_t type);
 bool method_is_framework(const mprof_log *log, uint32_t method);
 

@@ -20,14 +20,11 @@ class Linker(readers.TestCase):
                     ("mscorlib", "System.Collections.Generic.Dictionary`2", ".ctor")}, set(entries))
                 self.assertNotIn(("calls", "Demo.Box`1", "get_Item"), entries)
                 self.assertEqual(entries, sorted(set(entries)))
-                self.assertIn("from the log's calls", result.out)
 
     def test_wrappers_and_dynamic_code_are_left_out(self):
         entries = readers.linker(convert("linker", "emit-6.8", "--all-frames"))
         self.assertEqual({assembly for assembly, _, _ in entries}, {"emit", "mscorlib"})
-        plain = [name for name in harness.truth("emit-6.8")["calls_by_method"] if not name.startswith("(wrapper")]
-        self.assertLessEqual({method for _, _, method in entries},
-                             {name.split(":")[1].split(" ")[0].split("<")[0] for name in plain})
+        self.assertFalse([entry for entry in entries if "icall_wrapper" in entry[2] or "runtime_invoke" in entry[2]])
 
     def test_a_type_that_two_assemblies_define_is_listed_under_both(self):
         folder = harness.scratch()
@@ -65,6 +62,16 @@ class Linker(readers.TestCase):
         self.assertEqual(listed("plugin.dll"), [("One", "One"), ("One", "Twin"), ("Two", "Twin"), ("Two", "Two")])
         self.assertEqual(listed("Two"), [("Two", "Two")])
 
+    def test_methods_below_calldepth_are_listed(self):
+        entries = readers.linker(convert("linker", harness.record("calls", "calls,calldepth=1")))
+        self.assertIn(("calls", "Demo.Box`1", "Put"), entries)
+
+    def test_a_method_of_unknown_assembly_is_listed_under_every_one(self):
+        path = harness.scratch() / "renamed.mlpd"
+        path.write_bytes(harness.log_bytes("calls-6.8").replace(b"Demo.Outer.Inner\0", b"Demo.Outer.Other\0"))
+        self.assertEqual([entry[0] for entry in readers.linker(convert("linker", path)) if "Demo.Outer/Inner" in entry and "Run" in entry],
+                         ["calls", "mscorlib"])
+
     def test_unknown_assemblies_are_blamed_on_the_damage(self):
         message = convert("linker", "crashed-i386", status=1).err.splitlines()[-1]
         self.assertIn("record an undamaged one", message)
@@ -77,14 +84,11 @@ class Linker(readers.TestCase):
         self.assertTrue(harness.run("info", "--json", folder / "app.mlpd").json()["formats"]["linker"]["fills"])
         result = convert("linker", folder / "app.mlpd")
         self.assertIn(("app", "App", "Main"), readers.linker(result))
-        self.assertIn("methods that the log names", result.err)
 
-    def test_without_calls_it_lists_what_the_log_names_and_says_so(self):
+    def test_without_calls_it_lists_what_the_log_names(self):
         result = convert("linker", "sample-6.8")
         self.assertLessEqual({"Hot", "Main", "Outer", "Sleeper", "Warm"},
                              {method for _, kind, method in readers.linker(result) if kind == "Demo.Busy"})
-        self.assertIn("methods that the log names", result.out)
-        self.assertIn("methods that the log names", result.err)
         self.assertEqual(readers.linker(convert("linker", "sample-6.8", "--include", "*:Hot *")),
                          [("busy", "Demo.Busy", "Hot")])
 

@@ -38,16 +38,16 @@ pageTest("the flame graph is walked, zoomed and searched", service, async (page)
   await press(page, "Tab", "ArrowRight");
   await tabTo(page, "[role=treeitem]");
   assert.match(await label(), /^All threads/);
-  for (let steps = 0; steps < 12 && !/Server:Handle/.test(await label()); steps++) {
+  for (let steps = 0; steps < 12 && !/Server.Handle/.test(await label()); steps++) {
     await press(page, "ArrowDown");
   }
   await press(page, "ArrowDown");
-  assert.match(await label(), /^Shop.Ledger:Post/);
+  assert.match(await label(), /^Ledger.Post/);
   await press(page, "ArrowRight", "Enter");
-  assert.match(await label(), /^Shop.Pricing:Quote/);
-  assert.equal(await page.getByRole("treeitem", { name: "Ledger:Post" }).count(), 0);
+  assert.match(await label(), /^Pricing.Quote/);
+  assert.equal(await page.getByRole("treeitem", { name: "Ledger.Post" }).count(), 0);
   await press(page, "Escape", "ArrowLeft");
-  assert.match(await textOf(page.locator(".details")), /^Shop.Ledger:Post/);
+  assert.match(await textOf(page.locator(".details")), /^Ledger.Post/);
   assert.equal(await page.locator(".flame [tabindex='0']").count(), 1);
 
   await press(page, "/");
@@ -66,11 +66,11 @@ pageTest("a table is sorted, walked, opened and closed", service, async (page) =
 
   await tabTo(page, "tr");
   await press(page, "Home");
-  assert.match(await textOf(focused(page)), /^Shop.Tree:Walk/);
+  assert.match(await textOf(focused(page)), /^Tree.Walk/);
   await press(page, "ArrowRight");
   assert.equal(await focused(page).getAttribute("aria-expanded"), "true");
   await press(page, "ArrowRight", "ArrowDown");
-  assert.match(await textOf(focused(page)), /^Shop.Server:Handle[^]*4,000$/);
+  assert.match(await textOf(focused(page)), /^Server.Handle[^]*4,000$/);
   assert.equal(await focused(page).getAttribute("aria-level"), "2");
   await press(page, "ArrowLeft", "ArrowLeft");
   assert.equal(await focused(page).getAttribute("aria-expanded"), "false");

@@ -19,14 +19,14 @@ pageTest("a killed program is pointed out", realLog("killed-6.8"), async (page) 
 });
 
 pageTest("without calls, samples weigh the flame graph", realLog("sample-6.8"), async (page) => {
-  assert.match(await textOf(page.locator(".findings")), /^Hot spot\s+Demo.Busy:Hot /);
+  assert.match(await textOf(page.locator(".findings")), /^Hot spot\s+Busy.Hot /);
   const panel = await openTab(page, "Flame graph");
   assert.equal(await panel.getByLabel("Metric").inputValue(), "Samples");
   assert.ok((await panel.getByRole("treeitem").count()) > 2);
 });
 
 pageTest("heap shots alone give leaks, but no stacks", realLog("heapshot-6.8"), async (page) => {
-  assert.match(await textOf(page.locator(".findings")), /Demo.Leak grew by 200 objects/);
+  assert.match(await textOf(page.locator(".findings")), /Leak grew by 200 objects/);
   assert.match(await textOf(await openTab(page, "Flame graph")), /^No calls or samples/);
   assert.match(await textOf(await openTab(page, "Heap")), /Only heap shots tell the size/);
 });
@@ -48,7 +48,7 @@ pageTest("a folded tree says so, and adds up", craftedLog("methods", "200000"), 
   const panel = await openTab(page, "Call tree");
   await panel.getByLabel("Metric").selectOption("Calls");
   assert.match(await textOf(panel), /180,002 of 200,002 call paths.* are folded/);
-  assert.equal((await rowNamed(panel, "Demo:Main")).Total, "200,001");
+  assert.equal((await rowNamed(panel, "Demo.Main")).Total, "200,001");
   assert.equal((await rowNamed(panel, "folded")).Total, "180,002");
 });
 

@@ -9,10 +9,10 @@ const names = (rows) => rows.map((row) => row.name);
 pageTest("the overview names all four faults", service, async (page) => {
   assert.equal(await textOf(page.getByRole("heading", { level: 1 })), "service.exe");
   const findings = await textOf(page.locator(".findings"));
-  assert.match(findings, /Shop.Pricing:Checksum takes .* in 8,000 calls/);
-  assert.match(findings, /Shop.Session grew by 750 objects.*static of Shop.Config.*OpenGuest/);
-  assert.match(findings, /for Shop.LedgerLock .* at Shop.Ledger:Post/);
-  assert.match(findings, /FormatException was thrown 2,000 times.* in Shop.Parser:Quantity/);
+  assert.match(findings, /Pricing.Checksum takes .* in 8,000 calls/);
+  assert.match(findings, /Session grew by 750 objects.*static of Shop.Config.*OpenGuest/);
+  assert.match(findings, /for LedgerLock .* at Ledger.Post/);
+  assert.match(findings, /FormatException was thrown 2,000 times.* in Parser.Quantity/);
   assert.equal(await page.locator(".notice").count(), 0);
 });
 
@@ -32,7 +32,7 @@ pageTest("the flame graph searches, zooms, and follows the choices", service, as
   await panel.getByRole("searchbox").fill("tree:walk");
   assert.match(await found(), /^9 frames: 36,000 /);
 
-  const quote = panel.getByRole("treeitem", { name: "Shop.Pricing:Quote" });
+  const quote = panel.getByRole("treeitem", { name: "Pricing.Quote" });
   const graph = await panel.getByRole("tree").boundingBox();
   await quote.click();
   assert.equal((await quote.boundingBox()).width, graph.width);
@@ -52,28 +52,28 @@ pageTest("the flame graph searches, zooms, and follows the choices", service, as
 
 pageTest("the top-down tree opens its hot path, sorts and searches", service, async (page) => {
   const panel = await openTab(page, "Call tree");
-  assert.equal((await rowNamed(panel, "Server:Handle")).Calls, "4,000");
+  assert.equal((await rowNamed(panel, "Server.Handle")).Calls, "4,000");
   const under = async () => {
     const rows = names(await rowsOf(panel));
-    return rows[rows.indexOf("Shop.Server:Handle (int)") + 1];
+    return rows[rows.indexOf("Server.Handle") + 1];
   };
-  assert.equal(await under(), "Shop.Ledger:Post (int)");
+  assert.equal(await under(), "Ledger.Post");
   await panel.getByRole("button", { name: "Method" }).click();
   await panel.getByRole("button", { name: "Method" }).click();
-  assert.equal(await under(), "Shop.Tree:Walk (int)");
+  assert.equal(await under(), "Tree.Walk");
   await panel.getByRole("searchbox").fill("flush");
-  assert.equal((await rowNamed(panel, "Ledger:Flush")).Calls, "400");
-  assert.ok(!names(await rowsOf(panel)).includes("Shop.Tree:Walk (int)"));
+  assert.equal((await rowNamed(panel, "Ledger.Flush")).Calls, "400");
+  assert.ok(!names(await rowsOf(panel)).includes("Tree.Walk"));
 });
 
 pageTest("the bottom-up tree splits the hot spot 90 to 10 by caller", service, async (page) => {
   const panel = await openTab(page, "Call tree");
   await panel.getByLabel("Metric").selectOption("Time without waiting");
   await panel.getByText("Bottom-up").click();
-  await panel.getByText("Shop.Pricing:Checksum").click();
+  await panel.getByText("Pricing.Checksum").click();
   const [checksum, quote] = await rowsOf(panel);
-  assert.deepEqual([checksum.name, checksum.Calls], ["Shop.Pricing:Checksum (int)", "8,000"]);
-  assert.deepEqual([quote.name, quote.Calls], ["Shop.Pricing:Quote ()", "4,000"]);
+  assert.deepEqual([checksum.name, checksum.Calls], ["Pricing.Checksum", "8,000"]);
+  assert.deepEqual([quote.name, quote.Calls], ["Pricing.Quote", "4,000"]);
   assert.ok(Math.abs(parseFloat(quote["Self %"]) / parseFloat(checksum["Self %"]) - 0.9) < 0.05);
   await panel.getByRole("button", { name: "Calls" }).click();
   assert.equal((await rowsOf(panel))[0].Calls, "36,000");
@@ -84,18 +84,18 @@ pageTest("allocations go by type and by stack", service, async (page) => {
   assert.match(await textOf(panel.locator(".figures")), /59.8 MB\s+Objects\s+40,124/);
   await panel.getByRole("button", { name: "Objects" }).click();
   const [most] = await rowsOf(panel);
-  assert.deepEqual([most.name, most.Objects], ["System.EventHandler", "15,036"]);
+  assert.deepEqual([most.name, most.Objects], ["EventHandler", "15,036"]);
 
   await panel.getByRole("searchbox").fill("shop.session");
-  await panel.getByText("Shop.Session", { exact: true }).click();
-  assert.equal((await rowNamed(panel, "Shop.Session")).Bytes, "96.0 kB");
+  await panel.getByText("Session", { exact: true }).click();
+  assert.equal((await rowNamed(panel, "Session")).Bytes, "96.0 kB");
   assert.equal((await rowNamed(panel, "OpenMember")).Objects, "3,000");
   assert.equal((await rowNamed(panel, "OpenGuest")).Objects, "1,000");
 
   await panel.getByText("By stack").click();
   await panel.getByRole("searchbox").fill("Catalog:Load");
   const [blobs] = await rowsOf(panel);
-  assert.deepEqual([blobs.Type, blobs.Objects], ["System.Byte[]", "2,000"]);
+  assert.deepEqual([blobs.Type, blobs.Objects], ["byte[]", "2,000"]);
 });
 
 pageTest("the heap has its collections, pauses and shots", service, async (page) => {
@@ -112,10 +112,10 @@ pageTest("the heap has its collections, pauses and shots", service, async (page)
 pageTest("the first leak suspect has its path from a root", service, async (page) => {
   const panel = await openTab(page, "Leaks");
   const [suspect] = await rowsOf(panel);
-  assert.deepEqual([suspect.name, suspect.Objects], ["Shop.Session", "1,000"]);
+  assert.deepEqual([suspect.name, suspect.Objects], ["Session", "1,000"]);
   await panel.getByRole("row", { name: "static of Shop.Config" }).click();
   const steps = names(await rowsOf(panel)).filter((name) => name.startsWith("holds "));
-  const path = ["System.EventHandler", "System.Delegate[]", "System.EventHandler", "Shop.Session"];
+  const path = ["EventHandler", "Delegate[]", "EventHandler", "Session"];
   assert.deepEqual(steps, path.map((type) => `holds ${type}`));
   await rowNamed(panel, "OpenGuest");
 });
@@ -127,7 +127,7 @@ pageTest("exceptions have their catch sites, and the lock its waiter", service, 
   assert.equal((await rowNamed(panel, "TimeoutException")).Throws, "40");
   assert.equal((await rowNamed(panel, "Handle")).Throws, "40");
   const [lock, site] = await rowsOf(await openTab(page, "Locks"));
-  assert.equal(lock.name, "Shop.LedgerLock");
+  assert.equal(lock.name, "LedgerLock");
   assert.match(site.name, /Ledger.Post/);
 });
 

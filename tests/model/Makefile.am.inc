@@ -23,6 +23,7 @@ model_tests = \
 	tests/model/test_program_events \
 	tests/model/test_runtime_events \
 	tests/model/test_sinks \
+	tests/model/test_spelling \
 	tests/model/test_stacks \
 	tests/model/test_text \
 	tests/model/test_threads \
@@ -65,6 +66,8 @@ tests_model_test_runtime_events_CPPFLAGS = $(test_cppflags)
 tests_model_test_runtime_events_LDADD = $(model_ldadd)
 tests_model_test_sinks_CPPFLAGS = $(test_cppflags)
 tests_model_test_sinks_LDADD = $(model_ldadd)
+tests_model_test_spelling_CPPFLAGS = $(test_cppflags)
+tests_model_test_spelling_LDADD = $(model_ldadd)
 tests_model_test_stacks_CPPFLAGS = $(test_cppflags)
 tests_model_test_stacks_LDADD = $(model_ldadd)
 tests_model_test_text_CPPFLAGS = $(test_cppflags)

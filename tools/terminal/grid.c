@@ -6,9 +6,8 @@
 enum { GAP = 2, READABLE_NAME_WIDTH = 32, LEAST_NAME_WIDTH = 6 };
 
 typedef struct {
-    grid_alignment alignment;
     size_t width;
-    bool left_out;
+    bool is_name, left_out;
 } column;
 
 typedef struct {
@@ -21,6 +20,8 @@ struct grid {
     GArray *columns;
     GArray *cells; /* the titles are the first row */
     bool measured;
+    guint ranked;       /* the number that is never left out, or G_MAXUINT for the first */
+    GHashTable *fitted; /* each shortened text, to the whole one that it stands for */
 };
 
 static void
@@ -37,6 +38,8 @@ grid_new(void)
     grid *g = g_new0(grid, 1);
     g->columns = g_array_new(FALSE, FALSE, sizeof(column));
     g->cells = g_array_new(FALSE, FALSE, sizeof(cell));
+    g->ranked = G_MAXUINT;
+    g->fitted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_array_set_clear_func(g->cells, clear_cell);
     return g;
 }
@@ -46,6 +49,7 @@ grid_free(grid *g)
 {
     g_array_unref(g->columns);
     g_array_unref(g->cells);
+    g_hash_table_unref(g->fitted);
     g_free(g);
 }
 
@@ -81,7 +85,9 @@ grid_cell(grid *g, const char *content)
 void
 grid_column(grid *g, const char *title, grid_alignment alignment)
 {
-    g_array_append_vals(g->columns, &(column){.alignment = alignment}, 1);
+    if (alignment == GRID_RANKED)
+        g->ranked = g->columns->len;
+    g_array_append_vals(g->columns, &(column){.is_name = alignment == GRID_NAME}, 1);
     grid_styled_cell(g, STYLE_BOLD, "", title);
 }
 
@@ -93,8 +99,7 @@ width_with_cap(const grid *g, size_t cap)
     for (guint i = 0; i < g->columns->len; i++) {
         const column *c = column_at(g, i);
         if (!c->left_out)
-            width +=
-                (width ? GAP : 0) + (c->alignment == GRID_NAME ? MIN(c->width, cap) : c->width);
+            width += (width ? GAP : 0) + (c->is_name ? MIN(c->width, cap) : c->width);
     }
     return width;
 }
@@ -104,33 +109,51 @@ fit(grid *g, size_t width)
 {
     guint names = 0, first_number = g->columns->len;
     for (guint i = g->columns->len; i--;) {
-        if (column_at(g, i)->alignment == GRID_NAME)
+        if (column_at(g, i)->is_name)
             names++;
         else
             first_number = i;
     }
     size_t readable = READABLE_NAME_WIDTH / MAX(names, 1U);
-    for (guint i = g->columns->len - 1; i > first_number && width_with_cap(g, readable) > width;
-         i--)
-        column_at(g, i)->left_out = column_at(g, i)->alignment == GRID_NUMBER;
+    guint kept = g->ranked == G_MAXUINT ? first_number : g->ranked;
+    for (guint i = g->columns->len; i-- && width_with_cap(g, readable) > width;)
+        column_at(g, i)->left_out = !column_at(g, i)->is_name && i != kept;
     size_t cap = MAX(width, LEAST_NAME_WIDTH);
     while (cap > LEAST_NAME_WIDTH && width_with_cap(g, cap) > width)
         cap--;
     for (guint i = 0; i < g->columns->len; i++)
-        if (column_at(g, i)->alignment == GRID_NAME)
+        if (column_at(g, i)->is_name)
             column_at(g, i)->width = MIN(column_at(g, i)->width, cap);
 }
 
-/* Release it with g_free(). */
 static char *
-fitted_content(const cell *c, size_t width)
+shortened(const cell *c, size_t width)
 {
-    size_t lead_width = display_width(c->lead);
-    if (lead_width + display_width(c->content) <= width)
-        return g_strconcat(c->lead, c->content, NULL);
-    g_autofree char *content = shorten(c->content, width - MIN(lead_width, width));
+    g_autofree char *content = shorten(c->content, width - MIN(display_width(c->lead), width));
     g_autofree char *joined = g_strconcat(c->lead, content, NULL);
     return shorten(joined, width);
+}
+
+/* Texts that shortening would make alike are numbered. Release it with g_free(). */
+static char *
+fitted_content(const grid *g, const cell *c, size_t width)
+{
+    enum { MOST_ALIKE = 99 };
+    if (display_width(c->lead) + display_width(c->content) <= width)
+        return g_strconcat(c->lead, c->content, NULL);
+    char *fitted = shortened(c, width);
+    for (unsigned number = 2; number <= MOST_ALIKE; number++) {
+        const char *whole = g_hash_table_lookup(g->fitted, fitted);
+        if (!whole)
+            g_hash_table_insert(g->fitted, g_strdup(fitted), g_strdup(c->content));
+        if (!whole || g_str_equal(whole, c->content) || width <= LEAST_NAME_WIDTH)
+            break;
+        g_autofree char *mark = g_strdup_printf(" #%u", number);
+        g_autofree char *start = shortened(c, width - strlen(mark));
+        g_free(fitted);
+        fitted = g_strconcat(start, mark, NULL);
+    }
+    return fitted;
 }
 
 static void
@@ -149,15 +172,15 @@ print_row(const grid *g, const cell *cells)
             return;
         }
         position += c->width + GAP;
-        g_autofree char *content = fitted_content(&cells[i], c->width);
+        g_autofree char *content = fitted_content(g, &cells[i], c->width);
         size_t padding = c->width - display_width(content);
-        blanks += c->alignment == GRID_NUMBER ? padding : 0;
+        blanks += !c->is_name ? padding : 0;
         if (*content) {
             for (; blanks; blanks--)
                 text_char(output(), ' ');
             output_styled(cells[i].look, content);
         }
-        blanks += GAP + (c->alignment == GRID_NAME ? padding : 0);
+        blanks += GAP + (c->is_name ? padding : 0);
     }
     text_char(output(), '\n');
 }

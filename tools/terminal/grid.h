@@ -6,6 +6,7 @@
 
 typedef enum {
     GRID_NUMBER, /* to the right; the last ones are left out where names need the room */
+    GRID_RANKED, /* a number that is never left out, as otherwise the first is not */
     GRID_NAME    /* to the left, and shortened */
 } grid_alignment;
 

@@ -38,7 +38,9 @@ export function analysisOf(key) {
  * @param {Analysis["columns"]} columns
  */
 function cellsOf(source, columns) {
-  const name = String(source.name).replaceAll(" -> ", " → ").replaceAll(" <- ", " ← ");
+  // A bare name stays as logged, for its tooltip.
+  const text = source.name === (source.method ?? source.type) ? source.name : source.label;
+  const name = String(text).replaceAll(" -> ", " → ").replaceAll(" <- ", " ← ");
   const figures = columns.slice(1).map(({ key }) => source[key] ?? null);
   return figures.every((figure) => figure === null) ? [name] : [name, ...figures];
 }

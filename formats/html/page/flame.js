@@ -4,9 +4,9 @@ import { el, fill, moveTabStop, onKeys, onWidth } from "./dom.js";
 import { maxOf } from "./lists.js";
 import { missing } from "./missing.js";
 import { choice, choiceFields, foldingNote, heaviestChildren, metrics, treeOf } from "./profile.js";
+import { labelOf } from "./report.js";
 import { counted, formatShare, formatValue } from "./units.js";
 import { button, keyHints, legend, longName, matcher, searchBox } from "./widgets.js";
-import { nameParts, withoutNamespace } from "./widgets.js";
 
 /** @import { CallNode } from "./profile.js" */
 /** @typedef {{ node: CallNode, left: number, width: number }} Box As shares of the graph. */
@@ -41,17 +41,16 @@ function layOut(zoomed, narrowest) {
 }
 
 /**
- * Where room is short, the namespace goes first, then the type.
+ * Where room is short, only what follows the last dot stays.
  * @param {CallNode} node
  * @param {number} pixels
  */
 function frameLabel({ name, parent }, pixels) {
   if (pixels < NARROWEST_LABEL_PX) return null;
   if (!parent) return name;
-  const { core } = nameParts(name);
-  const member = core.slice(core.lastIndexOf(":") + 1);
-  const labels = [core, withoutNamespace(core)];
-  return labels.find((label) => (label.length + 2) * CHARACTER_PX <= pixels) ?? member;
+  const label = labelOf(name);
+  const fits = (label.length + 2) * CHARACTER_PX <= pixels;
+  return fits ? label : label.replace(/^[^(]*\.(?=[^.>]*(?:$|[(<]))/, "");
 }
 
 /**

@@ -103,7 +103,9 @@ import { byId } from "./dom.js";
  * @property {number} shot_count In the time window.
  * @property {Shot[]} shots
  * @property {Record<string, import("./analysis.js").Analysis | string>} analyses Or why not.
- * @property {[text: string, assembly: number, waits: number][]} names The first is empty.
+ * @property {[text: string, assembly: number, waits: number, label?: string][]} names
+ *   The first is empty.
+ * @property {Record<string, string[]>} labels Of each analysis's rows.
  * @property {boolean} names_shortened
  */
 
@@ -111,8 +113,9 @@ import { byId } from "./dom.js";
 export const report = JSON.parse(byId("report").textContent ?? "");
 
 // A cell that the log does not tell is absent from here on.
-for (const analysis of Object.values(report.analyses)) {
-  for (const row of typeof analysis === "string" ? [] : analysis.rows) {
+for (const [name, analysis] of Object.entries(report.analyses)) {
+  for (const [index, row] of (typeof analysis === "string" ? [] : analysis.rows).entries()) {
+    row.label = report.labels[name][index];
     for (const key in row) if (row[key] === null) delete row[key];
   }
 }
@@ -120,4 +123,14 @@ for (const analysis of Object.values(report.analyses)) {
 /** @param {number} index */
 export function nameAt(index) {
   return report.names[index][0];
+}
+
+const labels = new Map(report.names.map(([text, , , label]) => [text, label]));
+
+/**
+ * A method's or a type's name as in the source. Any other text is its own label.
+ * @param {string} name As logged.
+ */
+export function labelOf(name) {
+  return labels.get(name) ?? name;
 }

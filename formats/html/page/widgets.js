@@ -1,41 +1,12 @@
 // The small pieces that every part of the page is made of.
 import { el } from "./dom.js";
+import { labelOf } from "./report.js";
 
 /** @import { Content } from "./dom.js" */
 
-/**
- * Splits "(wrapper x) Type:Member (parameters)". A type's name is all core.
- * @param {string} name
- */
-export function nameParts(name) {
-  const start = name.startsWith("(wrapper ") ? name.indexOf(") ") + 2 : 0;
-  const open = name.endsWith(")") && name.includes(":") ? name.indexOf(" (", start) : -1;
-  const end = open < 0 ? name.length : open;
-  return { wrapper: name.slice(0, start), core: name.slice(start, end), rest: name.slice(end) };
-}
-
-/** @param {string} core Of a method's name or a type's. */
-export function withoutNamespace(core) {
-  return core.replace(/^[\w.]*\.(?=\w)/, "");
-}
-
-/**
- * A whole name, with its less telling parts dimmed. A narrow table leaves out its prefixes.
- * @param {string} name
- */
+/** @param {string} name As logged. */
 export function longName(name) {
-  const { wrapper, core, rest } = nameParts(name);
-  const bare = withoutNamespace(core);
-  /** @type {(kind: string, text: string) => Content} */
-  const part = (kind, text) => text && el("span", { class: kind }, text);
-  return el(
-    "span",
-    { class: "name", title: name },
-    part("aside prefix", wrapper),
-    part("prefix", core.slice(0, core.length - bare.length)),
-    bare,
-    part("aside", rest),
-  );
+  return el("span", { class: "name", title: name }, labelOf(name));
 }
 
 /**
@@ -43,7 +14,7 @@ export function longName(name) {
  * @param {string} name
  */
 export function shortName(name) {
-  return el("code", { title: name }, nameParts(name).core);
+  return el("code", { title: name }, labelOf(name));
 }
 
 /**
@@ -150,10 +121,11 @@ export function searchBox(label, text, onChange) {
 }
 
 /**
- * Whether a name holds what was typed, in any case. Null if nothing was.
+ * Whether a name or its label holds what was typed, in any case. Null if nothing was.
  * @param {string} typed
  */
 export function matcher(typed) {
   const wanted = typed.trim().toLowerCase();
-  return wanted ? (/** @type {string} */ name) => name.toLowerCase().includes(wanted) : null;
+  const holds = (/** @type {string} */ text) => text.toLowerCase().includes(wanted);
+  return wanted ? (/** @type {string} */ name) => holds(name) || holds(labelOf(name)) : null;
 }
