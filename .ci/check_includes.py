@@ -36,7 +36,7 @@ ALLOWED = {
     for index, stage in enumerate(STAGES)
 }
 # Formats and analyses share their views of a profile, which see only the public API.
-for reader in ("formats/", "lib/profile/", "lib/analysis/"):
+for reader in ("formats/", "lib/profile/", "lib/analysis/", "lib/pipeline/"):
     ALLOWED[reader].append("lib/view/")
 # Fields' names and methods' lines come from the assemblies that the model knows.
 for reader in ("lib/model/", "lib/heap/"):

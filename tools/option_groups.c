@@ -20,6 +20,7 @@ const mprof_option filter_options[] = {
     {"thread", "THREAD", "Only this thread, by number or name; * and ? work. May repeat."},
     {"from", "TIME", "Only what follows this time, such as 1.5s or 200ms."},
     {"to", "TIME", "Only what precedes this time. Calls are clipped to the window."},
+    {"mine", NULL, "Keep only the program's own frames. The framework's cost goes to them."},
     {"include", "GLOB", "Keep only frames whose method or assembly matches. May repeat."},
     {"exclude", "GLOB", "Hide such frames. Their cost goes to the caller. May repeat."},
     {"max-depth", "N", "Hide frames deeper than N."},

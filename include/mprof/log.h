@@ -78,6 +78,7 @@ typedef struct mprof_summary {
     uint64_t leaves_without_enter, enters_without_leave, frames_still_open;
 
     uint32_t methods_in_assemblies; /* that have a candidate and are no wrappers */
+    uint32_t keeps_few_frames;      /* 1 if a pipeline's "include" or "mine" chooses the frames */
 } mprof_summary;
 
 enum {
@@ -86,7 +87,8 @@ enum {
     MPROF_METHOD_HIDDEN = 4,  /* an allocator or runtime-invoke wrapper: see "all-frames" */
     MPROF_METHOD_WAITS = 8,   /* blocks its thread: a lock, sleep, join or wait */
     /* Not a method, and never entered. "[native]" or "[waiting]" ends the path of a sample
-     * outside managed code. "[callers lost]" starts every path of a thread after a gap. */
+     * outside managed code. "[callers lost]" starts every path of a thread after a gap, and
+     * "[callers cut]" that of a backtrace which had no room for the outermost frames. */
     MPROF_METHOD_MARKER = 16
 };
 

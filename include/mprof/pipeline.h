@@ -15,6 +15,7 @@ typedef struct mprof_pipeline mprof_pipeline;
  *   thread=N|NAME       May repeat. A name may have * and ? in it.
  *   from=TIME, to=TIME  Such as "1.5s" or "200ms". A call is clipped to the window.
  *   include=GLOB        Keep only frames whose method or assembly matches. May repeat.
+ *   mine                Keep only the program's own frames, and any that "include" names.
  *   exclude=GLOB        Hide such frames. A hidden frame's cost goes to its caller.
  *   max-depth=N         Hide frames deeper than N.
  *   raw-time=yes        Keep the log's own times in the profile: estimate nothing.

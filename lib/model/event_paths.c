@@ -2,15 +2,38 @@
 #include "lib/decode/backtrace.h"
 #include "lib/model/frames.h"
 
+/* Mono keeps the innermost frames, and gives no sign of the rest. A whole stack starts with the
+ * wrapper through which native code called. */
+static bool
+is_cut(symbols *names, const mprof_event *event)
+{
+    if (!event->count || event->count < names->max_frames)
+        return false;
+    const mprof_method *first = &names->methods.items[event->frames[0]];
+    names->samples_are_stale |= !names->is_final && (first->flags & MPROF_METHOD_UNNAMED);
+    return strcmp(first->wrapper, "runtime-invoke") != 0 &&
+           strcmp(first->wrapper, "native-to-managed") != 0;
+}
+
+static uint32_t
+with_frame(stacks *s, uint32_t path, uint32_t method)
+{
+    return method ? paths_child(&s->log->paths, path, method) : path;
+}
+
 static uint32_t
 path_of_frames(stacks *s, const mprof_event *event)
 {
+    symbols *names = &s->log->symbols;
     uint32_t path = root_of(s, event->thread);
     uint32_t hidden = s->flags_that_apply & MPROF_METHOD_HIDDEN;
-    const mprof_method *methods = s->log->symbols.methods.items;
-    for (size_t i = 0; i < event->count; i++)
-        if (!(methods[event->frames[i]].flags & hidden))
-            path = paths_child(&s->log->paths, path, event->frames[i]);
+    uint32_t marker = is_cut(names, event) ? symbols_marker(names, MARKER_CALLERS_CUT) : 0;
+    for (size_t i = 0; i < event->count; i++) {
+        if (names->methods.items[event->frames[i]].flags & hidden)
+            continue;
+        path = paths_child(&s->log->paths, with_frame(s, path, marker), event->frames[i]);
+        marker = 0;
+    }
     return path;
 }
 
@@ -68,12 +91,6 @@ follow_monitor(stacks *s, shadow_stack *stack, mprof_event *event, mprof_event *
             s->tally->by_path.items[waiting.path].lock_wait +=
                 tally_clip(s->tally, waiting.start, stack->now);
     }
-}
-
-static uint32_t
-with_frame(stacks *s, uint32_t path, uint32_t method)
-{
-    return method ? paths_child(&s->log->paths, path, method) : path;
 }
 
 static void

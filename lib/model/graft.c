@@ -30,7 +30,7 @@ name_nodes(stacks *s, shadow_stack *stack, chunk *c)
     for (const tree_node *node;
          c->first_node < c->end_node && (node = &c->tree->nodes.items[c->first_node])->parent;) {
         struct grafted_node caller = grafted[node->parent];
-        frame f = stacks_frame_for(s, caller.path, node->address, c->tree->end);
+        frame f = stacks_frame_for(s, caller.path, caller.depth, node->address, c->tree->end);
         grafted[c->first_node++] =
             (struct grafted_node){f.path, f.method, f.flags, caller.depth + 1};
         stacks_make_room(s, stack, caller.depth + 1);

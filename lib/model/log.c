@@ -7,6 +7,7 @@ log_init_tables(mprof_log *log, const layout *format)
 {
     log->layout = format;
     symbols_init(&log->symbols, &log->budget, format->objects_name_vtables);
+    symbols_read_limits(&log->symbols, log->summary.options);
     paths_init(&log->paths, &log->budget, &log->failure);
     threads_init(&log->threads, &log->paths, format->profiler_threads_have_id_zero);
     counters_init(&log->counters, &log->budget);

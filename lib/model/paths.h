@@ -6,13 +6,16 @@
 #include "lib/input/failure.h"
 #include "lib/support/trie.h"
 
+#include "lib/support/intmap.h"
+
 #include <mprof/log.h>
 
 typedef struct {
     budget *budget;
     mprof_error *failure;
     VECTOR(mprof_path) nodes;
-    trie children; /* by method */
+    trie children;        /* by method */
+    intmap at_call_depth; /* those of calls whose callees Mono did not log */
 } paths;
 
 void paths_init(paths *p, budget *b, mprof_error *failure);

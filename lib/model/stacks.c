@@ -157,7 +157,7 @@ stacks_make_room(stacks *s, shadow_stack *stack, size_t frames)
 }
 
 frame
-stacks_frame_for(stacks *s, uint32_t caller, uint64_t address, int64_t time)
+stacks_frame_for(stacks *s, uint32_t caller, size_t depth, uint64_t address, int64_t time)
 {
     uint32_t method = symbols_method(&s->log->symbols, address, time);
     uint32_t flags = s->log->symbols.methods.items[method].flags & s->flags_that_apply;
@@ -166,6 +166,8 @@ stacks_frame_for(stacks *s, uint32_t caller, uint64_t address, int64_t time)
                    MPROF_METHOD_WAITS);
     uint32_t path =
         flags & MPROF_METHOD_HIDDEN ? caller : paths_child(&s->log->paths, caller, method);
+    if (depth == s->log->symbols.call_depth + 1) /* Mono logs one level more than it is told */
+        intmap_put(&s->log->budget, &s->log->paths.at_call_depth, path, 1);
     return (frame){address, time, path, method, flags};
 }
 
@@ -174,7 +176,8 @@ enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
 {
     if (!stacks_make_room(s, stack, stack->frames.count + 1))
         return out;
-    frame opened = stacks_frame_for(s, top_of(stack)->path, address, stack->now);
+    frame opened =
+        stacks_frame_for(s, top_of(stack)->path, stack->frames.count, address, stack->now);
     if (!(opened.flags & MPROF_METHOD_HIDDEN))
         write_call(out++, MPROF_EVENT_ENTER, 0, stack, &opened);
     stack->frames.items[stack->frames.count++] = opened;

@@ -22,8 +22,12 @@ void name_frames(symbols *names, backtrace *frames, int64_t time);
 static inline void
 resolve_frames(pass *p, const mprof_event *event)
 {
-    if ((event->flags & MPROF_EVENT_HAS_BACKTRACE) && !backtrace_of(event)->named)
-        name_frames(&p->log->symbols, backtrace_of(event), event->time);
+    symbols *names = &p->log->symbols;
+    if (!(event->flags & MPROF_EVENT_HAS_BACKTRACE) || backtrace_of(event)->named)
+        return;
+    name_frames(names, backtrace_of(event), event->time);
+    if (event->count && event->count >= names->max_frames)
+        symbols_marker(names, MARKER_CALLERS_CUT);
 }
 
 #endif

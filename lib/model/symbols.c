@@ -1,6 +1,8 @@
 #include "lib/model/symbols.h"
 
 #include "lib/model/method_names.h"
+#include "lib/support/options.h"
+#include "lib/support/units.h"
 
 #include <inttypes.h>
 
@@ -29,6 +31,19 @@ symbols_init(symbols *s, budget *b, bool objects_name_vtables)
     assemblies_init(&s->assemblies, b);
     add_method(s, "<unknown method>", MPROF_METHOD_UNNAMED);
     add_type(s, "<unknown type>");
+}
+
+void
+symbols_read_limits(symbols *s, const char *options)
+{
+    enum { MOST_FRAMES = 32, DEFAULT_CALL_DEPTH = 100 };
+    g_auto(GStrv) words = g_strsplit_set(options ? options : "", ":,", -1);
+    const char *frames = options_get((const char *const *)words, "maxframes");
+    const char *depth = options_get((const char *const *)words, "calldepth");
+    if (!frames || !parse_count(frames, &s->max_frames) || s->max_frames > MOST_FRAMES)
+        s->max_frames = MOST_FRAMES;
+    if (!depth || !parse_count(depth, &s->call_depth))
+        s->call_depth = DEFAULT_CALL_DEPTH;
 }
 
 void
@@ -200,7 +215,8 @@ symbols_method_at(symbols *s, uint64_t instruction, int64_t time)
 uint32_t
 symbols_marker(symbols *s, unsigned marker)
 {
-    static const char *const names[MARKER_COUNT] = {"[native]", "[waiting]", "[callers lost]"};
+    static const char *const names[MARKER_COUNT] = {"[native]", "[waiting]", "[callers lost]",
+                                                    "[callers cut]"};
     uint32_t flags = MPROF_METHOD_MARKER | (marker == MARKER_WAITING ? MPROF_METHOD_WAITS : 0);
     if (!s->markers[marker])
         s->markers[marker] = add_method(s, names[marker], flags);

@@ -5,7 +5,7 @@
 #include "lib/model/assemblies.h"
 #include "lib/model/code_map.h"
 
-enum { MARKER_NATIVE, MARKER_WAITING, MARKER_CALLERS_LOST, MARKER_COUNT };
+enum { MARKER_NATIVE, MARKER_WAITING, MARKER_CALLERS_LOST, MARKER_CALLERS_CUT, MARKER_COUNT };
 
 typedef enum { ADDRESS_OF_METHOD, ADDRESS_OF_CLASS, ADDRESS_OF_VTABLE, ADDRESS_SORTS } address_sort;
 
@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     budget *budget;
     bool objects_name_vtables;
-    uint64_t offset; /* of the buffer being read */
+    uint64_t offset;                 /* of the buffer being read */
+    uint64_t max_frames, call_depth; /* at which Mono cut backtraces and calls */
 
     VECTOR(mprof_method) methods;
     VECTOR(mprof_type) types;
@@ -61,6 +62,8 @@ typedef struct {
 /* The struct starts zeroed. */
 void symbols_init(symbols *s, budget *b, bool objects_name_vtables);
 void symbols_clear(symbols *s);
+/* Takes the profiler's options, or NULL. */
+void symbols_read_limits(symbols *s, const char *options);
 
 /* Takes the first pass's jit and metadata events. */
 void symbols_define(symbols *s, const mprof_event *event);

@@ -3,6 +3,7 @@
 #include "lib/support/names.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
+#include "lib/view/names.h"
 
 enum { MOST_LISTED = 24 };
 
@@ -18,14 +19,17 @@ parse_bound(const char *const *options, const char *key, int64_t *bound, mprof_e
 bool
 selection_parse(selection *s, const char *const *options, mprof_error *failure)
 {
-    static const char *const keys[] = {"thread",  "from",      "to",       "include",
-                                       "exclude", "max-depth", "raw-time", NULL};
+    static const char *const keys[] = {"thread",    "from",     "to",   "include", "exclude",
+                                       "max-depth", "raw-time", "mine", NULL};
     *s = (selection){.from = INT64_MIN, .to = INT64_MAX};
     const char *unknown = options_unknown(options, keys),
                *depth = options_get(options, "max-depth");
     uint64_t max_depth = UINT32_MAX;
     if (unknown)
         return fail(failure, MPROF_ERROR_OPTION, "there is no filter \"%s\"", unknown);
+    if (!options_switch(options, "mine", &s->mine))
+        return fail(failure, MPROF_ERROR_OPTION, "--mine takes yes or no, not \"%s\"",
+                    options_get(options, "mine"));
     if (depth && (!parse_count(depth, &max_depth) || !max_depth))
         return fail(failure, MPROF_ERROR_OPTION, "--max-depth takes a number from 1, not \"%s\"",
                     depth);
@@ -96,18 +100,39 @@ choose_threads(selection *s, mprof_log *log, const char *wanted)
 
 /* A filter can also name a method's class or assembly. One that may be of several assemblies, such
  * as two versions of one, matches if all do. */
-static name_match
-match_method(const mprof_log *log, const mprof_method *method, const char *glob)
+static bool
+matches_whole(const mprof_method *method, const char *glob, const bool *assemblies)
 {
     bool in_assembly = method->candidate_count != 0;
-    for (uint32_t i = 0; in_assembly && i < method->candidate_count; i++) {
-        const mprof_assembly *assembly = mprof_log_assembly(log, method->candidates[i]);
-        in_assembly = g_pattern_match_simple(glob, assembly->name) ||
-                      g_pattern_match_simple(glob, assembly->module);
+    for (uint32_t i = 0; in_assembly && i < method->candidate_count; i++)
+        in_assembly = assemblies[method->candidates[i]];
+    return in_assembly || g_pattern_match_simple(glob, method->type_name) ||
+           name_match_whole(glob, method->name);
+}
+
+/* Fills in how close each method is, and returns the closest. */
+static name_match
+match_methods(const mprof_log *log, const char *glob, name_match *matches)
+{
+
+    g_autofree bool *assemblies = g_new0(bool, log->summary.assemblies + 1);
+    for (uint32_t id = 1; id <= log->summary.assemblies; id++)
+        assemblies[id] = g_pattern_match_simple(glob, mprof_log_assembly(log, id)->name) ||
+                         g_pattern_match_simple(glob, mprof_log_assembly(log, id)->module);
+    name_match best = MATCH_NONE;
+    for (int loosely = 0; loosely <= 1 && !best; loosely++) {
+        for (uint32_t id = 1; id <= log->summary.methods; id++) {
+            const mprof_method *method = mprof_log_method(log, id);
+            if (method->flags & MPROF_METHOD_MARKER)
+                continue;
+            if (loosely)
+                matches[id] = name_match_method(glob, method->name);
+            else if (matches_whole(method, glob, assemblies))
+                matches[id] = MATCH_WHOLE;
+            best = MAX(best, matches[id]);
+        }
     }
-    if (in_assembly || g_pattern_match_simple(glob, method->type_name))
-        return MATCH_WHOLE;
-    return name_match_method(glob, method->name);
+    return best;
 }
 
 static void
@@ -123,6 +148,32 @@ fail_on_glob(mprof_log *log, const char *glob)
          glob, list->str);
 }
 
+/* The first filter decides whether the methods that none names are shown. */
+static void
+start_methods(selection *s, const mprof_log *log, bool shown)
+{
+    if (s->methods)
+        return;
+    s->method_count = log->summary.methods + 1;
+    s->methods = g_new(bool, s->method_count);
+    for (uint32_t id = 0; id < s->method_count; id++)
+        s->methods[id] = shown || (mprof_log_method(log, id)->flags & MPROF_METHOD_MARKER);
+}
+
+static void
+choose_own_methods(selection *s, mprof_log *log)
+{
+    bool found = false;
+    start_methods(s, log, false);
+    for (uint32_t id = 1; id < s->method_count; id++)
+        if (!method_is_framework(log, id))
+            found = s->methods[id] = true;
+    if (!found && !options_get((const char *const *)s->options, "include"))
+        fail(&log->failure, MPROF_ERROR_NO_DATA,
+             "--mine leaves nothing, as the log names no method outside the framework; "
+             "choose an assembly with --include");
+}
+
 static void
 choose_methods(selection *s, mprof_log *log, const char *key, bool shown)
 {
@@ -130,21 +181,10 @@ choose_methods(selection *s, mprof_log *log, const char *key, bool shown)
         const char *glob = option_value(*option, key);
         if (!glob)
             continue;
-        if (!s->methods) {
-            s->method_count = log->summary.methods + 1;
-            s->methods = g_new(bool, s->method_count);
-            for (uint32_t id = 0; id < s->method_count; id++)
-                s->methods[id] = !shown || (mprof_log_method(log, id)->flags & MPROF_METHOD_MARKER);
-        }
+        start_methods(s, log, !shown);
         /* Only the closest, or "System.*" would take "Game.System.Clock" too. */
-        name_match best = MATCH_NONE;
         name_match *matches = g_new0(name_match, s->method_count);
-        for (uint32_t id = 1; id < s->method_count; id++) {
-            const mprof_method *method = mprof_log_method(log, id);
-            if (!(method->flags & MPROF_METHOD_MARKER))
-                matches[id] = match_method(log, method, glob);
-            best = MAX(best, matches[id]);
-        }
+        name_match best = match_methods(log, glob, matches);
         for (uint32_t id = 1; id < s->method_count; id++)
             if (matches[id] == best)
                 s->methods[id] = shown;
@@ -160,7 +200,10 @@ selection_resolve(selection *s, mprof_log *log)
     for (char **option = s->options; *option; option++)
         if (option_value(*option, "thread"))
             choose_threads(s, log, option_value(*option, "thread"));
+    if (s->mine)
+        choose_own_methods(s, log);
     choose_methods(s, log, "include", true);
+    log->summary.keeps_few_frames = s->methods != NULL;
     choose_methods(s, log, "exclude", false);
     if (s->from > log->summary.last_time)
         fail(&log->failure, MPROF_ERROR_NO_DATA,

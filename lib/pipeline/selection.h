@@ -8,7 +8,7 @@ typedef struct {
     char **options; /* NULL if there are none, and so nothing to filter */
     int64_t from, to;
     uint32_t max_depth;
-    bool has_raw_times;
+    bool has_raw_times, mine;
 
     /* By id, after selection_resolve(). NULL stands for all. */
     bool *threads, *methods;

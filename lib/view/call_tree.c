@@ -157,13 +157,25 @@ call_tree_site(const call_tree *tree, uint32_t node)
     return n->program_frame ? n->program_frame : n->real_frame;
 }
 
+bool
+path_is_filtered_out(const mprof_log *log, uint32_t id)
+{
+    if (!mprof_log_summary(log)->keeps_few_frames)
+        return false;
+    const mprof_path *path = mprof_log_path(log, id);
+    while (path->depth && mprof_log_method(log, path->method)->flags & MPROF_METHOD_MARKER)
+        path = mprof_log_path(log, path->parent);
+    return !path->depth;
+}
+
 uint64_t
 metric_sum_run(const mprof_profile *profile, path_run run, mprof_metric metric)
 {
     const mprof_costs *costs = mprof_profile_costs(profile, metric);
     uint64_t sum = 0;
     for (size_t i = 0; costs && i < run.count; i++)
-        accumulate(&sum, costs->self[run.paths[i]]);
+        if (!path_is_filtered_out(profile->log, run.paths[i]))
+            accumulate(&sum, costs->self[run.paths[i]]);
     return sum;
 }
 
@@ -182,6 +194,8 @@ figure_by_node(const call_tree *tree, figure f)
     const mprof_costs *costs = mprof_profile_costs(tree->profile, f.metric);
     for (size_t i = 0; costs && i < tree->run.count; i++) {
         uint32_t path = tree->run.paths[i], node = tree->node_of_path[path];
+        if (path_is_filtered_out(tree->profile->log, path))
+            continue;
         if (f.scope != COST_AT_SITE || (node = tree->nodes.items[node].program_frame))
             accumulate(&values[node], costs->self[path]);
     }

@@ -59,6 +59,9 @@ typedef struct {
     cost_scope scope;
 } figure;
 
+/* Whether "include" or "mine" left the path no method. The sums and figures leave it out. */
+bool path_is_filtered_out(const mprof_log *log, uint32_t path);
+
 uint64_t metric_sum(const mprof_profile *profile, mprof_metric metric);
 uint64_t metric_sum_run(const mprof_profile *profile, path_run run, mprof_metric metric);
 

@@ -126,5 +126,36 @@ class Tables(unittest.TestCase):
         self.assertIn("sample", run("top", "--by", "samples", log("calls-6.8"), status=1).err)
 
 
+class WhoseCode(unittest.TestCase):
+    def test_only_a_backtrace_that_lacks_its_start_is_under_callers_cut(self):
+        for options in ["alloc", "alloc,maxframes=12"]:
+            lines = run("convert", "-f", "folded", "--metric", "alloc-bytes", "-o", "-", harness.record("deep", options)).out.splitlines()
+            blocks = {"[callers cut]" in line: int(line.split()[-1]) // 10**6 for line in lines if int(line.split()[-1]) > 10**6}
+            self.assertEqual(blocks, {True: 9, False: 1})
+
+    def test_mine_gives_the_frameworks_cost_to_the_programs_methods(self):
+        def rows(*filters):
+            return run("top", "--by", "time", "--raw-time", "--all", "--json", *filters, log("calls-6.8")).json()["rows"]
+
+        whole, mine = {row["method"]: row for row in rows()}, rows("--mine")
+        self.assertEqual({row["method"] for row in mine}, {name for name in whole if name and name.startswith("Demo.")})
+        for row in mine:
+            self.assertEqual(row["total_ns"], whole[row["method"]]["total_ns"])
+        self.assertAlmostEqual(sum(row["share"] for row in run("top", "--mine", "--raw-time", "--all", "--json", log("calls-6.8")).json()["rows"]), 1, 3)
+
+    def test_overloads_and_namesakes_read_differently(self):
+        folder = harness.scratch()
+        load = "public static void Load(%s) { throw new System.Exception(); }"
+        (folder / "app.cs").write_text(
+            f"namespace A {{ class Repo {{ {load % 'int i'} {load % 'string s'} }} }} namespace B {{ class Repo {{ {load % 'int i'} }} }}"
+            "class P { static void Main() { try { A.Repo.Load(1); } catch { } try { A.Repo.Load(null); } catch { } try { B.Repo.Load(1); } catch { } } }")
+        harness.execute("mcs", "app.cs", cwd=folder)
+        harness.execute("mono", "-O=-inline", "--profile=log:exception,output=app.mlpd", "app.exe", cwd=folder)
+        text = run("top", "--by", "exceptions", folder / "app.mlpd").out
+        for name in ["A.Repo.Load(int)", "Repo.Load(string)", "B.Repo.Load"]:
+            self.assertIn(f"thrown at {name}\n", text)
+            self.assertIn("Repo:Load", run("top", "--by", "exceptions", "--callers", name, "--json", folder / "app.mlpd").json()["rows"][0]["method"])
+
+
 if __name__ == "__main__":
     unittest.main()

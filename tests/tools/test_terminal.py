@@ -41,13 +41,25 @@ class Terminal(unittest.TestCase):
         rows = run("top", "--all", "--json", log("calls-6.8")).json()["rows"]
         self.assertGreater(max(len(row["name"]) for row in rows), 80)
         for line, row in zip(lines, rows):
-            self.assertIn(re.split("[ <]", row["name"].rpartition(":")[2])[0][-24:], line)
+            if member := re.search(r":([A-Z]\w*)[ <]", row["name"]):
+                self.assertIn(member[1][-12:], line)
+
+    def test_rows_read_differently_at_any_width(self):
+        for columns in [40, 80]:
+            count = len(run("top", "--all", "--json", log("calls-6.8")).json()["rows"])
+            lines = plain("top", "--all", log("calls-6.8"), columns=columns).splitlines()[1:]
+            start = lines[0].index("Name")
+            self.assertEqual(len({line[start:] for line in lines[1:count + 1]}), count)
+
+    def test_the_ranked_column_is_the_last_to_go(self):
+        for by, title in [("self", "Self"), ("time", "Total"), ("calls", "Calls")]:
+            self.assertRegex(plain("top", "--by", by, log("calls-6.8"), columns=36), rf"(?m)^ *{title}  Name$")
 
     def test_pipe_gets_whole_names_and_no_colour(self):
         text = run("top", "--all", log("calls-6.8")).out
         self.assertNotIn("\x1b", text)
-        for row in run("top", "--all", "--json", log("calls-6.8")).json()["rows"]:
-            self.assertIn(row["name"], text)
+        self.assertNotIn("..", text)
+        self.assertIn(" Outer.Inner.Run\n", text)
 
     def test_colour_can_be_refused(self):
         command = ["top", "--quiet", log("calls-6.8")]

@@ -1,3 +1,4 @@
+#include "formats/common/labels.h"
 #include "lib/support/units.h"
 #include "tools/terminal/grid.h"
 #include "tools/terminal/table_print.h"
@@ -98,6 +99,7 @@ add_name(grid *g, const mprof_row *row, const char *name, const char *source, bo
 typedef struct {
     const mprof_table *table;
     bool has_source_column;
+    labels labels;
 } view;
 
 static void
@@ -106,7 +108,7 @@ add_row(grid *g, size_t index, const void *user)
     const view *v = user;
     const mprof_table *table = v->table;
     const mprof_row *row = &table->rows[index];
-    g_autofree char *source = source_of(table, row);
+    g_autofree char *source = source_of(table, row), *label = label_of_row(&v->labels, table, row);
     for (int names = 0; names <= 1; names++) {
         for (size_t i = 0; i < table->column_count; i++) {
             if (!is_shown(&table->columns[i], names))
@@ -116,12 +118,30 @@ add_row(grid *g, size_t index, const void *user)
             else if (!names)
                 add_number(g, &table->columns[i], row->cells[i].number);
             else
-                add_name(g, row, row->cells[i].text, source,
+                add_name(g, row, i ? row->cells[i].text : label, source,
                          index + 1 < table->row_count && row[1].depth);
         }
     }
     if (v->has_source_column)
         grid_styled_cell(g, STYLE_FAINT, "", source ? source : "");
+}
+
+/* Whether the share rises and falls with that column, which is then the one that is ranked. */
+static bool
+share_follows(const mprof_table *table, size_t column)
+{
+    size_t share = 0;
+    while (share < table->column_count && !g_str_equal(table->columns[share].key, "share"))
+        share++;
+    if (share == table->column_count || share == column)
+        return false;
+    const mprof_cell *first = table->rows[0].cells;
+    double scale = (double)first[share].number / (double)MAX(first[column].number, 1);
+    for (const mprof_row *row = table->rows; row < table->rows + table->row_count; row++)
+        if (row->cells[share].known &&
+            ABS((double)row->cells[column].number * scale - (double)row->cells[share].number) > 100)
+            return false;
+    return true;
 }
 
 static void
@@ -131,11 +151,16 @@ print_rows(const mprof_table *table)
     for (int names = 0; names <= 1; names++)
         for (size_t i = 0; i < table->column_count; i++)
             if (is_shown(&table->columns[i], names))
-                grid_column(g, table->columns[i].title, names ? GRID_NAME : GRID_NUMBER);
-    view v = {table, wants_source_column(table)};
+                grid_column(g, table->columns[i].title,
+                            names                     ? GRID_NAME
+                            : share_follows(table, i) ? GRID_RANKED
+                                                      : GRID_NUMBER);
+    view v = {.table = table, .has_source_column = wants_source_column(table)};
     if (v.has_source_column)
         grid_column(g, "Source", GRID_NAME);
+    labels_add_table(&v.labels, table);
     grid_print_rows(g, table->row_count, add_row, &v);
+    labels_clear(&v.labels);
 }
 
 void

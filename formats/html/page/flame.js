@@ -156,7 +156,7 @@ class FlameGraph {
    * @param {number} pixels
    */
   buildFrame({ node, left, width }, pixels) {
-    const label = `${node.name}, ${costText(choice.metric.total(node.costs))}`;
+    const label = `${labelOf(node.name)}, ${costText(choice.metric.total(node.costs))}`;
     const colour = node.parent ? colourClass(node.costs[1]) : "root";
     const frame = el(
       "div",
