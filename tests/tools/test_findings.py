@@ -61,15 +61,15 @@ class CommittedLog(Counts, unittest.TestCase):
         self.assertLess(find(found, method="Tree:Walk")["total_ns"], find(found, method="Server:Handle")["total_ns"])
 
     def test_text_has_human_units(self):
-        self.assertRegex(run("top", self.log).out, r" 8,000 .* m?s .*%  Shop.Pricing:Checksum \(int\)\n")
-        self.assertRegex(run("leaks", self.log).out, r"1,000 +5\.\d\d MB +\+4\.\d\d MB  Shop.Session\n")
+        self.assertRegex(run("top", self.log).out, r" 8,000 .* m?s .*%  Pricing.Checksum\n")
+        self.assertRegex(run("leaks", self.log).out, r"1,000 +5\.\d\d MB +\+4\.\d\d MB  Session\n")
 
     def test_filters_apply(self):
         found = rows("top", "--thread", "worker-0", "--include", "Shop.*", "--all", self.log)
         self.assertEqual(find(found, method="Checksum")["calls"], 2000)
 
     def test_leak_threshold_gives_status_4_with_the_table(self):
-        self.assertIn("Shop.Session", run("leaks", "--fail-over", "1MB", self.log, status=4).out)
+        self.assertIn("Session", run("leaks", "--fail-over", "1MB", self.log, status=4).out)
         run("leaks", "--fail-over", "100 MB", self.log)
 
 
@@ -119,7 +119,7 @@ class Tables(unittest.TestCase):
         self.assertIn("maxframes", table["notes"][-1])
 
     def test_hidden_frames_have_the_same_name_as_in_the_formats(self):
-        self.assertEqual(rows("top", "--include", "Fib", log("calls-6.8"))[0]["name"], "[no stack]")
+        self.assertEqual(rows("top", "--exclude", "*", log("calls-6.8"))[0]["name"], "[no stack]")
 
     def test_missing_data_names_what_to_record(self):
         self.assertIn("heapshot", run("leaks", log("calls-6.8"), status=1).err)
