@@ -3,6 +3,7 @@ core_sources += \
 	formats/callgrind.c \
 	formats/folded.c \
 	formats/heapsnapshot.c \
+	formats/lcov.c \
 	formats/linker.c \
 	formats/offview.c \
 	formats/pprof.c \

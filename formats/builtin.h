@@ -14,6 +14,7 @@ extern const mprof_emitter folded_emitter;
 extern const mprof_emitter callgrind_emitter;
 extern const mprof_emitter trace_emitter;
 extern const mprof_emitter heapsnapshot_emitter;
+extern const mprof_emitter lcov_emitter;
 extern const mprof_emitter html_emitter;
 
 #endif

@@ -1,6 +1,7 @@
 metadata_tests = \
 	tests/metadata/test_assemblies.py \
 	tests/metadata/test_field_names.py \
+	tests/metadata/test_function_coverage.py \
 	tests/metadata/test_layouts.py \
 	tests/metadata/test_methods.py \
 	tests/metadata/test_source_lines.py

@@ -14,4 +14,4 @@ tests_libtestsupport_la_SOURCES = \
 check_PROGRAMS += tests/support/make_log tests/support/peak_memory
 tests_support_make_log_LDADD = tests/libtestsupport.la $(GLIB_LIBS) $(ZLIB_LIBS)
 
-EXTRA_DIST += tests/support/harness.py
+EXTRA_DIST += tests/support/harness.py tests/support/tracefile.py

@@ -11,6 +11,7 @@ import unittest
 from pathlib import Path
 
 import harness
+import tracefile
 from harness import run
 from recordtest import ECHO, IS_OLD, Recording, fake_mono, info, side_by_side
 from tooltest import InFolder, wait_until
@@ -24,6 +25,12 @@ class Running(Recording):
         self.assertIn("ready\n", result.err)
         self.assertIn("mlpd2clrprof top echo.mlpd\n", result.err)
         self.assertFiles("echo.mlpd")
+
+    @unittest.skipUnless(IS_OLD, "later profilers log no coverage")
+    def test_coverage_has_the_lines_that_ran(self):
+        harness.execute("mcs", "-debug", "-out:covered.exe", tracefile.SOURCE)
+        run("record", "--for", "memory", "--options", "coverage,covfilter=+[covered]", "covered.exe")
+        tracefile.check_lines(self, "covered.mlpd")
 
     def test_default_name_keeps_earlier_logs(self):
         self.place("echo.mlpd", b"earlier")
@@ -160,6 +167,12 @@ class Spelling(InFolder):
                                         ("cpu", "sample=500", "nocalls,noalloc,sample=cycles/500")]:
             self.assertEqual(self.spelled("4.8.1", preset, typed).out, f"log:{expected}\n")
         self.assertOneMessage(self.spelled("4.8.1", "calls", "callspec=N:A", status=2), "too old", "callspec")
+
+    def test_only_old_mono_takes_coverage_and_its_filters_add_up(self):
+        typed = "coverage,covfilter=+[app],covfilter=-[app]Shop.Cart"
+        self.assertTrue(self.spelled("4.8.1", "cpu", typed).out.endswith(f",{typed}\n"))
+        self.assertOneMessage(self.spelled("6.8.0", "cpu", typed, status=2), "before 5.6", "-f lcov")
+        self.assertOneMessage(self.spelled("4.8.1", "cpu", "covfilter=app", status=2), "+[app]")
 
     def test_wrong_options_are_refused_before_the_program_starts(self):
         for typed, word in [("aloc", "'alloc'"), ("hsmode=500ms", "'heapshot'"), ("heapshot=often", "ondemand"),

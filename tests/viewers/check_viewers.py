@@ -6,6 +6,7 @@ import sys
 import unittest
 
 import harness
+import tracefile
 import viewers
 
 CHECKSUM, QUOTE, WALK = "Shop.Pricing:Checksum (int)", "Shop.Pricing:Quote ()", "Shop.Tree:Walk (int)"
@@ -187,6 +188,28 @@ class Monolinker(unittest.TestCase):
         exe = harness.scratch() / "emit.exe"
         viewers.mono("mcs", f"-out:{exe}", harness.TESTS / "workloads/emit.cs")
         self.assertEqual(viewers.mono("mono", self.link(exe, "calls")).out, viewers.mono("mono", exe).out)
+
+
+class Genhtml(unittest.TestCase):
+    def counts_shown(self, log):
+        """By line. The committed log's source was in /srv/app."""
+        info = converted(log, ".info")
+        info.write_text(info.read_text().replace("SF:/srv/app/covered.cs", f"SF:{tracefile.SOURCE}"))
+        viewers.quietly("genhtml", "-q", "-o", info.parent, info)
+        [page] = info.parent.rglob("covered.cs.gcov.html")
+        rows = re.findall(r'"lineNum"> *(\d+) </span><span class="line(?:No)?Cov"> *(\d+) :', page.read_text())
+        return {int(line): int(count) for line, count in rows}
+
+    def test_lines_that_ran_are_told_from_those_that_did_not(self):
+        shown = self.counts_shown(harness.TESTS / "logs/cases/covered.mlpd.gz")
+        for line, runs in tracefile.RUNS_BY_LINE.items():
+            self.assertEqual(shown[line], min(runs, 1))
+
+    def test_each_method_shows_its_calls(self):
+        exe = harness.scratch() / "covered.exe"
+        viewers.mono("csc", "-debug:portable", f"-out:{exe}", tracefile.SOURCE)
+        viewers.mono("mono", f"--profile=log:calls,output={exe}.mlpd", exe)
+        self.assertEqual(self.counts_shown(exe.with_suffix(".exe.mlpd")), tracefile.CALLS_BY_LINE)
 
 
 if __name__ == "__main__":

@@ -48,9 +48,10 @@ child_logs_prepare(const recording *r, char ***environment)
     g_autofree char *options = profiler_options_spell(r->options, r->spoken);
     const char *others = g_getenv("MONO_ENV_OPTIONS");
     /* Godot takes all that follows a leading --profile= as one word: the colon ends the name. */
-    set_variable(environment, "MONO_ENV_OPTIONS", "--profile=%s:%s%s%s", module_name(r->spoken),
-                 records_calls(r->options) ? " -O=-aot" : "", others ? " " : "",
-                 others ? others : "");
+    set_variable(environment, "MONO_ENV_OPTIONS", "--profile=%s:%s%s%s%s", module_name(r->spoken),
+                 records_calls(r->options) ? " -O=-aot" : "",
+                 profiler_option(r->options, "coverage") ? " --debug -O=-aot,-inline" : "",
+                 others ? " " : "", others ? others : "");
     set_variable(environment, ENV_OPTIONS, "%s", options);
     set_variable(environment, ENV_NAME_START, "%s", name[0]);
     set_variable(environment, ENV_NAME_END, "%s", name[1]);

@@ -81,6 +81,14 @@ read_callspec(const char *typed)
     return strchr(typed, ',') ? g_strdup_printf("\"%s\"", typed) : g_strdup(typed);
 }
 
+/* Only an old Mono has it, and that knows no quotes. */
+static char *
+read_coverage_filter(const char *typed)
+{
+    return *typed && strchr("+-", *typed) && typed[1] && !strchr(typed, ',') ? g_strdup(typed)
+                                                                             : NULL;
+}
+
 static const known_option known_options[] = {
     {"calls", EVENT, "calls", NULL, NULL},
     {"alloc", EVENT, "alloc", NULL, NULL},
@@ -108,6 +116,9 @@ static const known_option known_options[] = {
     {"maxframes", VALUE, "maxframes", read_frames, "a number from 0 to 32"},
     {"calldepth", VALUE, "calldepth", read_count, "a number from 1"},
     {"callspec", VALUE, NULL, read_callspec, "methods such as N:Shop, or \"T:Shop.Cart,N:Demo\""},
+    {"coverage", SWITCH, "coverage", NULL, NULL},
+    {"covfilter", VALUE, "covfilter", read_coverage_filter,
+     "+ or - before an assembly or class, such as +[app] or -[app]Shop.Cart"},
     {"port", VALUE, "port", read_port, "a number from 1 to 65535"},
 };
 
@@ -176,7 +187,8 @@ add_one(profiler_options *options, const char *item)
     if (!value && (parts[1] || known->form == VALUE))
         return g_strdup_printf("the profiler option '%s' takes %s: not '%s'.", key, known->expected,
                                parts[1] ? parts[1] : "");
-    forget(options, known->key);
+    if (known->read != read_coverage_filter) /* these add up */
+        forget(options, known->key);
     if (known->read == read_frequency) {
         forget(options, "sample");
         forget(options, "sample-real");
@@ -255,9 +267,9 @@ spell_old(const char *option)
 const char *
 profiler_options_unsupported(const profiler_options *options, dialect spoken)
 {
-    for (guint i = 0; i < options->len && spoken == DIALECT_OLD; i++) {
-        g_autofree char *spelled = spell_old(options->pdata[i]);
-        if (!spelled)
+    for (guint i = 0; i < options->len; i++) {
+        g_autofree char *old = spell_old(options->pdata[i]);
+        if (spoken == DIALECT_OLD ? !old : g_str_has_prefix(options->pdata[i], "cov"))
             return options->pdata[i];
     }
     return NULL;

@@ -102,6 +102,11 @@ find_mono(recording *r, const arguments *args)
                                        "with --mono.");
     r->spoken = r->mono ? dialect_of(r->mono) : DIALECT_CURRENT;
     const char *unsupported = profiler_options_unsupported(r->options, r->spoken);
+    if (unsupported && r->spoken == DIALECT_CURRENT)
+        return usage_error(args,
+                           "only a Mono before 5.6 has the profiler option '%s'. To see which "
+                           "methods ran, record --for calls, and convert -f lcov.",
+                           unsupported);
     if (unsupported)
         return usage_error(args, "%s is too old for the profiler option '%s'.", r->mono,
                            unsupported);

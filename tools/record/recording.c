@@ -87,6 +87,9 @@ launch(session *s, const char *profile)
     /* Precompiled code logs no calls. */
     if (profile && records_calls(r->options))
         g_strv_builder_add(builder, "-O=-aot");
+    /* Without these, coverage has no lines, and an inlined method seems never to have run. */
+    if (profile && profiler_option(r->options, "coverage"))
+        g_strv_builder_addv(builder, (const char *[]){"--debug", "-O=-aot,-inline", NULL});
     if (profile)
         g_strv_builder_add(builder, profile);
     for (const char *const *word = r->program + (r->launcher != NULL); *word; word++)
