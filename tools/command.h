@@ -42,7 +42,7 @@ struct arguments {
 };
 
 extern const command convert_command, info_command, dump_command, formats_command, top_command,
-    leaks_command, diff_command, record_command;
+    leaks_command, gc_command, diff_command, record_command;
 
 /* Parses the words from the command's name on, and runs it. */
 int command_run(const command *c, int argc, char **argv);

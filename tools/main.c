@@ -4,7 +4,7 @@
 #include "tools/suggest.h"
 
 static const command *const commands[] = {
-    &record_command, &info_command,    &top_command,     &leaks_command,
+    &record_command, &info_command,    &top_command,     &leaks_command, &gc_command,
     &diff_command,   &convert_command, &formats_command, &dump_command,
 };
 

@@ -52,7 +52,7 @@ typedef struct mprof_table {
     bool over_threshold;      /* the "fail-over" option's was passed */
 } mprof_table;
 
-/* Runs "top" or "leaks". docs/analyses.md lists their options, rows and columns.
+/* Runs "top", "leaks" or "gc". docs/analyses.md lists their options, rows and columns.
  * Returns NULL on failure. The table owns its text, and outlives the profile. */
 mprof_table *mprof_analyse(const mprof_profile *profile, const char *analysis,
                            const char *const *options, mprof_error *error);
@@ -61,7 +61,7 @@ mprof_table *mprof_analyse(const mprof_profile *profile, const char *analysis,
 mprof_table *mprof_compare(const mprof_profile *before, const mprof_profile *after,
                            const char *const *options, mprof_error *error);
 
-/* Checks the options of "top", "leaks" or "diff" before any log is read, and
+/* Checks the options of an analysis or of "diff" before any log is read, and
  * gives the MPROF_NEED_ flags that the pipeline must meet for them. */
 mprof_status mprof_analysis_needs(const char *analysis, const char *const *options, uint32_t *needs,
                                   mprof_error *error);

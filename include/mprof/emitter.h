@@ -28,7 +28,8 @@ enum {
     /* The opposites of needs, which make a run faster: events() ignores these, and may be spared
      * any of them. */
     MPROF_NEED_NO_LEAVES = 128, /* leaves, waits and busy spells */
-    MPROF_NEED_NO_ENTERS = 256
+    MPROF_NEED_NO_ENTERS = 256,
+    MPROF_NEED_GC = 512 /* the "gc" analysis; implies a profile */
 };
 
 typedef struct mprof_option {

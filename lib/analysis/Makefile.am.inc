@@ -4,6 +4,10 @@ core_sources += \
 	lib/analysis/diff.c \
 	lib/analysis/gathering.c lib/analysis/gathering.h \
 	lib/analysis/leaks/causes.c lib/analysis/leaks/causes.h \
+	lib/analysis/gc/collections.c lib/analysis/gc/collections.h \
+	lib/analysis/gc/compare.c \
+	lib/analysis/gc/gc.c lib/analysis/gc/gc.h \
+	lib/analysis/gc/nursery.c lib/analysis/gc/nursery.h \
 	lib/analysis/leaks/chains.c lib/analysis/leaks/chains.h \
 	lib/analysis/leaks/chosen_types.c lib/analysis/leaks/chosen_types.h \
 	lib/analysis/leaks/dominators.c lib/analysis/leaks/dominators.h \
@@ -17,6 +21,7 @@ core_sources += \
 	lib/analysis/leaks/trend.c lib/analysis/leaks/trend.h \
 	lib/analysis/leaks/verdicts.c lib/analysis/leaks/verdicts.h \
 	lib/analysis/method_search.c lib/analysis/method_search.h \
+	lib/analysis/percentiles.h \
 	lib/analysis/ranking.c lib/analysis/ranking.h \
 	lib/analysis/sites.c lib/analysis/sites.h \
 	lib/analysis/table.c lib/analysis/table.h \

@@ -8,7 +8,7 @@
 #include <mprof/emitter.h>
 #include <string.h>
 
-const analysis *const analyses[] = {&top_analysis, &leaks_analysis, &diff_analysis, NULL};
+const analysis *const analyses[] = {&top_analysis, &leaks_analysis, &gc_analysis, &diff_analysis, NULL};
 
 mprof_status
 refuse_option(const char *const *options, const char *key, const char *wanted, mprof_error *error)
@@ -28,6 +28,7 @@ read_options(const analysis *a, const char *const *options, request *r, mprof_er
     }
     const char *by = options_get(options, "by");
     r->by = by ? ranking_find(by) : NULL;
+    r->by_pauses = by && a->compare && g_ascii_strcasecmp(by, "gc") == 0;
     if (by && !r->by)
         return refuse_option(options, "by",
                              "calls, time, self, alloc, samples, exceptions or locks", error);

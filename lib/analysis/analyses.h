@@ -9,6 +9,7 @@
 /* The options, checked. */
 typedef struct {
     const ranking *by;   /* or NULL */
+    bool by_pauses;      /* diff's "gc", which needs no calls or samples */
     const char *callers; /* or NULL */
     const char *type;    /* or NULL */
     bool tree;
@@ -32,7 +33,7 @@ typedef struct analysis {
                             const request *asked, mprof_error *error);
 } analysis;
 
-extern const analysis top_analysis, leaks_analysis, diff_analysis;
+extern const analysis top_analysis, leaks_analysis, gc_analysis, diff_analysis;
 /* Ends with NULL. */
 extern const analysis *const analyses[];
 

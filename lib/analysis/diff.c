@@ -1,5 +1,6 @@
 /* Two profiles side by side, matched by name. */
 #include "lib/analysis/analyses.h"
+#include "lib/analysis/gc/gc.h"
 #include "lib/analysis/sites.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
@@ -120,11 +121,11 @@ compare_changes(const void *left, const void *right, G_GNUC_UNUSED void *user)
     return l->over != r->over ? r->over - l->over : COMPARE(distance(r), distance(l));
 }
 
-static bool
-exceeds_threshold(const request *asked, const entry *e)
+bool
+grew_past_threshold(const request *asked, uint64_t before, uint64_t after)
 {
-    return asked->fail_over && e->values[AFTER] > e->values[BEFORE] &&
-           (double)distance(e) * 1e6 > (double)e->values[BEFORE] * (double)asked->threshold;
+    return asked->fail_over && after > before &&
+           (double)(after - before) * 1e6 > (double)before * (double)asked->threshold;
 }
 
 /* Sampling is a Poisson process: the variance of a difference is the sum of the counts. */
@@ -139,7 +140,7 @@ may_be_chance(const request *asked, const entry *e)
 static bool
 grew_too_much(const request *asked, const entry *e)
 {
-    return exceeds_threshold(asked, e) && !may_be_chance(asked, e);
+    return grew_past_threshold(asked, e->values[BEFORE], e->values[AFTER]) && !may_be_chance(asked, e);
 }
 
 static void
@@ -211,10 +212,8 @@ add_section(comparison *c, section s, size_t limit)
     return first;
 }
 
-/* A gate passes only on evidence that nothing grew. Damage is the caller's to report. */
-static mprof_status
-check_evidence(const request *asked, const mprof_profile *before, const mprof_profile *after,
-               mprof_error *error)
+mprof_status
+check_both_ran_through(const mprof_profile *before, const mprof_profile *after, mprof_error *error)
 {
     const mprof_summary *first = mprof_log_summary(before->log);
     const mprof_summary *second = mprof_log_summary(after->log);
@@ -222,9 +221,19 @@ check_evidence(const request *asked, const mprof_profile *before, const mprof_pr
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "fail-over cannot compare a whole run with part of one: only the first "
                           "log shows a clean shutdown (did the second run crash?)");
+    return MPROF_OK;
+}
+
+/* A gate passes only on evidence that nothing grew. Damage is the caller's to report. */
+static mprof_status
+check_evidence(const request *asked, const mprof_profile *before, const mprof_profile *after,
+               mprof_error *error)
+{
+    if (check_both_ran_through(before, after, error) != MPROF_OK)
+        return MPROF_ERROR_NO_DATA;
     mprof_metric measured = ranking_figure(asked->by).metric;
     entry total = {.values = {metric_sum(before, measured), metric_sum(after, measured)}};
-    if (exceeds_threshold(asked, &total))
+    if (grew_past_threshold(asked, total.values[BEFORE], total.values[AFTER]))
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "fail-over cannot tell a rise from %s to %s samples from chance; record "
                           "longer runs, or more often, as with sample=1000",
@@ -308,6 +317,8 @@ static mprof_status
 compare(table *t, const mprof_profile *before, const mprof_profile *after, const request *asked,
         mprof_error *error)
 {
+    if (asked->by_pauses)
+        return gc_compare(t, before, after, asked, error);
     const ranking *by = asked->by ? asked->by : ranking_default(before, after, error);
     if (!by)
         return MPROF_ERROR_NO_DATA;
@@ -346,7 +357,7 @@ compare(table *t, const mprof_profile *before, const mprof_profile *after, const
 static mprof_status
 configure(request *asked, const char *const *options, mprof_error *error)
 {
-    asked->needs = ranking_needs(asked->by);
+    asked->needs = asked->by_pauses ? MPROF_NEED_GC : ranking_needs(asked->by);
     if (asked->fail_over && !parse_percent(asked->fail_over, &asked->threshold))
         return refuse_option(options, "fail-over", "a percentage such as 10%", error);
     if (asked->fail_over && !asked->by)

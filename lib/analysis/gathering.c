@@ -28,20 +28,20 @@ gathering_begin(mprof_profile *profile, uint32_t needs)
 }
 
 bool
-gathering_takes_events(uint32_t needs)
+gathering_takes_calls(uint32_t needs)
 {
     for (const analysis *const *a = analyses; *a; a++)
-        if ((*a)->gatherer && ((*a)->gatherer->need & needs) && (*a)->gatherer->events)
+        if ((*a)->gatherer && ((*a)->gatherer->need & needs) && (*a)->gatherer->takes_calls)
             return true;
     return false;
 }
 
 void
-gathering_events(const mprof_profile *profile, const mprof_batch *batch)
+gathering_events(const gathering_run *run, const mprof_batch *batch)
 {
-    for (slot *s = profile_attachment(profile); s->gatherer; s++)
+    for (slot *s = profile_attachment(run->profile); s->gatherer; s++)
         if (s->gatherer->events)
-            s->gatherer->events(&s->state, profile, batch);
+            s->gatherer->events(&s->state, run, batch);
 }
 
 void
@@ -50,6 +50,22 @@ gathering_pause(const mprof_profile *profile, mprof_heap *heap, const mprof_paus
     for (slot *s = profile_attachment(profile); s->gatherer; s++)
         if (s->gatherer->pause)
             s->gatherer->pause(&s->state, profile, heap, pause);
+}
+
+void
+gathering_finish(const gathering_run *run)
+{
+    for (slot *s = profile_attachment(run->profile); s->gatherer; s++)
+        if (s->gatherer->finish && s->state)
+            s->gatherer->finish(s->state, run);
+}
+
+mprof_status
+gathering_fail_without(const char *analysis, mprof_error *error)
+{
+    return mprof_fail(error, MPROF_ERROR_OPTION,
+                      "the run gathered nothing for %s: require what mprof_analysis_needs() gives",
+                      analysis);
 }
 
 const void *

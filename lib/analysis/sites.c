@@ -57,19 +57,38 @@ bool
 sites_collect(const call_tree *tree, mprof_metric metric, site_list *sites)
 {
     const mprof_profile *profile = tree->profile;
-    void *log = (void *)profile->log;
     for (size_t i = 0; i < profile->typed_count; i++)
         if (profile->typed[i].metric == metric &&
             !vector_push(tree->budget, sites, site_of(tree, &profile->typed[i])))
             return false;
-    vector_sort(sites, compare_sites, log);
+    sites_merge(profile->log, sites);
+    return true;
+}
+
+void
+sites_merge(const mprof_log *log, site_list *sites)
+{
+    vector_sort(sites, compare_sites, (void *)log);
     size_t kept = 0;
     for (size_t i = 0; i < sites->count; i++) {
-        if (kept && compare_sites(&sites->items[kept - 1], &sites->items[i], log) == 0)
+        if (kept && compare_sites(&sites->items[kept - 1], &sites->items[i], (void *)log) == 0)
             site_add(&sites->items[kept - 1], &sites->items[i]);
         else
             sites->items[kept++] = sites->items[i];
     }
     sites->count = kept;
-    return true;
+}
+
+uint32_t
+site_of_path(const mprof_log *log, uint32_t path)
+{
+    uint32_t real = 0;
+    for (const mprof_path *node; (node = mprof_log_path(log, path))->depth; path = node->parent) {
+        uint32_t flags = mprof_log_method(log, node->method)->flags;
+        if (!method_is_framework(log, node->method))
+            return node->method;
+        if (!real && !(flags & (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER)))
+            real = node->method;
+    }
+    return real;
 }

@@ -15,6 +15,10 @@ typedef VECTOR(site) site_list;
 
 /* One entry for each distinct site, in the order of the names. False if there is no memory. */
 bool sites_collect(const call_tree *tree, mprof_metric metric, site_list *sites);
+/* The same for a list that has been filled otherwise. */
+void sites_merge(const mprof_log *log, site_list *sites);
+/* As call_tree_site(), for a path that need not be in a profile. It gives the method. */
+uint32_t site_of_path(const mprof_log *log, uint32_t path);
 void site_add(site *sum, const site *more);
 
 #endif

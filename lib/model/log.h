@@ -13,6 +13,7 @@ struct mprof_log {
     budget budget;
     mprof_error failure;
     const layout *layout;
+    int64_t shutdown_time; /* once the log is complete; INT64_MAX if it shows none */
     symbols symbols;
     paths paths;
     threads threads;

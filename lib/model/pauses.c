@@ -18,6 +18,11 @@ join(pause_tracker *p, const mprof_event *event)
         p->start = p->end = event->time;
         p->thread = event->thread;
     }
+    /* The walk has no event at its start: from Mono 5 on, that of a shot precedes the collection. */
+    bool ends_profilers_work =
+        event->kind == MPROF_EVENT_SYNC_POINT || event->kind == MPROF_EVENT_HEAP_END;
+    if (ends_profilers_work && event->time > p->end)
+        p->profiler_time += (uint64_t)(event->time - p->end);
     p->end = MAX(p->end, event->time);
 }
 

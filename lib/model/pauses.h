@@ -12,6 +12,7 @@ typedef struct {
     uint32_t thread, minor, major; /* the collections that ended in it */
     bool has_shot;                 /* one that ended, if the pause is due */
     int64_t shot_start, shot_end;  /* the profiler's walk of the heap */
+    uint64_t profiler_time;        /* that walk, and writing out every thread's buffer */
 
     bool open, due;
     bool has_phases, has_sync_points, restarting, in_shot;
@@ -24,5 +25,12 @@ typedef struct {
 bool pause_tracker_take(pause_tracker *p, const mprof_event *event);
 /* For the log's end: makes an open pause due. */
 void pause_tracker_close(pause_tracker *p);
+
+/* What the pause would have taken without the profiler, but for the logging of moves and roots. */
+static inline uint64_t
+pause_program_time(const pause_tracker *p)
+{
+    return (uint64_t)(p->end - p->start) - p->profiler_time;
+}
 
 #endif

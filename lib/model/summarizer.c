@@ -216,9 +216,9 @@ summarizer_finish(summarizer *s, const damage_record *of_input)
     vector_sort(&s->heapshots, compare_times, NULL);
     log->summary.heapshots = s->heapshots.items;
     log->summary.heapshot_count = s->heapshots.count;
-    int64_t shutdown_time = find_shutdown_time(s);
+    log->shutdown_time = find_shutdown_time(s);
     for (size_t i = 0; i < s->heapshots.count; i++)
-        s->heapshots.items[i].at_shutdown = s->heapshots.items[i].time >= shutdown_time;
+        s->heapshots.items[i].at_shutdown = s->heapshots.items[i].time >= log->shutdown_time;
     log_choose_heapshots(log, INT64_MIN, INT64_MAX);
 
     if (log->symbols.missing_names && log->layout->names_every_method) {

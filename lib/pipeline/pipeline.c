@@ -10,7 +10,7 @@
 
 #include <mprof/pipeline.h>
 
-enum { KNOWN_NEEDS = MPROF_NEED_NO_ENTERS * 2 - 1 };
+enum { KNOWN_NEEDS = MPROF_NEED_GC * 2 - 1 };
 
 struct mprof_pipeline {
     selection selection;
@@ -64,7 +64,7 @@ mprof_pipeline_require(mprof_pipeline *pipeline, uint32_t needs)
 {
     if (needs & (MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS))
         needs |= MPROF_NEED_TYPED_COSTS;
-    if (needs & (MPROF_NEED_LIVE | MPROF_NEED_TYPED_COSTS))
+    if (needs & (MPROF_NEED_LIVE | MPROF_NEED_TYPED_COSTS | MPROF_NEED_GC))
         needs |= MPROF_NEED_PROFILE;
     pipeline->needs |= needs;
 }
@@ -101,10 +101,8 @@ static void
 deliver_events(mprof_pipeline *p, mprof_event *events, size_t count)
 {
     mprof_batch batch = {events, p->filters_events ? filter_drop_marked(events, count) : count};
-    if (p->profile) {
+    if (p->profile)
         profile_add_events(p->profile, events, batch.count);
-        gathering_events(p->profile, &batch);
-    }
     output_job *j;
     for (size_t i = 0; p->jobs_listen && batch.count && (j = running_job(p, i)); i++)
         if (j->emitter.events)
@@ -131,9 +129,20 @@ deliver_pause(mprof_pipeline *p)
     heap_end_pause(p->heap);
 }
 
+static gathering_run
+run_for_gatherers(const mprof_pipeline *p, const uint32_t *shown_paths)
+{
+    const selection *s = &p->selection;
+    return (gathering_run){p->profile, s->from, s->to, s->threads, shown_paths};
+}
+
 static void
 deliver(mprof_pipeline *p, mprof_event *events, size_t count)
 {
+    if (p->profile) {
+        gathering_run run = run_for_gatherers(p, NULL);
+        gathering_events(&run, &(mprof_batch){events, count});
+    }
     if (p->filters_events) {
         filter_apply(&p->filter, events, count);
         events = p->filter.events.items;
@@ -209,7 +218,7 @@ demands_of(const mprof_pipeline *p)
             asked.calls = MAX(asked.calls, CALLS_WITH_ENTERS);
     }
 
-    if (gathering_takes_events(p->needs)) {
+    if (gathering_takes_calls(p->needs)) {
         asked.has_listeners = true;
         asked.calls = CALLS_WITH_LEAVES;
     }
@@ -341,8 +350,11 @@ finish_jobs(mprof_pipeline *p)
 {
     if (p->profile && reader_is_sound(p->reader))
         tally_finish(&p->tally, &p->reader->log, p->reader->all_frames);
-    if (p->profile && reader_is_sound(p->reader))
-        profile_finish(p->profile, filter_shown_paths(&p->filter), p->selection.threads);
+    if (p->profile && reader_is_sound(p->reader)) {
+        gathering_run run = run_for_gatherers(p, filter_shown_paths(&p->filter));
+        gathering_finish(&run);
+        profile_finish(p->profile, run.shown_paths, run.threads);
+    }
     output_job *j;
     for (size_t i = 0; (j = running_job(p, i)); i++) {
         j->public.profile = p->profile;

@@ -35,7 +35,9 @@ plan_passes(const demands *asked, const mprof_log *log)
 {
     uint32_t needs = asked->needs;
     bool has_profile = needs & MPROF_NEED_PROFILE;
-    plan p = {.listeners_wait =
+    /* Older runtimes let other threads run before all of a pause is in the file. */
+    bool must_order_pauses = (needs & MPROF_NEED_GC) && log->summary.data_version < 16;
+    plan p = {.listeners_wait = must_order_pauses ||
                   (needs & NEEDS_OF_COMPLETE_LOG) || (asked->has_filters && asked->has_listeners),
               .notes_heap_layout = needs & NEEDS_OF_HEAP,
               .tries_survivors = needs & MPROF_NEED_HEAP,

@@ -1,6 +1,7 @@
 analysis_tests = \
 	tests/analysis/test_diff \
 	tests/analysis/test_dominators \
+	tests/analysis/test_gc \
 	tests/analysis/test_leaks \
 	tests/analysis/test_real_logs \
 	tests/analysis/test_time \
@@ -17,6 +18,8 @@ tests_analysis_test_diff_CPPFLAGS = $(test_cppflags)
 tests_analysis_test_diff_LDADD = tests/analysis/libanswers.la $(test_ldadd)
 tests_analysis_test_dominators_CPPFLAGS = $(test_cppflags)
 tests_analysis_test_dominators_LDADD = $(test_ldadd)
+tests_analysis_test_gc_CPPFLAGS = $(test_cppflags)
+tests_analysis_test_gc_LDADD = tests/analysis/libanswers.la $(test_ldadd)
 tests_analysis_test_leaks_CPPFLAGS = $(test_cppflags)
 tests_analysis_test_leaks_LDADD = tests/analysis/libanswers.la $(test_ldadd)
 tests_analysis_test_real_logs_CPPFLAGS = $(test_cppflags)

@@ -3,12 +3,12 @@
 #include "tests/support/real_logs.h"
 
 static answer *
-answer_from(GBytes *log, GBytes *second_log, const char *analysis, const char *const *options)
+answer_from(GBytes *log, GBytes *second_log, const char *const *filters, const char *analysis, const char *const *options)
 {
     answer *a = g_new0(answer, 1);
     uint32_t needs = 0;
     if (mprof_analysis_needs(analysis, options, &needs, &a->error) == MPROF_OK) {
-        g_autoptr(test_run) run = RUN(log, .needs = needs);
+        g_autoptr(test_run) run = RUN(log, .filters = filters, .needs = needs);
         assert_ran(run);
         if (second_log) {
             g_autoptr(test_run) second = RUN(second_log, .needs = needs);
@@ -26,7 +26,13 @@ answer_from(GBytes *log, GBytes *second_log, const char *analysis, const char *c
 answer *
 ask(GBytes *log, const char *analysis, const char *const *options)
 {
-    return answer_from(log, NULL, analysis, options);
+    return answer_from(log, NULL, NULL, analysis, options);
+}
+
+answer *
+ask_filtered(GBytes *log, const char *const *filters, const char *analysis, const char *const *options)
+{
+    return answer_from(log, NULL, filters, analysis, options);
 }
 
 answer *
@@ -39,7 +45,7 @@ ask_real(const char *log_name, const char *analysis, const char *const *options)
 answer *
 ask_diff(GBytes *before, GBytes *after, const char *const *options)
 {
-    return answer_from(before, after, "diff", options);
+    return answer_from(before, after, NULL, "diff", options);
 }
 
 void

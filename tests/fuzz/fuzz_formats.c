@@ -20,6 +20,7 @@ static const char *const analyses[][4] = {
     {"top", "by=exceptions"},
     {"top", "by=locks"},
     {"leaks"},
+    {"gc"},
 };
 
 static int

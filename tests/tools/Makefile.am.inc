@@ -3,6 +3,7 @@ tool_tests = \
 	tests/tools/test_dump.py \
 	tests/tools/test_faults.py \
 	tests/tools/test_findings.py \
+	tests/tools/test_gc.py \
 	tests/tools/test_info.py \
 	tests/tools/test_leak_verdicts.py \
 	tests/tools/test_memory.py \

@@ -6,6 +6,7 @@ tools_mlpd2clrprof_SOURCES += \
 	tools/commands/event_fields.c tools/commands/event_fields.h \
 	tools/commands/event_print.c tools/commands/event_print.h \
 	tools/commands/formats.c \
+	tools/commands/gc.c \
 	tools/commands/info.c tools/commands/info.h \
 	tools/commands/info_json.c \
 	tools/commands/info_text.c \

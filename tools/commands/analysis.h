@@ -1,4 +1,4 @@
-/* What top, leaks and diff share: read each log, ask the library, print its table. */
+/* What the analyses share: read each log, ask the library, print its table. */
 #ifndef TOOLS_COMMANDS_ANALYSIS_H
 #define TOOLS_COMMANDS_ANALYSIS_H
 

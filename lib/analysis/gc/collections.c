@@ -1,0 +1,219 @@
+#include "lib/analysis/gc/collections.h"
+
+#include "lib/analysis/gc/nursery.h"
+#include "lib/model/pauses.h"
+#include "lib/profile/profile.h"
+#include "lib/support/presets.h"
+
+/* One thread logs all of a pause, so the order of the file will do. */
+typedef struct {
+    pause_tracker tracker;
+    uint32_t path, stopping;
+    bool collects, begins_major;
+} stopping_thread;
+
+typedef struct {
+    int64_t time;
+    uint32_t path;
+} sample_in_gc;
+
+typedef struct {
+    collections public; /* first, so that the two convert */
+    budget *budget;
+    VECTOR(stopping_thread) threads;
+    VECTOR(sample_in_gc) samples; /* which tell who forced a pause where no calls do */
+    nursery nursery;
+} gathered;
+
+/* Collect, GetTotalMemory and AddMemoryPressure can all start a collection. */
+static bool
+calls_collector(const mprof_log *log, uint32_t path)
+{
+    const mprof_path *node = mprof_log_path(log, path);
+    if (mprof_log_method(log, node->method)->flags & MPROF_METHOD_MARKER)
+        node = mprof_log_path(log, node->parent);
+    const mprof_method *method = mprof_log_method(log, node->method);
+    return g_str_equal(method->type_name, "System.GC") &&
+           !g_str_has_prefix(method->member, "WaitFor");
+}
+
+static void
+end_pause(gathered *g, const gathering_run *run, stopping_thread *thread)
+{
+    const pause_tracker *p = &thread->tracker;
+    gc_pause pause = {.start = p->start,
+                      .end = p->end,
+                      .duration = pause_program_time(p),
+                      .stopping = thread->stopping,
+                      .path = thread->path,
+                      .kind = p->major || thread->begins_major ? PAUSE_MAJOR : PAUSE_MINOR,
+                      .has_shot = p->has_shot};
+    if (thread->collects && p->start >= run->from && p->start <= run->to)
+        (void)vector_push(g->budget, &g->public.pauses, pause);
+    *thread = (stopping_thread){0};
+}
+
+static void
+follow_pause(gathered *g, const gathering_run *run, const mprof_event *event)
+{
+    if (!vector_extend(g->budget, &g->threads, (size_t)event->thread + 1))
+        return;
+    stopping_thread *thread = &g->threads.items[event->thread];
+    while (!pause_tracker_take(&thread->tracker, event))
+        end_pause(g, run, thread);
+    if (event->kind == MPROF_EVENT_GC &&
+        (event->gc.phase == MPROF_GC_START || event->gc.phase == MPROF_GC_END)) {
+        if (!thread->collects)
+            nursery_begin_collection(&g->nursery);
+        thread->collects = true;
+        thread->begins_major |= event->gc.generation != 0;
+        thread->path = event->path;
+    }
+    if (event->kind == MPROF_EVENT_GC && event->gc.phase == MPROF_GC_POST_STOP_WORLD)
+        thread->stopping = (uint32_t)MIN(pause_program_time(&thread->tracker), UINT32_MAX);
+    if (thread->tracker.due)
+        end_pause(g, run, thread);
+}
+
+static void
+take_events(void **state, const gathering_run *run, const mprof_batch *batch)
+{
+    const mprof_log *log = run->profile->log;
+    gathered *g = *state;
+    if (!g) {
+        *state = g = g_new0(gathered, 1);
+        g->budget = g->nursery.budget = profile_budget(run->profile);
+        g->nursery.slot_bits = mprof_log_summary(log)->pointer_size == 8 ? 4 : 3;
+    }
+    for (const mprof_event *e = batch->events; e < batch->events + batch->count; e++) {
+        switch (e->kind) {
+        case MPROF_EVENT_ALLOCATION:
+            nursery_allocate(&g->nursery, e);
+            break;
+        case MPROF_EVENT_SAMPLE:
+            if (calls_collector(log, e->path))
+                (void)vector_push(g->budget, &g->samples, (sample_in_gc){e->time, e->path});
+            break;
+        case MPROF_EVENT_GC_MOVES:
+            if (e->time >= run->from && e->time <= run->to)
+                nursery_move(&g->nursery, e);
+            follow_pause(g, run, e);
+            break;
+        case MPROF_EVENT_GC:
+        case MPROF_EVENT_SYNC_POINT:
+        case MPROF_EVENT_HEAP_START:
+        case MPROF_EVENT_HEAP_END:
+        case MPROF_EVENT_GAP:
+            follow_pause(g, run, e);
+            break;
+        default:
+            break;
+        }
+    }
+}
+
+static int
+compare_starts(const void *left, const void *right, G_GNUC_UNUSED void *user)
+{
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+static void
+classify_pauses(gathered *g, const gathering_run *run)
+{
+    const mprof_log *log = run->profile->log;
+    vector_sort(&g->public.pauses, compare_starts, NULL);
+    vector_sort(&g->samples, compare_starts, NULL);
+    size_t next = 0;
+    for (size_t i = 0; i < g->public.pauses.count; i++) {
+        gc_pause *pause = &g->public.pauses.items[i];
+        uint32_t thread = mprof_log_path(log, pause->path)->thread;
+        for (; next < g->samples.count && g->samples.items[next].time <= pause->end; next++) {
+            const sample_in_gc *sample = &g->samples.items[next];
+            if (sample->time >= pause->start && mprof_log_path(log, sample->path)->thread == thread)
+                pause->path = sample->path;
+        }
+        pause->forced = calls_collector(log, pause->path);
+        pause->path = gathering_shown_path(run, pause->path);
+        if (pause->end >= log->shutdown_time) {
+            /* Stopping waits for the profiler's threads to end, up to a second. */
+            pause->kind = PAUSE_AT_EXIT;
+            pause->start += pause->stopping;
+            pause->duration -= MIN(pause->stopping, pause->duration);
+        } else if (pause->has_shot && !pause->forced &&
+                   !g_strcmp0(mprof_log_thread(log, thread)->name, "Finalizer")) {
+            /* The profiler has that thread collect when it wants a shot. */
+            pause->kind = PAUSE_FOR_SHOT;
+        }
+    }
+}
+
+static uint64_t
+measure_run(const collections *c, const gathering_run *run)
+{
+    const mprof_log *log = run->profile->log;
+    int64_t start = MAX(run->from, log->summary.first_time);
+    int64_t end = MIN(run->to, MIN(log->shutdown_time, log->summary.last_time));
+    uint64_t left_out = 0;
+    for (size_t i = 0; i < c->pauses.count; i++) {
+        const gc_pause *pause = &c->pauses.items[i];
+        if (pause->kind == PAUSE_AT_EXIT)
+            continue;
+        end = MAX(end, pause->end);
+        accumulate(&left_out, (uint64_t)(pause->end - pause->start) -
+                                  (pause_is_of_program(pause) ? pause->duration : 0));
+    }
+    uint64_t whole = end > start ? (uint64_t)(end - start) : 0;
+    return whole - MIN(left_out, whole);
+}
+
+static void
+finish(void *state, const gathering_run *run)
+{
+    gathered *g = state;
+    const mprof_log *log = run->profile->log;
+    for (size_t i = 0; i < g->threads.count; i++)
+        end_pause(g, run, &g->threads.items[i]);
+    classify_pauses(g, run);
+    g->public.run_time = measure_run(&g->public, run);
+    for (size_t i = 0; i < g->nursery.survivors.count; i++) {
+        const mprof_typed_cost *cost = &g->nursery.survivors.items[i];
+        site at = {.type = cost->type,
+                   .method = site_of_path(log, gathering_shown_path(run, cost->path)),
+                   .count = cost->count,
+                   .amount = cost->amount};
+        if (gathering_has_thread(run, mprof_log_path(log, cost->path)->thread))
+            (void)vector_push(g->budget, &g->public.survivors, at);
+    }
+    sites_merge(log, &g->public.survivors);
+    nursery_clear(&g->nursery);
+}
+
+static void
+release(void *state)
+{
+    gathered *g = state;
+    if (!g)
+        return;
+    vector_clear(g->budget, &g->public.pauses);
+    vector_clear(g->budget, &g->public.survivors);
+    vector_clear(g->budget, &g->threads);
+    vector_clear(g->budget, &g->samples);
+    nursery_clear(&g->nursery);
+    g_free(g);
+}
+
+const gatherer collection_gatherer = {MPROF_NEED_GC, .events = take_events, .finish = finish,
+                                      .release = release};
+
+/* Even a program that never fills its nursery collects as it exits. */
+mprof_status
+collections_of(const mprof_profile *profile, const char *subject, const collections **found,
+               mprof_error *error)
+{
+    if (!mprof_log_summary(profile->log)->kinds[MPROF_EVENT_GC].events)
+        return mprof_fail(error, MPROF_ERROR_NO_DATA, "%s has no collections; record with %s",
+                          subject, how_to_record("gc").text);
+    *found = gathered_by(&collection_gatherer, profile);
+    return *found ? MPROF_OK : gathering_fail_without("gc", error);
+}

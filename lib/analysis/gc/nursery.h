@@ -1,0 +1,27 @@
+/* Finds what survives the nursery, by type and path. Unlike the heap model it takes one pass, since
+ * it remembers only what was allocated since the last collection. So it misses pinned objects. */
+#ifndef ANALYSIS_GC_NURSERY_H
+#define ANALYSIS_GC_NURSERY_H
+
+#include "lib/heap/page_map.h"
+
+#include <mprof/event.h>
+#include <mprof/profile.h>
+
+/* Start with the first two. */
+typedef struct {
+    budget *budget;
+    unsigned slot_bits; /* no two objects start in one slot */
+    uint16_t round;     /* counts the collections */
+    page_map objects;
+    intmap places; /* by path and type; one more than the place */
+    VECTOR(mprof_typed_cost) survivors;
+} nursery;
+
+void nursery_allocate(nursery *n, const mprof_event *allocation);
+/* Comes once in a pause that collects, before its moves. */
+void nursery_begin_collection(nursery *n);
+void nursery_move(nursery *n, const mprof_event *moves);
+void nursery_clear(nursery *n);
+
+#endif
