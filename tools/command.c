@@ -136,6 +136,7 @@ check_operands(const arguments *args, guint count)
     if (count < wanted)
         return usage_error(args, "%s needs %s.", args->command->name,
                            wanted == 1 ? "a log to read" : "two logs to compare");
+    wanted += (args->command->takes & TAKES_METHOD) != 0;
     if (count > wanted && !(args->command->takes & TAKES_PROGRAM))
         return usage_error(
             args, "'%s' is one argument too many.%s", args->operands[wanted],

@@ -17,6 +17,7 @@ enum {
     TAKES_FORMAT_OPTIONS = 4,
     TAKES_FILTERS = 8,
     TAKES_READER_OPTIONS = 16,
+    TAKES_METHOD = 64, /* an operand before the log may name one */
     TAKES_PROGRAM = 32 /* the first operand ends the options, and any number may follow */
 };
 
@@ -42,7 +43,7 @@ struct arguments {
 };
 
 extern const command convert_command, info_command, dump_command, formats_command, top_command,
-    leaks_command, gc_command, diff_command, record_command;
+    leaks_command, gc_command, slowest_command, diff_command, record_command;
 
 /* Parses the words from the command's name on, and runs it. */
 int command_run(const command *c, int argc, char **argv);

@@ -4,8 +4,8 @@
 #include "tools/suggest.h"
 
 static const command *const commands[] = {
-    &record_command, &info_command,    &top_command,     &leaks_command, &gc_command,
-    &diff_command,   &convert_command, &formats_command, &dump_command,
+    &record_command, &info_command, &top_command,     &slowest_command, &leaks_command,
+    &gc_command,     &diff_command, &convert_command, &formats_command, &dump_command,
 };
 
 static int

@@ -52,7 +52,7 @@ typedef struct mprof_table {
     bool over_threshold;      /* the "fail-over" option's was passed */
 } mprof_table;
 
-/* Runs "top", "leaks" or "gc". docs/analyses.md lists their options, rows and columns.
+/* Runs "top", "leaks", "gc" or "slowest". docs/analyses.md lists their options, rows and columns.
  * Returns NULL on failure. The table owns its text, and outlives the profile. */
 mprof_table *mprof_analyse(const mprof_profile *profile, const char *analysis,
                            const char *const *options, mprof_error *error);

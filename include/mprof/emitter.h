@@ -29,7 +29,9 @@ enum {
      * any of them. */
     MPROF_NEED_NO_LEAVES = 128, /* leaves, waits and busy spells */
     MPROF_NEED_NO_ENTERS = 256,
-    MPROF_NEED_GC = 512 /* the "gc" analysis; implies a profile */
+    /* The analyses of these names. Each implies a profile. */
+    MPROF_NEED_GC = 512,
+    MPROF_NEED_SLOWEST = 1024
 };
 
 typedef struct mprof_option {

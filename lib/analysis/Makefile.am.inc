@@ -24,6 +24,11 @@ core_sources += \
 	lib/analysis/percentiles.h \
 	lib/analysis/ranking.c lib/analysis/ranking.h \
 	lib/analysis/sites.c lib/analysis/sites.h \
+	lib/analysis/slowest/causes.c lib/analysis/slowest/causes.h \
+	lib/analysis/slowest/durations.c lib/analysis/slowest/durations.h \
+	lib/analysis/slowest/estimates.c lib/analysis/slowest/estimates.h \
+	lib/analysis/slowest/histogram.h \
+	lib/analysis/slowest/slowest.c \
 	lib/analysis/table.c lib/analysis/table.h \
 	lib/analysis/top/time_notes.c lib/analysis/top/time_notes.h \
 	lib/analysis/top/top.c \

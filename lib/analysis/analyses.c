@@ -8,7 +8,8 @@
 #include <mprof/emitter.h>
 #include <string.h>
 
-const analysis *const analyses[] = {&top_analysis, &leaks_analysis, &gc_analysis, &diff_analysis, NULL};
+const analysis *const analyses[] = {&top_analysis,     &leaks_analysis, &gc_analysis,
+                                    &slowest_analysis, &diff_analysis,  NULL};
 
 mprof_status
 refuse_option(const char *const *options, const char *key, const char *wanted, mprof_error *error)

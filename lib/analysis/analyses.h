@@ -12,6 +12,7 @@ typedef struct {
     bool by_pauses;      /* diff's "gc", which needs no calls or samples */
     const char *callers; /* or NULL */
     const char *type;    /* or NULL */
+    const char *method;  /* or NULL */
     bool tree;
     bool has_limit;
     size_t limit;
@@ -33,7 +34,7 @@ typedef struct analysis {
                             const request *asked, mprof_error *error);
 } analysis;
 
-extern const analysis top_analysis, leaks_analysis, gc_analysis, diff_analysis;
+extern const analysis top_analysis, leaks_analysis, gc_analysis, slowest_analysis, diff_analysis;
 /* Ends with NULL. */
 extern const analysis *const analyses[];
 

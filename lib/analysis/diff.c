@@ -140,7 +140,8 @@ may_be_chance(const request *asked, const entry *e)
 static bool
 grew_too_much(const request *asked, const entry *e)
 {
-    return grew_past_threshold(asked, e->values[BEFORE], e->values[AFTER]) && !may_be_chance(asked, e);
+    return grew_past_threshold(asked, e->values[BEFORE], e->values[AFTER]) &&
+           !may_be_chance(asked, e);
 }
 
 static void

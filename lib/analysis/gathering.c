@@ -18,13 +18,16 @@ free_slots(void *slots)
 }
 
 void
-gathering_begin(mprof_profile *profile, uint32_t needs)
+gathering_begin(mprof_profile *profile, uint32_t needs, const gathering_run *run)
 {
     GArray *slots = g_array_new(TRUE, FALSE, sizeof(slot));
     for (const analysis *const *a = analyses; *a; a++)
         if ((*a)->gatherer && ((*a)->gatherer->need & needs))
             g_array_append_vals(slots, &(slot){(*a)->gatherer, NULL}, 1);
     profile_attach(profile, g_array_free(slots, FALSE), free_slots);
+    for (slot *s = profile_attachment(profile); s->gatherer; s++)
+        if (s->gatherer->begin)
+            s->gatherer->begin(&s->state, run);
 }
 
 bool

@@ -7,6 +7,8 @@
 /* A run, and its filters. A gatherer applies those itself: half a pause or call would mislead. */
 typedef struct {
     const mprof_profile *profile;
+    const struct call_tally *calls;
+    bool all_frames;
     int64_t from, to;
     /* By id, where NULL changes nothing. The threads are known once the log is complete, and the
      * paths only in finish(). */
@@ -29,8 +31,10 @@ gathering_shown_path(const gathering_run *run, uint32_t path)
 /* An analysis's part in a run. Its state starts as NULL, and a lack of memory shows in the log's
  * budget. Only release is required. */
 typedef struct {
-    uint32_t need; /* the MPROF_NEED_ flag that asks for it */
+    uint32_t need;    /* the MPROF_NEED_ flag that asks for it */
     bool takes_calls; /* as events, which is slower than only their sums */
+    /* In a last pass, the tally is still the whole of the first pass's. */
+    void (*begin)(void **state, const gathering_run *run);
     /* All of them, with stacks. Each thread's are in order, and each pause comes between the other
      * threads' events from before and after it. */
     void (*events)(void **state, const gathering_run *run, const mprof_batch *batch);
@@ -41,7 +45,7 @@ typedef struct {
 } gatherer;
 
 /* For the pipeline. */
-void gathering_begin(mprof_profile *profile, uint32_t needs);
+void gathering_begin(mprof_profile *profile, uint32_t needs, const gathering_run *run);
 bool gathering_takes_calls(uint32_t needs);
 void gathering_events(const gathering_run *run, const mprof_batch *batch);
 void gathering_pause(const mprof_profile *profile, mprof_heap *heap, const mprof_pause *pause);

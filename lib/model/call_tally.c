@@ -3,7 +3,7 @@
 void
 tally_rewind(call_tally *t)
 {
-    t->by_path.count = t->before_first_enters.count = 0;
+    t->by_path.count = t->before_first_enters.count = t->compilations.count = 0;
     t->knows_pauses = true;
 }
 
@@ -13,6 +13,7 @@ tally_clear(call_tally *t)
     vector_clear(t->budget, &t->by_path);
     vector_clear(t->budget, &t->pauses);
     vector_clear(t->budget, &t->before_first_enters);
+    vector_clear(t->budget, &t->compilations);
 }
 
 static void

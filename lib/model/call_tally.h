@@ -38,8 +38,15 @@ typedef struct {
     bool follows_load;
 } stretch;
 
-/* Start with the first four. */
+/* Of a method, or the loading of a class or an assembly. */
 typedef struct {
+    int64_t end;
+    uint64_t time;
+    uint32_t path;
+} compilation;
+
+/* Start with the first four. */
+typedef struct call_tally {
     budget *budget;
     int64_t from, to;  /* calls are cut to this window */
     bool is_raw;       /* the log's own times are wanted */
@@ -48,6 +55,7 @@ typedef struct {
     VECTOR(world_pause) pauses; /* in order */
     /* Those that may have compiled their method. Its name and size can come later. */
     VECTOR(stretch) before_first_enters;
+    VECTOR(compilation) compilations;
 } call_tally;
 
 /* Forgets the costs, for a pass that counts them again. */
@@ -57,6 +65,9 @@ void tally_clear(call_tally *t);
 void tally_finish(call_tally *t, mprof_log *log, bool all_frames);
 /* For tally_finish(): adds the time of compiling methods. */
 void tally_compiled_methods(call_tally *t, const symbols *names);
+
+/* Of the part in the window. */
+paused_time tally_paused_between(const call_tally *t, int64_t start, int64_t end);
 
 /* The last that began by that time, or NULL. */
 static inline const world_pause *

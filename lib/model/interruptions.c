@@ -38,8 +38,8 @@ paused_by(const call_tally *t, int64_t time)
                          pause->before.walking + (uint64_t)MAX(time - pause->walk, 0)};
 }
 
-static paused_time
-paused_between(const call_tally *t, int64_t start, int64_t end)
+paused_time
+tally_paused_between(const call_tally *t, int64_t start, int64_t end)
 {
     paused_time early = paused_by(t, start), late = paused_by(t, end);
     return (paused_time){late.collecting - early.collecting, late.walking - early.walking};
@@ -50,13 +50,16 @@ add_compiling(call_tally *t, const stretch *during, uint64_t most)
 {
     most += during->follows_load ? MORE_AFTER_LOAD : 0;
     int64_t start = MAX(during->start, during->end - (int64_t)most);
-    paused_time paused = paused_between(t, start, during->end);
+    paused_time paused = tally_paused_between(t, start, during->end);
     uint64_t time = part_in_window(t, start, during->end) - paused.collecting - paused.walking;
     call_cost *cost = tally_at(t, during->path);
     if (cost) {
         cost->compiling += time;
         cost->long_time -= MIN(time, during->long_time);
     }
+    if (time >= LONG_STEP)
+        (void)vector_push(t->budget, &t->compilations,
+                          (compilation){during->end, time, during->path});
 }
 
 static stretch
@@ -129,7 +132,7 @@ stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t ente
     call_cost *cost = current_cost(s, stack);
     if (!cost || is_collecting(stack) || stack->contention.pending)
         return;
-    paused_time paused = paused_between(s->tally, stack->now, end);
+    paused_time paused = tally_paused_between(s->tally, stack->now, end);
     uint64_t rest = part_in_window(s->tally, stack->now, end) - paused.collecting - paused.walking;
     cost->paused.collecting += paused.collecting;
     cost->paused.walking += paused.walking;

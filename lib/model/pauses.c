@@ -18,7 +18,8 @@ join(pause_tracker *p, const mprof_event *event)
         p->start = p->end = event->time;
         p->thread = event->thread;
     }
-    /* The walk has no event at its start: from Mono 5 on, that of a shot precedes the collection. */
+    /* The walk has no event at its start: from Mono 5 on, that of a shot precedes the collection.
+     */
     bool ends_profilers_work =
         event->kind == MPROF_EVENT_SYNC_POINT || event->kind == MPROF_EVENT_HEAP_END;
     if (ends_profilers_work && event->time > p->end)

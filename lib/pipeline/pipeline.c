@@ -10,7 +10,7 @@
 
 #include <mprof/pipeline.h>
 
-enum { KNOWN_NEEDS = MPROF_NEED_GC * 2 - 1 };
+enum { KNOWN_NEEDS = MPROF_NEED_SLOWEST * 2 - 1 };
 
 struct mprof_pipeline {
     selection selection;
@@ -64,7 +64,7 @@ mprof_pipeline_require(mprof_pipeline *pipeline, uint32_t needs)
 {
     if (needs & (MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS))
         needs |= MPROF_NEED_TYPED_COSTS;
-    if (needs & (MPROF_NEED_LIVE | MPROF_NEED_TYPED_COSTS | MPROF_NEED_GC))
+    if (needs & (MPROF_NEED_LIVE | MPROF_NEED_TYPED_COSTS | MPROF_NEED_GC | MPROF_NEED_SLOWEST))
         needs |= MPROF_NEED_PROFILE;
     pipeline->needs |= needs;
 }
@@ -133,7 +133,8 @@ static gathering_run
 run_for_gatherers(const mprof_pipeline *p, const uint32_t *shown_paths)
 {
     const selection *s = &p->selection;
-    return (gathering_run){p->profile, s->from, s->to, s->threads, shown_paths};
+    return (gathering_run){p->profile, &p->tally,  p->reader->all_frames, s->from, s->to,
+                           s->threads, shown_paths};
 }
 
 static void
@@ -164,7 +165,8 @@ start_profile(mprof_pipeline *p)
     g_clear_pointer(&p->profile, profile_free);
     if (p->needs & MPROF_NEED_PROFILE) {
         p->profile = profile_new(&p->reader->log, p->needs, &p->tally);
-        gathering_begin(p->profile, p->needs);
+        gathering_run run = run_for_gatherers(p, NULL);
+        gathering_begin(p->profile, p->needs, &run);
     }
 }
 
@@ -299,13 +301,13 @@ run_last_pass(mprof_pipeline *p, plan planned)
         run_survivor_pass(p);
     if (!reader_is_sound(r))
         return;
+    start_profile(p);
     if (planned.recounts_calls) {
         tally_rewind(&p->tally);
         planned.last.tally = &p->tally;
     }
     mprof_event *events;
     size_t count;
-    start_profile(p);
     reader_begin_pass(r, planned.last, REREAD_NEVER);
     while (reader_next_events(r, &events, &count))
         deliver(p, events, count);

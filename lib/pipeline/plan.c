@@ -5,8 +5,8 @@
 enum {
     NEEDS_OF_SHOTS = MPROF_NEED_LIVE | MPROF_NEED_LEAKS,
     NEEDS_OF_HEAP = MPROF_NEED_HEAP | MPROF_NEED_OBJECT_TYPES | NEEDS_OF_SHOTS,
-    NEEDS_OF_COMPLETE_LOG =
-        MPROF_NEED_TIME_ORDER | MPROF_NEED_HEAP | MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS
+    NEEDS_OF_COMPLETE_LOG = MPROF_NEED_TIME_ORDER | MPROF_NEED_HEAP | MPROF_NEED_OBJECT_TYPES |
+                            MPROF_NEED_LEAKS | MPROF_NEED_SLOWEST
 };
 
 static bool
@@ -37,8 +37,8 @@ plan_passes(const demands *asked, const mprof_log *log)
     bool has_profile = needs & MPROF_NEED_PROFILE;
     /* Older runtimes let other threads run before all of a pause is in the file. */
     bool must_order_pauses = (needs & MPROF_NEED_GC) && log->summary.data_version < 16;
-    plan p = {.listeners_wait = must_order_pauses ||
-                  (needs & NEEDS_OF_COMPLETE_LOG) || (asked->has_filters && asked->has_listeners),
+    plan p = {.listeners_wait = must_order_pauses || (needs & NEEDS_OF_COMPLETE_LOG) ||
+                                (asked->has_filters && asked->has_listeners),
               .notes_heap_layout = needs & NEEDS_OF_HEAP,
               .tries_survivors = needs & MPROF_NEED_HEAP,
               .follows_heap = heap_is_of_use(needs, &log->summary),

@@ -5,6 +5,7 @@ analysis_tests = \
 	tests/analysis/test_leaks \
 	tests/analysis/test_real_logs \
 	tests/analysis/test_time \
+	tests/analysis/test_slowest \
 	tests/analysis/test_top \
 	tests/analysis/test_trend
 check_PROGRAMS += $(analysis_tests)
@@ -28,5 +29,7 @@ tests_analysis_test_trend_CPPFLAGS = $(test_cppflags)
 tests_analysis_test_trend_LDADD = $(test_ldadd)
 tests_analysis_test_time_CPPFLAGS = $(test_cppflags)
 tests_analysis_test_time_LDADD = tests/analysis/libanswers.la $(test_ldadd)
+tests_analysis_test_slowest_CPPFLAGS = $(test_cppflags)
+tests_analysis_test_slowest_LDADD = tests/analysis/libanswers.la $(test_ldadd)
 tests_analysis_test_top_CPPFLAGS = $(test_cppflags)
 tests_analysis_test_top_LDADD = tests/analysis/libanswers.la $(test_ldadd)

@@ -3,7 +3,8 @@
 #include "tests/support/real_logs.h"
 
 static answer *
-answer_from(GBytes *log, GBytes *second_log, const char *const *filters, const char *analysis, const char *const *options)
+answer_from(GBytes *log, GBytes *second_log, const char *const *filters, const char *analysis,
+            const char *const *options)
 {
     answer *a = g_new0(answer, 1);
     uint32_t needs = 0;
@@ -30,7 +31,8 @@ ask(GBytes *log, const char *analysis, const char *const *options)
 }
 
 answer *
-ask_filtered(GBytes *log, const char *const *filters, const char *analysis, const char *const *options)
+ask_filtered(GBytes *log, const char *const *filters, const char *analysis,
+             const char *const *options)
 {
     return answer_from(log, NULL, filters, analysis, options);
 }

@@ -14,7 +14,8 @@ typedef struct {
 } answer;
 
 answer *ask(GBytes *log, const char *analysis, const char *const *options);
-answer *ask_filtered(GBytes *log, const char *const *filters, const char *analysis, const char *const *options);
+answer *ask_filtered(GBytes *log, const char *const *filters, const char *analysis,
+                     const char *const *options);
 answer *ask_real(const char *log_name, const char *analysis, const char *const *options);
 answer *ask_diff(GBytes *before, GBytes *after, const char *const *options);
 void answer_free(answer *a);

@@ -66,8 +66,10 @@ percentiles_are_those_of_each_generation(G_GNUC_UNUSED void **state)
     collect(w, 1, 49500, 0);
     g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
     const char *keys = "pauses total_ns share median_ns p95_ns p99_ns longest_ns";
-    assert_outline(a, "minor", keys, "Minor collections 100 50500 252500 500 950 990 1000\n");
-    assert_outline(a, "major", keys, "Major collections 1 49500 247500 49500 49500 49500 49500\n");
+    assert_outline(a, "minor", keys,
+                   "Minor collections | 100 | 50500 | 252500 | 500 | 950 | 990 | 1000\n");
+    assert_outline(a, "major", keys,
+                   "Major collections | 1 | 49500 | 247500 | 49500 | 49500 | 49500 | 49500\n");
 }
 
 static void
@@ -79,7 +81,7 @@ heap_shots_and_their_collections_are_set_apart(G_GNUC_UNUSED void **state)
     log_wait(w, 300);
     collect(w, 1, 200, 6000);
     g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
-    assert_outline(a, "major", "pauses total_ns share", "Major collections 1 100 250000\n");
+    assert_outline(a, "major", "pauses total_ns share", "Major collections | 1 | 100 | 250000\n");
     assert_int_equal(number_in(a, row_named(a, "Set apart: the"), "total_ns"), 5007 + 6207);
 }
 
@@ -95,10 +97,10 @@ forced_pauses_go_to_their_caller_under_any_filter(G_GNUC_UNUSED void **state)
     log_leave(w, "App:Bystander ()");
     GBytes *log = log_finish(w);
     g_autoptr(answer) a = ask(log, "gc", NULL);
-    assert_outline(a, "forced_by", "pauses total_ns", "  App.Tidy 2 300\n  App.Trim 1 10\n");
+    assert_outline(a, "forced_by", "pauses total_ns", "App.Tidy | 2 | 300\nApp.Trim | 1 | 10\n");
     assert_string_equal(text_in(a, &a->table->rows[0], "method"), "App:Tidy ()");
     g_autoptr(answer) own = ask_filtered(log, OPTIONS("include=App:*"), "gc", NULL);
-    assert_outline(own, "forced_by", "pauses total_ns", "  App.Tidy 2 300\n  App.Trim 1 10\n");
+    assert_outline(own, "forced_by", "pauses total_ns", "App.Tidy | 2 | 300\nApp.Trim | 1 | 10\n");
 }
 
 static void
@@ -113,7 +115,7 @@ a_late_sample_tells_who_forced_a_pause(G_GNUC_UNUSED void **state)
     log_backtrace(w, "App:Tidy ()", "System.GC:Collect ()", NULL);
     log_sample(w, LOG_MAIN_THREAD, 0x10);
     g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
-    assert_outline(a, "forced_by", "pauses total_ns", "  App.Tidy 1 100\n");
+    assert_outline(a, "forced_by", "pauses total_ns", "App.Tidy | 1 | 100\n");
 }
 
 static void
@@ -126,7 +128,7 @@ a_window_takes_whole_the_pauses_that_begin_in_it(G_GNUC_UNUSED void **state)
     }
     g_autoptr(answer) a =
         ask_filtered(log_finish(w), OPTIONS("from=1050ns", "to=3050ns"), "gc", NULL);
-    assert_outline(a, "minor", "pauses total_ns start_ns", "Minor collections 2 500 3000\n");
+    assert_outline(a, "minor", "pauses total_ns start_ns", "Minor collections | 2 | 500 | 3000\n");
 }
 
 static void
@@ -158,7 +160,7 @@ an_object_survives_once_as_what_was_last_at_its_address(G_GNUC_UNUSED void **sta
         end_pause(w, 1, 10, 0);
         GBytes *log = log_finish(w);
         g_autoptr(answer) a = ask(log, "gc", NULL);
-        assert_outline(a, "survivor", "objects bytes", "  Lives from App.Late 1 32\n");
+        assert_outline(a, "survivor", "objects bytes", "Lives from App.Late | 1 | 32\n");
         assert_int_equal(number_in(a, row_named(a, "Survived"), "survival"), 333333);
         g_autoptr(answer) of_main = ask_filtered(log, OPTIONS("thread=Main"), "gc", NULL);
         assert_outline(of_main, "survivor", "objects", "");
@@ -181,7 +183,7 @@ diff_gates_on_the_programs_part_of_the_pauses(G_GNUC_UNUSED void **state)
     assert_false(within->table->over_threshold);
     assert_true(over->table->over_threshold);
     assert_outline(over, "total", "before_ns after_ns after_count over_threshold",
-                   "Pauses for collections 1000 1101 1 1\n");
+                   "Pauses for collections | 1000 | 1101 | 1 | 1\n");
 }
 
 static void

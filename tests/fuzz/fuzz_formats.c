@@ -21,6 +21,8 @@ static const char *const analyses[][4] = {
     {"top", "by=locks"},
     {"leaks"},
     {"gc"},
+    {"slowest"},
+    {"slowest", "method=Main"},
 };
 
 static int

@@ -12,6 +12,7 @@ tool_tests = \
 	tests/tools/test_record_runs.py \
 	tests/tools/test_record_waits.py \
 	tests/tools/test_shutdown_shot.py \
+	tests/tools/test_slowest.py \
 	tests/tools/test_terminal.py \
 	tests/tools/test_usage.py
 TESTS += $(tool_tests)

@@ -13,7 +13,8 @@ FORMATS = ["offview", "offtree", "clrprof", "html", "speedscope", "folded", "ppr
            "heapsnapshot", "linker"]
 COMMANDS = [f"convert -f {name} -o result LOG" for name in FORMATS] + [
     "convert -f speedscope --timeline -o result LOG", "info LOG", "dump LOG", "top --all LOG", "top --all --by alloc LOG",
-    "top --tree --all LOG", "leaks --all LOG", "gc --all LOG", "diff --all LOG SMALL", "diff LOG LOG",
+    "top --tree --all LOG", "leaks --all LOG", "gc --all LOG", "slowest --all LOG",
+    "diff --all LOG SMALL", "diff LOG LOG",
 ]
 SHAPES = {"paths": 100_000, "methods": 25_000, "threads": 15_000, "types": 10_000, "objects": 75_000, "long-names": 300}
 

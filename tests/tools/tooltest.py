@@ -11,7 +11,7 @@ import unittest
 
 import harness
 
-COMMANDS = ["record", "info", "top", "leaks", "gc", "diff", "convert", "formats", "dump"]
+COMMANDS = ["record", "info", "top", "slowest", "leaks", "gc", "diff", "convert", "formats", "dump"]
 
 
 class InFolder(unittest.TestCase):

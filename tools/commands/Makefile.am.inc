@@ -13,4 +13,5 @@ tools_mlpd2clrprof_SOURCES += \
 	tools/commands/leaks.c \
 	tools/commands/outputs.c tools/commands/outputs.h \
 	tools/commands/replay.c tools/commands/replay.h \
+	tools/commands/slowest.c \
 	tools/commands/top.c

@@ -56,11 +56,15 @@ int
 run_analysis(const arguments *args)
 {
     g_autofree const char **options = analysis_options(args);
+    bool names_method = (args->command->takes & TAKES_METHOD) && args->operands[1];
+    g_autofree char *method = names_method ? g_strconcat("method=", args->operands[0], NULL) : NULL;
+    options[g_strv_length((char **)options)] = method;
     uint32_t needs;
     mprof_error error;
     if (mprof_analysis_needs(args->command->name, options, &needs, &error) != MPROF_OK)
         return usage_error(args, "%s", error.message);
-    const char *first_path = args->operands[0], *second_path = args->operands[1];
+    const char *first_path = args->operands[names_method];
+    const char *second_path = args->operands[names_method + 1];
     if (second_path && is_standard_stream(first_path) && is_standard_stream(second_path))
         return usage_error(args, "only one of the logs can be standard input.");
 

@@ -76,15 +76,18 @@ follow_pause(gathered *g, const gathering_run *run, const mprof_event *event)
 }
 
 static void
+begin(void **state, const gathering_run *run)
+{
+    gathered *g = *state = g_new0(gathered, 1);
+    g->budget = g->nursery.budget = profile_budget(run->profile);
+    g->nursery.slot_bits = mprof_log_summary(run->profile->log)->pointer_size == 8 ? 4 : 3;
+}
+
+static void
 take_events(void **state, const gathering_run *run, const mprof_batch *batch)
 {
     const mprof_log *log = run->profile->log;
     gathered *g = *state;
-    if (!g) {
-        *state = g = g_new0(gathered, 1);
-        g->budget = g->nursery.budget = profile_budget(run->profile);
-        g->nursery.slot_bits = mprof_log_summary(log)->pointer_size == 8 ? 4 : 3;
-    }
     for (const mprof_event *e = batch->events; e < batch->events + batch->count; e++) {
         switch (e->kind) {
         case MPROF_EVENT_ALLOCATION:
@@ -193,8 +196,6 @@ static void
 release(void *state)
 {
     gathered *g = state;
-    if (!g)
-        return;
     vector_clear(g->budget, &g->public.pauses);
     vector_clear(g->budget, &g->public.survivors);
     vector_clear(g->budget, &g->threads);
@@ -203,8 +204,8 @@ release(void *state)
     g_free(g);
 }
 
-const gatherer collection_gatherer = {MPROF_NEED_GC, .events = take_events, .finish = finish,
-                                      .release = release};
+const gatherer collection_gatherer = {MPROF_NEED_GC, .begin = begin, .events = take_events,
+                                      .finish = finish, .release = release};
 
 /* Even a program that never fills its nursery collects as it exits. */
 mprof_status

@@ -250,12 +250,12 @@ answer(table *t, const mprof_profile *profile, const request *asked, mprof_error
     find_causes(&f, profile);
     table_title(t, "The collector stopped the program for %s of %s",
                 format_time(f.pauses.amount).text, format_time(f.gathered->run_time).text);
-    table_columns(t, (column_id[]){COLUMN_PAUSES, COLUMN_TOTAL_NS, COLUMN_SHARE, COLUMN_MEDIAN_NS,
-                                   COLUMN_P95_NS, COLUMN_P99_NS, COLUMN_START_NS, COLUMN_METHOD,
-                                   COLUMN_TYPE, COLUMN_SURVIVAL, COLUMN_BYTES_PER_SECOND,
-                                   COLUMN_NONE});
+    table_columns(t, (column_id[]){COLUMN_PAUSES, COLUMN_TOTAL_NS, COLUMN_SHARE, COLUMN_P95_NS,
+                                   COLUMN_P99_NS, COLUMN_START_NS, COLUMN_METHOD, COLUMN_TYPE,
+                                   COLUMN_SURVIVAL, COLUMN_BYTES_PER_SECOND, COLUMN_NONE});
     table_column(t, COLUMN_BYTES, f.allocators.count ? 0 : MPROF_COLUMN_DETAIL);
     table_column(t, COLUMN_OBJECTS, MPROF_COLUMN_DETAIL);
+    table_column(t, COLUMN_MEDIAN_NS, MPROF_COLUMN_DETAIL);
     table_column(t, COLUMN_LONGEST_NS, MPROF_COLUMN_DETAIL);
     add_cause(&f);
     add_generation(&f, PAUSE_MINOR);

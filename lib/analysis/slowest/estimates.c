@@ -1,0 +1,73 @@
+#include "lib/analysis/slowest/estimates.h"
+
+#include "lib/profile/profile.h"
+
+enum { MOST_PROBES_OF_ALLOCATION = 7, MOST_FOR_PROBE = 1000000 };
+
+#define copy_vector(b, to, from)                                                                   \
+    for (size_t i = 0; i < (from)->count; i++)                                                     \
+    (void)vector_push(b, to, (from)->items[i])
+
+static int
+compare_compilations(const void *left, const void *right, void *log)
+{
+    const compilation *l = left, *r = right;
+    int order = COMPARE(mprof_log_path(log, l->path)->thread, mprof_log_path(log, r->path)->thread);
+    return order ? order : COMPARE(l->end, r->end);
+}
+
+/* Leaves the number of steps in each path's other_probes. */
+static void
+count_steps(estimates *e, call_tally *t, const mprof_log *log)
+{
+    call_cost *costs = t->by_path.items;
+    uint64_t others = 0, allocations = MAX(log->summary.allocations, 1);
+    for (size_t path = 0; path < t->by_path.count; path++) {
+        others += costs[path].other_probes;
+        costs[path].other_probes += costs[path].calls;
+        costs[log->paths.nodes.items[path].parent].other_probes += costs[path].calls;
+    }
+    /* Its hidden wrappers are logged as calls too, and nearly all hidden calls are such. */
+    e->probes_of_allocation =
+        (uint32_t)CLAMP((others + allocations / 2) / allocations, 1, MOST_PROBES_OF_ALLOCATION);
+}
+
+/* The run's own profile is finished only after the last pass, so this makes one from a copy. */
+void
+estimates_make(estimates *e, const gathering_run *run)
+{
+    mprof_log *log = (mprof_log *)run->profile->log;
+    budget *b = &log->budget;
+    const call_tally *first = run->calls;
+    call_tally copy = {b, first->from, first->to, .is_raw = false}, steps = copy;
+    copy_vector(b, &copy.by_path, &first->by_path);
+    copy_vector(b, &copy.pauses, &first->pauses);
+    copy_vector(b, &copy.before_first_enters, &first->before_first_enters);
+    copy_vector(b, &copy.compilations, &first->compilations);
+    tally_finish(&copy, log, run->all_frames);
+    copy_vector(b, &e->compilations, &copy.compilations);
+    vector_sort(&e->compilations, compare_compilations, log);
+    copy_vector(b, &steps.by_path, &copy.by_path);
+    count_steps(e, &steps, log);
+
+    mprof_profile *profile = profile_new(log, MPROF_NEED_PROFILE, &copy);
+    if (!b->exceeded)
+        profile_finish(profile, NULL, NULL);
+    const mprof_costs *added = mprof_profile_costs(profile, MPROF_METRIC_PROFILER_TIME);
+    for (size_t path = 0; added && !b->exceeded && path < steps.by_path.count; path++) {
+        const call_cost *cost = &steps.by_path.items[path];
+        uint64_t time = added->self[path] - MIN(cost->paused.walking, added->self[path]);
+        uint64_t count = MAX(cost->other_probes, 1);
+        (void)vector_push(b, &e->probes, (uint32_t)MIN((time + count / 2) / count, MOST_FOR_PROBE));
+    }
+    profile_free(profile);
+    tally_clear(&copy);
+    tally_clear(&steps);
+}
+
+void
+estimates_clear(estimates *e, budget *b)
+{
+    vector_clear(b, &e->probes);
+    vector_clear(b, &e->compilations);
+}

@@ -1,0 +1,231 @@
+/* One method's slowest calls and why they were, or the methods whose worst calls stand out. */
+#include "lib/analysis/analyses.h"
+#include "lib/analysis/method_search.h"
+#include "lib/analysis/slowest/causes.h"
+#include "lib/support/options.h"
+#include "lib/support/units.h"
+#include "lib/view/names.h"
+
+#include <inttypes.h>
+
+enum {
+    CALLS_ON_A_SCREEN = 5,
+    METHODS_ON_A_SCREEN = 8,
+    MOST_BARS = 6,
+    LONGEST_BAR = 24,
+    MOST_CAUSES = 3,
+    REPEATED = 5,       /* calls */
+    NOTABLE_NS = 100000 /* less can be an interrupt */
+};
+
+typedef struct {
+    table *table;
+    const mprof_profile *profile;
+    const durations *gathered;
+} findings;
+
+static void
+add_cause(const findings *f, const cause *c, uint32_t depth)
+{
+    const mprof_log *log = f->profile->log;
+    g_autoptr(GString) name = g_string_new(c->metric == MPROF_METRIC_WAIT_TIME ? "waiting " : "");
+    if (!c->where) {
+        g_string_append(name, c->metric == MPROF_METRIC_GC_TIME ? "stopped by the collector"
+                                                                : "compiling (an estimate)");
+    } else if (!c->where->callee) {
+        g_string_append(name, c->is_spread ? "in its own code or many callees" : "in its own code");
+    } else {
+        append_short_method(name, "in ", log, c->where->method);
+        if (c->where->is_rare)
+            g_string_append(name, " (seldom called)");
+        else if (c->is_spread)
+            g_string_append(name, " or its many callees");
+        if (c->where->callee != c->where->method)
+            append_short_method(name, ", under ", log, c->where->callee);
+    }
+    table_row(f->table, "cause", depth, "%s", name->str);
+    table_text(f->table, COLUMN_BY, mprof_metric_name(c->metric));
+    table_text(f->table, COLUMN_METHOD, known_method_name(log, c->where ? c->where->method : 0));
+    table_change(f->table, COLUMN_EXCESS_NS, c->typical, c->time);
+}
+
+/* Those under a tenth of the call's excess are left out. */
+static void
+add_causes(const findings *f, const baseline *b, const slow_call *call, uint64_t median,
+           size_t most)
+{
+    cause causes[PARTS_OF_A_CALL];
+    size_t count = call->time > median ? find_causes(b, call, causes) : 0;
+    for (size_t i = 0; i < MIN(count, most); i++)
+        if (causes[i].time - causes[i].typical >= (call->time - median) / 10)
+            add_cause(f, &causes[i], 1);
+}
+
+/* Returns the median. */
+static uint64_t
+add_method(const findings *f, uint32_t method)
+{
+    const method_durations *m = f->gathered->by_method.items[method];
+    uint64_t median = durations_percentile(m, 50);
+    table_row(f->table, "method", 0, "%s", method_label(f->profile->log, method));
+    table_text(f->table, COLUMN_METHOD, known_method_name(f->profile->log, method));
+    table_number(f->table, COLUMN_CALLS, m->calls);
+    table_number(f->table, COLUMN_MEDIAN_NS, median);
+    table_number(f->table, COLUMN_P95_NS, durations_percentile(m, 95));
+    table_number(f->table, COLUMN_P99_NS, durations_percentile(m, 99));
+    table_number(f->table, COLUMN_LONGEST_NS, m->slowest.items[0].time);
+    return median;
+}
+
+static void
+add_histogram(table *t, const method_durations *m)
+{
+    unsigned first = bucket_of(m->shortest), end = bucket_of(m->slowest.items[0].time) + 1;
+    unsigned width = (end - first + MOST_BARS - 1) / MOST_BARS;
+    for (unsigned bucket = first; bucket < end; bucket += width) {
+        uint64_t calls = 0;
+        for (unsigned i = bucket; i < MIN(bucket + width, end); i++)
+            calls += m->buckets[i];
+        g_autofree char *bar =
+            g_strnfill((gsize)((calls * LONGEST_BAR + m->calls - 1) / m->calls), '#');
+        table_row(t, "bar", 1, "from %-*s%s", calls ? 9 : 0, format_time(bucket_start(bucket)).text,
+                  bar);
+        table_number(t, COLUMN_CALLS, calls);
+        table_number(t, COLUMN_SHORTEST_NS, bucket_start(bucket));
+    }
+}
+
+static void
+add_call(const findings *f, const baseline *b, const slow_call *call, uint64_t median)
+{
+    table *t = f->table;
+    const mprof_thread *thread = mprof_log_thread(f->profile->log, call->thread);
+    uint64_t start = (uint64_t)MAX(call->start, 0), end = (uint64_t)MAX(call->end, 0);
+    table_row(t, "call", 0, "At %s, on thread %u%s%s", format_time(start).text, thread->number,
+              thread->name ? ", " : "", thread->name ? thread->name : "");
+    table_number(t, COLUMN_TOTAL_NS, call->time);
+    table_change(t, COLUMN_EXCESS_NS, median, call->time);
+    table_number(t, COLUMN_THREAD, thread->number);
+    table_number(t, COLUMN_START_NS, start);
+    table_number(t, COLUMN_END_NS, end);
+    add_causes(f, b, call, median, MOST_CAUSES);
+    table_row(t, "filters", 1, "--thread %u --from %" PRIu64 "us --to %" PRIu64 "us",
+              thread->number, start / 1000, (end + 999) / 1000);
+}
+
+static void
+show_method(const findings *f, uint32_t method, const request *asked)
+{
+    table *t = f->table;
+    const method_durations *m = f->gathered->by_method.items[method];
+    table_title(t, "The slowest calls, and their excess over the median");
+    table_columns(t,
+                  (column_id[]){COLUMN_CALLS, COLUMN_TOTAL_NS, COLUMN_EXCESS_NS, COLUMN_P95_NS,
+                                COLUMN_P99_NS, COLUMN_SHORTEST_NS, COLUMN_THREAD, COLUMN_START_NS,
+                                COLUMN_END_NS, COLUMN_METHOD, COLUMN_BY, COLUMN_NONE});
+    table_column(t, COLUMN_MEDIAN_NS, MPROF_COLUMN_DETAIL);
+    table_column(t, COLUMN_LONGEST_NS, MPROF_COLUMN_DETAIL);
+    uint64_t median = add_method(f, method);
+    table_row(t, "percentiles", 1, "median %s, 95%% %s, 99%% %s, longest %s",
+              format_time(median).text, format_time(durations_percentile(m, 95)).text,
+              format_time(durations_percentile(m, 99)).text,
+              format_time(m->slowest.items[0].time).text);
+    add_histogram(t, m);
+
+    baseline b;
+    size_t shown = table_limit(t, m->slowest.count, request_limit(asked, CALLS_ON_A_SCREEN));
+    if (baseline_build(&b, table_budget(t), f->profile, method))
+        for (size_t i = 0; i < shown; i++)
+            add_call(f, &b, &m->slowest.items[i], median);
+    baseline_clear(&b);
+    table_note(t, "Give a call's filters to top --tree or convert to see all of it.");
+}
+
+static bool
+stands_out(const findings *f, uint32_t method)
+{
+    const method_durations *m = f->gathered->by_method.items[method];
+    uint64_t longest = m->slowest.items[0].time;
+    return m->calls >= REPEATED && longest >= NOTABLE_NS &&
+           longest / 2 >= durations_percentile(m, 50) &&
+           !method_is_framework(f->profile->log, method);
+}
+
+/* Each explanation walks the whole profile, so only the first screen has them. */
+static void
+list_methods(const findings *f, uint32_t *methods, size_t count, const request *asked)
+{
+    table *t = f->table;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (stands_out(f, methods[i]))
+            methods[kept++] = methods[i];
+    table_title(t, kept ? "Repeated methods whose worst calls stand out"
+                        : "No repeated method of the program has a call that stands out");
+    table_column(t, COLUMN_CALLS, 0);
+    table_column(t, COLUMN_MEDIAN_NS, 0);
+    table_columns(t, (column_id[]){COLUMN_P95_NS, COLUMN_P99_NS, COLUMN_LONGEST_NS,
+                                   COLUMN_EXCESS_NS, COLUMN_METHOD, COLUMN_BY, COLUMN_NONE});
+    size_t shown = table_limit(t, kept, request_limit(asked, METHODS_ON_A_SCREEN));
+    for (size_t i = 0; i < shown; i++) {
+        const slow_call *worst = f->gathered->by_method.items[methods[i]]->slowest.items;
+        uint64_t median = add_method(f, methods[i]);
+        table_change(t, COLUMN_EXCESS_NS, median, worst->time);
+        if (i >= METHODS_ON_A_SCREEN)
+            continue;
+        baseline b;
+        if (baseline_build(&b, table_budget(t), f->profile, methods[i]))
+            add_causes(f, &b, worst, median, 1);
+        baseline_clear(&b);
+    }
+    if (kept)
+        table_note(t, "Name a method to see its slowest calls.");
+}
+
+static int
+compare_longest(const void *left, const void *right, void *user)
+{
+    const findings *f = user;
+    uint32_t l = *(const uint32_t *)left, r = *(const uint32_t *)right;
+    int order = COMPARE(f->gathered->by_method.items[r]->slowest.items[0].time,
+                        f->gathered->by_method.items[l]->slowest.items[0].time);
+    return order ? order
+                 : g_strcmp0(known_method_name(f->profile->log, l),
+                             known_method_name(f->profile->log, r));
+}
+
+static mprof_status
+answer(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
+{
+    findings f = {t, profile, gathered_by(&duration_gatherer, profile)};
+    const source *calls = ranking_find("calls")->source;
+    if (!source_is_held(calls, profile))
+        return source_fail(calls, profile, "the log", error);
+    if (!f.gathered)
+        return gathering_fail_without("slowest", error);
+    VECTOR(uint32_t) methods = {0};
+    for (uint32_t id = 0; id < f.gathered->by_method.count; id++)
+        if (f.gathered->by_method.items[id] && f.gathered->by_method.items[id]->slowest.count)
+            (void)vector_push(table_budget(t), &methods, id);
+    vector_sort(&methods, compare_longest, &f);
+    mprof_status status = MPROF_OK;
+    uint32_t found;
+    if (!asked->method)
+        list_methods(&f, methods.items, methods.count, asked);
+    else if ((status = method_search(profile->log, methods.items, methods.count, asked->method,
+                                     &found, error)) == MPROF_OK)
+        show_method(&f, found, asked);
+    vector_clear(table_budget(t), &methods);
+    return status;
+}
+
+static mprof_status
+configure(request *asked, const char *const *options, G_GNUC_UNUSED mprof_error *error)
+{
+    asked->method = options_get(options, "method");
+    asked->needs = MPROF_NEED_SLOWEST;
+    return MPROF_OK;
+}
+
+const analysis slowest_analysis = {
+    "slowest", {"method", "limit"}, configure, &duration_gatherer, .answer = answer};

@@ -1,0 +1,174 @@
+#include "tests/analysis/answers.h"
+
+enum { MS = 1000000, WORKER = 0x8000 };
+
+#define UPDATE "Game:Update ()"
+
+typedef void (*hitch)(log_writer *w);
+
+/* Twenty frames of 2 ms, of which the tenth also does that. */
+static log_writer *
+game(hitch extra)
+{
+    log_writer *w = log_writer_new(17, 8);
+    log_thread_begin(w, LOG_MAIN_THREAD, "Main");
+    for (int frame = 0; frame < 20; frame++) {
+        log_enter(w, UPDATE);
+        log_call(w, "Game:Draw ()", 2 * MS);
+        if (frame == 10)
+            extra(w);
+        log_leave(w, UPDATE);
+    }
+    return w;
+}
+
+static answer *
+ask_game(hitch extra, const char *const *filters)
+{
+    g_autoptr(log_writer) w = game(extra);
+    return ask_filtered(log_finish(w), filters, "slowest", OPTIONS("method=Update", "limit=1"));
+}
+
+static void
+percentiles_are_within_the_buckets_error_and_exact_at_the_top(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    for (int64_t i = 0; i < 400; i++)
+        log_call(w, UPDATE, (i * 37 % 400 + 1) * MS);
+    g_autoptr(answer) a = ask(log_finish(w), "slowest", OPTIONS("method=Update", "limit=2"));
+    const mprof_row *row = a->table->rows;
+    assert_in_range(number_in(a, row, "median_ns"), 188 * MS, 212 * MS);
+    assert_in_range(number_in(a, row, "p95_ns"), 357 * MS, 391 * MS);
+    assert_int_equal(number_in(a, row, "p99_ns"), 396 * MS);
+    assert_int_equal(number_in(a, row, "longest_ns"), 400 * MS);
+    assert_int_equal(number_in(a, row, "calls"), 400);
+}
+
+static void
+collect_elsewhere(log_writer *w)
+{
+    log_thread_begin(w, WORKER, NULL);
+    log_gc(w, MPROF_GC_PRE_STOP_WORLD, 1);
+    log_flush_all(w);
+    log_sync_point(w, MPROF_SYNC_WORLD_STOP);
+    log_heap_start(w);
+    log_gc(w, MPROF_GC_START, 1);
+    log_wait(w, 7 * MS);
+    log_gc(w, MPROF_GC_END, 1);
+    log_gc(w, MPROF_GC_PRE_START_WORLD, 1);
+    log_wait(w, 100 * MS);
+    log_heap_end(w);
+    log_sync_point(w, MPROF_SYNC_WORLD_START);
+    log_gc(w, MPROF_GC_POST_START_WORLD, 1);
+    log_flush_all(w);
+    log_thread(w, LOG_MAIN_THREAD);
+}
+
+static void
+another_threads_collection_counts_and_its_heap_shot_does_not(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(collect_elsewhere, NULL);
+    assert_int_equal(number_in(a, row_named(a, "At "), "total_ns"), 9 * MS);
+    assert_outline(a, "cause", "excess_ns", "stopped by the collector | 7000000\n");
+    g_autoptr(answer) raw = ask_game(collect_elsewhere, OPTIONS("raw-time=yes"));
+    assert_int_equal(number_in(raw, row_named(raw, "At "), "total_ns"), 109 * MS);
+}
+
+static void
+compile_a_method(log_writer *w)
+{
+    log_wait(w, MS / 2);
+    log_call(w, "Game:Explode ()", 10);
+}
+
+static void
+compiling_is_told_from_the_callers_own_work(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(compile_a_method, NULL);
+    assert_outline(a, "cause", "excess_ns", "compiling (an estimate) | 500000\n");
+}
+
+static void
+call_tiny_methods(log_writer *w)
+{
+    w->tick = 200;
+    for (int i = 0; i < 50000; i++)
+        log_call(w, "Game:get_X ()", 0);
+    w->tick = 0;
+}
+
+static void
+probes_do_not_make_a_frame_slow(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(call_tiny_methods, NULL);
+    assert_in_range(number_in(a, a->table->rows, "longest_ns"), 2 * MS, 3 * MS);
+    g_autoptr(answer) raw = ask_game(call_tiny_methods, OPTIONS("raw-time=yes"));
+    assert_in_range(number_in(raw, raw->table->rows, "longest_ns"), 22 * MS, 23 * MS);
+}
+
+static void
+load_in_many_places(log_writer *w)
+{
+    log_enter(w, "Game:Load ()");
+    for (int i = 0; i < 600; i++) {
+        g_autofree char *name = g_strdup_printf("Asset%d:Parse ()", i);
+        log_call(w, name, MS / 10);
+    }
+    log_leave(w, "Game:Load ()");
+}
+
+static void
+a_callee_is_charged_in_full_however_its_time_is_spread(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(load_in_many_places, NULL);
+    assert_outline(a, "cause", "excess_ns", "in Game.Load (seldom called) | 60000000\n");
+}
+
+static void
+recurse(log_writer *w)
+{
+    log_call(w, UPDATE, 5 * MS);
+}
+
+static void
+nested_unfinished_and_cut_calls_do_not_count(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = game(recurse);
+    log_enter(w, UPDATE);
+    log_call(w, "Game:Draw ()", 50 * MS);
+    GBytes *log = log_finish(w);
+    g_autoptr(answer) a = ask(log, "slowest", OPTIONS("method=Update"));
+    assert_int_equal(number_in(a, a->table->rows, "calls"), 20);
+    assert_int_equal(number_in(a, a->table->rows, "longest_ns"), 7 * MS);
+    g_autoptr(answer) cut =
+        ask_filtered(log, OPTIONS("from=1ms", "to=23ms"), "slowest", OPTIONS("method=Update"));
+    assert_int_equal(number_in(cut, cut->table->rows, "calls"), 9);
+}
+
+static void
+save(log_writer *w)
+{
+    log_call(w, "Game:Save ()", 60 * MS);
+}
+
+static void
+a_hidden_callees_time_is_the_methods_own(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(save, OPTIONS("exclude=Game:Save*"));
+    assert_outline(a, "cause", "excess_ns", "in its own code | 60000000\n");
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(percentiles_are_within_the_buckets_error_and_exact_at_the_top),
+        cmocka_unit_test(another_threads_collection_counts_and_its_heap_shot_does_not),
+        cmocka_unit_test(compiling_is_told_from_the_callers_own_work),
+        cmocka_unit_test(probes_do_not_make_a_frame_slow),
+        cmocka_unit_test(a_callee_is_charged_in_full_however_its_time_is_spread),
+        cmocka_unit_test(nested_unfinished_and_cut_calls_do_not_count),
+        cmocka_unit_test(a_hidden_callees_time_is_the_methods_own),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
