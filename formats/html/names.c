@@ -4,7 +4,7 @@
 
 enum { LONGEST_NAME = 1000, SHORTEST_CUT = 40, BYTES_FOR_NAMES = 2000000 };
 
-typedef enum { OF_METHOD, OF_TYPE, OF_THREAD, OF_ASSEMBLY, OF_TABLE } name_sort;
+typedef enum { OF_METHOD, OF_TYPE, OF_THREAD, OF_ASSEMBLY, OF_FILE, OF_TABLE } name_sort;
 
 static uint32_t
 index_of(page_names *names, name_sort sort, uint32_t id, page_name name)
@@ -23,13 +23,20 @@ index_of(page_names *names, name_sort sort, uint32_t id, page_name name)
 uint32_t
 page_method_name(page_names *names, uint32_t method)
 {
-    if (!method)
-        return 0;
+    uint32_t known = intmap_get(&names->index_of, intmap_pair(OF_METHOD, method));
+    if (!method || known)
+        return known;
     const mprof_method *m = mprof_log_method(names->log, method);
     page_name name = {.text = m->name, .waits = m->flags & MPROF_METHOD_WAITS, .has_label = true};
     if (m->assembly) {
         page_name assembly = {.text = mprof_log_assembly(names->log, m->assembly)->module};
         name.assembly = index_of(names, OF_ASSEMBLY, m->assembly, assembly);
+    }
+    const mprof_definition *source = mprof_log_method_definition(names->log, method);
+    if (source && source->file) {
+        uint32_t file = intmap_number(names->memory, &names->files, (uintptr_t)source->file);
+        name.file = index_of(names, OF_FILE, file, (page_name){.text = source->file});
+        name.line = source->line;
     }
     return index_of(names, OF_METHOD, method, name);
 }
@@ -94,6 +101,24 @@ write_cut(json *j, const char *name, size_t longest)
     return true;
 }
 
+/* The page finds a method by its name, which does not tell it apart once it is cut. */
+static void
+write_sources(const page_names *names, json *j, size_t longest)
+{
+    json_open(j, "sources", '[');
+    for (size_t i = 0; i < names->list.count; i++) {
+        const page_name *name = &names->list.items[i];
+        if (!name->file || strlen(name->text) > longest)
+            continue;
+        json_open(j, NULL, '[');
+        json_count(j, NULL, i + 1);
+        json_count(j, NULL, name->file);
+        json_count(j, NULL, name->line);
+        json_close(j, ']');
+    }
+    json_close(j, ']');
+}
+
 void
 page_names_write(const page_names *names, json *j)
 {
@@ -113,6 +138,7 @@ page_names_write(const page_names *names, json *j)
     }
     json_close(j, ']');
     json_break(j);
+    write_sources(names, j, longest);
     json_bool(j, "names_shortened", shortened);
 }
 
@@ -120,6 +146,7 @@ void
 page_names_clear(page_names *names)
 {
     intmap_clear(names->memory, &names->index_of);
+    intmap_clear(names->memory, &names->files);
     vector_clear(names->memory, &names->list);
     labels_clear(&names->labels);
     string_pool_clear(names->memory, &names->of_tables);

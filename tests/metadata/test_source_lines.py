@@ -1,6 +1,7 @@
 """Methods' files and lines in the outputs, against a program's own StackTrace."""
 
 import functools
+import json
 import re
 import shutil
 import sys
@@ -61,6 +62,12 @@ def in_top(*options):
     return {row["method"]: (row["file"], row["line"]) for row in table["rows"] if row["file"]}
 
 
+def in_report(*options):
+    page = readers.convert("html", recording()[0], *options).out
+    data = json.loads(re.search(r'<script[^>]*application/json[^>]*>(.*?)</script>', page, re.S)[1])
+    return {data["names"][method][0]: (data["names"][file][0], line) for method, file, line in data["sources"]}
+
+
 @unittest.skipUnless(shutil.which("csc"), "only csc writes portable PDBs")
 class SourceLines(unittest.TestCase):
     def check(self, read):
@@ -78,6 +85,9 @@ class SourceLines(unittest.TestCase):
         self.assertRegex(harness.run("top", "--all", recording()[0]).out, r"Elsewhere.* template\.txt:70000\n")
         sites = harness.run("top", "--by=alloc", "--all", recording()[0]).out
         self.assertRegex(sites, r"at Program.Here \(lines\.cs:3[12]\)\n")
+
+    def test_report(self):
+        self.check(in_report)
 
     def test_speedscope(self):
         self.check(in_speedscope)

@@ -1,7 +1,7 @@
 // Shows any table of the library's analyses. docs/analyses.md lists their rows and columns.
 import { el } from "./dom.js";
 import { missing } from "./missing.js";
-import { report } from "./report.js";
+import { report, sourceOf } from "./report.js";
 import { TreeTable } from "./tree_table.js";
 import { counted } from "./units.js";
 import { note, section } from "./widgets.js";
@@ -39,7 +39,9 @@ export function analysisOf(key) {
  */
 function cellsOf(source, columns) {
   // A bare name stays as logged, for its tooltip.
-  const text = source.name === (source.method ?? source.type) ? source.name : source.label;
+  const place = sourceOf(source.method);
+  const sentence = place ? `${source.label} (${place.short})` : source.label;
+  const text = source.name === (source.method ?? source.type) ? source.name : sentence;
   const name = String(text).replaceAll(" -> ", " → ").replaceAll(" <- ", " ← ");
   const figures = columns.slice(1).map(({ key }) => source[key] ?? null);
   return figures.every((figure) => figure === null) ? [name] : [name, ...figures];
@@ -50,10 +52,11 @@ function cellsOf(source, columns) {
  * @param {AnalysisRow} source
  * @returns {Row[]}
  */
-function stepRows({ path, stack }) {
+function stepRows({ path, fields, stack }) {
+  const holders = String(fields ?? "").split("\n");
   const steps = path || stack ? String(path || stack).split("\n") : [];
   return steps.map((name, index) => {
-    const tag = path ? "holds" : index ? "from" : "in";
+    const tag = path ? `${holders[index] ?? ""} holds`.trim() : index ? "from" : "in";
     return { cells: [name], tag, isStep: true };
   });
 }

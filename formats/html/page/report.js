@@ -106,6 +106,7 @@ import { byId } from "./dom.js";
  * @property {[text: string, assembly: number, waits: number, label?: string][]} names
  *   The first is empty.
  * @property {Record<string, string[]>} labels Of each analysis's rows.
+ * @property {[method: number, file: number, line: number][]} sources With indexes of names.
  * @property {boolean} names_shortened
  */
 
@@ -133,4 +134,22 @@ const labels = new Map(report.names.map(([text, , , label]) => [text, label]));
  */
 export function labelOf(name) {
   return labels.get(name) ?? name;
+}
+
+const sources = new Map(
+  report.sources.map(([at, file, line]) => [nameAt(at), `${nameAt(file)}:${line}`]),
+);
+for (const analysis of Object.values(report.analyses)) {
+  for (const { method, file, line } of typeof analysis === "string" ? [] : analysis.rows) {
+    if (file) sources.set(String(method), `${file}:${line}`);
+  }
+}
+
+/**
+ * A method's file and first line, whole and as "Cart.cs:12". Null without a PDB.
+ * @param {unknown} name As logged.
+ */
+export function sourceOf(name) {
+  const whole = sources.get(String(name));
+  return whole ? { whole, short: whole.replace(/^.*[\\/]/, "") } : null;
 }

@@ -1,12 +1,18 @@
 // The small pieces that every part of the page is made of.
 import { el } from "./dom.js";
-import { labelOf } from "./report.js";
+import { labelOf, sourceOf } from "./report.js";
 
 /** @import { Content } from "./dom.js" */
 
 /** @param {string} name As logged. */
+function sourceTag(name) {
+  const source = sourceOf(name);
+  return source && el("span", { class: "source", title: source.whole }, ` (${source.short})`);
+}
+
+/** @param {string} name As logged. */
 export function longName(name) {
-  return el("span", { class: "name", title: name }, labelOf(name));
+  return el("span", { class: "name", title: name }, labelOf(name), sourceTag(name));
 }
 
 /**
@@ -14,7 +20,7 @@ export function longName(name) {
  * @param {string} name
  */
 export function shortName(name) {
-  return el("code", { title: name }, labelOf(name));
+  return el("code", { title: name }, labelOf(name), sourceTag(name));
 }
 
 /**
