@@ -17,9 +17,7 @@ typedef struct {
     const char *name, *title;
 } event_type;
 
-static const event_type time_event = {MPROF_METRIC_RUNNING_TIME, "Time", "Running time (ns)"},
-                        sample_event = {MPROF_METRIC_RUNNING_SAMPLES, "Samples", "Running samples"},
-                        byte_event = {MPROF_METRIC_ALLOC_BYTES, "Bytes", "Allocated bytes"},
+static const event_type byte_event = {MPROF_METRIC_ALLOC_BYTES, "Bytes", "Allocated bytes"},
                         object_event = {MPROF_METRIC_ALLOC_OBJECTS, "Objects", "Allocated objects"};
 
 /* Edges are numbered from 1. */
@@ -37,6 +35,7 @@ typedef struct {
 } function;
 
 typedef struct {
+    event_type time_event;
     size_t event_count;
     const event_type *events[MOST_EVENTS];
     const mprof_costs *costs[MOST_EVENTS], *calls;
@@ -225,7 +224,10 @@ finish(mprof_job *job)
 {
     call_graph *g = job->state;
     g->calls = mprof_profile_costs(job->profile, MPROF_METRIC_CALLS);
-    add_event(g, job->profile, mprof_log_summary(job->log)->calls ? &time_event : &sample_event);
+    const metric_info *time = describe_metric(time_metric(job));
+    g->time_event = (event_type){time->metric, time->unit == MPROF_COLUMN_TIME ? "Time" : "Samples",
+                                 time->title};
+    add_event(g, job->profile, &g->time_event);
     add_event(g, job->profile, &byte_event);
     add_event(g, job->profile, &object_event);
     if (!g->event_count)
@@ -258,6 +260,7 @@ const mprof_emitter callgrind_emitter = {
     .name = "callgrind",
     .summary = "The call graph with time and allocations, for KCachegrind and callgrind_annotate",
     .extensions = (const char *const[]){".callgrind", NULL},
+    .options = (const mprof_option[]){METRIC_OPTION, {0}},
     .needs = MPROF_NEED_PROFILE,
     .state_size = sizeof(call_graph),
     .lacks = lacks,

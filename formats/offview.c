@@ -60,7 +60,7 @@ open_tree(mprof_job *job, call_tree *tree)
 {
     tree->job = job;
     tree->sampled = !mprof_log_summary(job->log)->calls;
-    mprof_metric time = tree->sampled ? MPROF_METRIC_RUNNING_SAMPLES : MPROF_METRIC_RUNNING_TIME;
+    mprof_metric time = time_metric(job);
     tree->time = mprof_profile_costs(job->profile, time);
     tree->calls =
         tree->sampled ? tree->time : mprof_profile_costs(job->profile, MPROF_METRIC_CALLS);
@@ -353,9 +353,10 @@ const mprof_emitter offview_emitter = {
     .name = "offview",
     .summary = "Each thread's call tree, for OffView or a spreadsheet",
     .extensions = (const char *const[]){".offview", NULL},
-    .options =
-        (const mprof_option[]){
-            {"time-unit", "UNIT", "Write times in ns, us (the default), ms, s or min"}, {0}},
+    .options = (const mprof_option[]){{"time-unit", "UNIT",
+                                       "Write times in ns, us (the default), ms, s or min"},
+                                      METRIC_OPTION,
+                                      {0}},
     .needs = MPROF_NEED_PROFILE,
     .state_size = sizeof(call_tree),
     .lacks = lacks,
@@ -370,6 +371,7 @@ const mprof_emitter offtree_emitter = {
     .name = "offtree",
     .summary = "Each thread's call tree, for PerfView",
     .extensions = (const char *const[]){".offtree", NULL},
+    .options = (const mprof_option[]){METRIC_OPTION, {0}},
     .needs = MPROF_NEED_PROFILE,
     .state_size = sizeof(call_tree),
     .lacks = lacks,

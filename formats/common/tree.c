@@ -44,6 +44,21 @@ weight_resolve(mprof_job *job, weight *w)
     return w->costs ? MPROF_OK : fail_without_metric(job, w->metric);
 }
 
+mprof_metric
+time_metric(mprof_job *job)
+{
+    mprof_metric usual = mprof_log_summary(job->log)->calls ? MPROF_METRIC_RUNNING_TIME
+                                                            : MPROF_METRIC_RUNNING_SAMPLES;
+    const char *typed = mprof_job_option(job, "metric");
+    for (const metric_info *info = metric_table; typed && info < metric_table + METRIC_COUNT;
+         info++)
+        if (g_ascii_strcasecmp(typed, info->name) == 0 &&
+            info->unit == describe_metric(usual)->unit &&
+            info->logged == describe_metric(usual)->logged)
+            return info->metric;
+    return usual;
+}
+
 mprof_status
 fail_without_metric(mprof_job *job, mprof_metric metric)
 {

@@ -27,6 +27,10 @@ mprof_status weight_configure(mprof_job *job, weight *w);
 /* For finish(). Takes the log's best metric if none was asked for. Fails if it weighs nothing. */
 mprof_status weight_resolve(mprof_job *job, weight *w);
 
+/* For a format that has one column of time, or of samples in a log without calls. METRIC_OPTION
+ * can choose another part of those; any other metric is meant for another output. */
+mprof_metric time_metric(mprof_job *job);
+
 /* Fails with the option that records a metric or, if the log has it, blames the filters. */
 mprof_status fail_without_metric(mprof_job *job, mprof_metric metric);
 /* "nanoseconds", "bytes" or "count". */

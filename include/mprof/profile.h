@@ -59,8 +59,9 @@ enum { MPROF_PATH_STILL_OPEN = 1 }; /* a call on it had not returned when its th
 typedef struct mprof_profile {
     const mprof_log *log;
     /* Every path with a cost at or below it, and the root of every reported thread of the
-     * program, in pre-order. Threads go by number, and path 0 is last. Siblings go by time,
-     * samples, allocated bytes, then name. A metric's tree is the paths whose total is not 0. */
+     * program, in pre-order. Threads go by number, and path 0 is last. Siblings go by running time,
+     * time, running samples, samples, allocated bytes, then name. A metric's tree is the paths
+     * whose total is not 0. */
     size_t path_count;
     const uint32_t *paths;
     const uint8_t *path_flags; /* by path id */

@@ -3,7 +3,8 @@
 void
 tally_rewind(call_tally *t)
 {
-    t->by_path.count = t->before_first_enters.count = t->compilations.count = 0;
+    t->by_path.count = t->last_halts.count = t->before_first_enters.count = t->compilations.count =
+        0;
     t->knows_pauses = true;
 }
 
@@ -12,6 +13,7 @@ tally_clear(call_tally *t)
 {
     vector_clear(t->budget, &t->by_path);
     vector_clear(t->budget, &t->pauses);
+    vector_clear(t->budget, &t->last_halts);
     vector_clear(t->budget, &t->before_first_enters);
     vector_clear(t->budget, &t->compilations);
 }
@@ -55,10 +57,43 @@ apply_late_names(call_tally *t, mprof_log *log, bool all_frames)
     budget_free(t->budget, final);
 }
 
+static bool
+is_exit(const mprof_method *method)
+{
+    return *method->wrapper && strcmp(method->type_name, "System.Environment") == 0 &&
+           strcmp(method->member, "Exit") == 0;
+}
+
+/* Environment.Exit halts the other threads, and then waits a second or more for the profiler. */
+static void
+leave_out_exit(call_tally *t, const mprof_log *log)
+{
+    int64_t exit_time = INT64_MAX;
+    for (size_t path = 0; path < t->by_path.count; path++) {
+        call_cost *cost = &t->by_path.items[path];
+        uint32_t method = symbols_final_method(&log->symbols, log->paths.nodes.items[path].method);
+        if (!is_exit(mprof_log_method(log, method)))
+            continue;
+        cost->paused.walking = cost->time;
+        exit_time = MIN(exit_time, cost->was_left_open ? cost->open_since : INT64_MAX);
+    }
+    for (size_t thread = 0; thread < t->last_halts.count; thread++) {
+        const stretch *halt = &t->last_halts.items[thread];
+        int64_t start = MAX(halt->start, exit_time);
+        if (!halt->long_time || start >= halt->end || !tally_overlaps(t, start, halt->end))
+            continue;
+        call_cost *cost = &t->by_path.items[halt->path];
+        uint64_t time = MIN(tally_clip(t, start, halt->end), halt->long_time);
+        cost->paused.walking += time;
+        cost->long_time -= MIN(time, cost->long_time);
+    }
+}
+
 void
 tally_finish(call_tally *t, mprof_log *log, bool all_frames)
 {
     tally_compiled_methods(t, &log->symbols);
+    leave_out_exit(t, log);
     if (log->symbols.same_method.count)
         apply_late_names(t, log, all_frames);
 }

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 typedef struct {
-    uint64_t collecting, walking; /* the second is the profiler's, for a heap shot */
+    uint64_t collecting, walking; /* the second is the profiler's: a heap shot, or the exit */
 } paused_time;
 
 /* A step is the time from one of a thread's events to its next. */
@@ -17,10 +17,11 @@ typedef struct {
     uint64_t time; /* with the callees' */
     uint64_t calls;
     uint64_t other_probes; /* events that end a step here, and are no call of a visible method */
-    uint64_t long_steps, long_time; /* the time is without the three below */
+    uint64_t long_steps, long_time; /* too long for a probe, even without the three below */
     uint64_t lock_wait; /* where precompiled code logged no call of the method that blocks */
     uint64_t compiling;
     paused_time paused;
+    int64_t open_since; /* of the call that was left open */
     bool was_left_open;
 } call_cost;
 
@@ -56,6 +57,7 @@ typedef struct call_tally {
     /* Those that may have compiled their method. Its name and size can come later. */
     VECTOR(stretch) before_first_enters;
     VECTOR(compilation) compilations;
+    VECTOR(stretch) last_halts; /* by thread: its last step of many milliseconds */
 } call_tally;
 
 /* Forgets the costs, for a pass that counts them again. */

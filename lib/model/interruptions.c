@@ -13,6 +13,12 @@ enum {
     MORE_AFTER_LOAD = 10000000 /* since the thread was already in the runtime */
 };
 
+enum {
+    LONGEST_PROBE =
+        250000, /* with an interrupt or a change of buffer, which are part of its cost */
+    SHORTEST_HALT = 20000000 /* of a thread, while the profiler shuts down */
+};
+
 /* NULL outside the thread's calls, whose time is not counted. */
 static call_cost *
 current_cost(const stacks *s, const shadow_stack *stack)
@@ -136,9 +142,15 @@ stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t ente
     uint64_t rest = part_in_window(s->tally, stack->now, end) - paused.collecting - paused.walking;
     cost->paused.collecting += paused.collecting;
     cost->paused.walking += paused.walking;
-    cost->long_time += rest;
-    cost->long_steps += end >= s->tally->from && end <= s->tally->to;
-    stack->stretch.long_time += rest;
+    if (rest > LONGEST_PROBE) {
+        cost->long_time += rest;
+        cost->long_steps++;
+        stack->stretch.long_time += rest;
+    }
+    if (end - stack->now > SHORTEST_HALT &&
+        vector_extend(s->tally->budget, &s->tally->last_halts, (size_t)stack->thread + 1))
+        s->tally->last_halts.items[stack->thread] =
+            (stretch){stack->now, end, rest, .path = path_of(stack)};
     if (entered)
         note_enter(s, stack, stretch_until(stack, end, entered));
 }
@@ -207,6 +219,7 @@ stacks_time_event(stacks *s, shadow_stack *stack, const mprof_event *event)
     switch (event->kind) {
     case MPROF_EVENT_CLASS_LOAD:
     case MPROF_EVENT_VTABLE_LOAD:
+    case MPROF_EVENT_CODE_BUFFER:
         add_loading(s, stack, MOST_FOR_CLASS);
         break;
     case MPROF_EVENT_IMAGE_LOAD:

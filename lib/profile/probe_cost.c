@@ -11,15 +11,17 @@ enum {
     MOST_WEIGHT = 16,      /* of a path in the whole log's estimate, lest one loop decide it */
     MOST_COST = 800,       /* ns for a probe, */
     MOST_CLOCK_READS = 25, /* or this many times the timer's overhead, where that is more */
+    TIME_SLICE = 4000000,  /* ns */
     MOST_STEPS_IN_NS = 2   /* what is too short to time still took some */
 };
 
-static const double cheapest_share = 0.1; /* of the steps */
-static const double like_cheapest = 1.5;  /* times their mean */
-static const double most_drift = 2;       /* times the whole log's estimate */
-static const double least_error = 0.1;    /* of a probe's cost */
+static const double cheapest_share = 0.1;   /* of the steps */
+static const double like_cheapest = 1.5;    /* times their mean */
+static const double most_drift = 2;         /* times the whole log's estimate */
+static const double most_drift_alone = 1.4; /* the same, where only one path shows it */
+static const double least_error = 0.1;      /* of a probe's cost */
 static const double nearly_half = 0.45; /* a caller has half the steps, and its callees the rest */
-static const double usual_delay = 0.03, most_delay = 2; /* new buffers, and interrupts */
+static const double usual_delay = 0.03, most_delay = 2; /* as in an estimate */
 
 typedef struct {
     double value;
@@ -64,7 +66,7 @@ observe(const path_steps *steps, size_t count, const uint32_t *regions, observat
     size_t made = 0;
     for (uint32_t path = 0; path < count; path++) {
         uint64_t n = steps[path].short_steps;
-        if (n)
+        if (n && (regions || steps[path].is_whole))
             all[made++] =
                 (observation){(double)steps[path].short_time / (double)n,
                               regions ? n : MIN(n, MOST_WEIGHT), regions ? regions[path] : 0, path};
@@ -73,17 +75,23 @@ observe(const path_steps *steps, size_t count, const uint32_t *regions, observat
     return made;
 }
 
+/* A path cannot vouch for itself, so none keeps more weight than all the others have. Returns
+ * whether enough is left. */
+static bool
+balance_weights(observation *all, size_t count)
+{
+    uint64_t whole = weight_of(all, count);
+    for (observation *o = all; o < all + count; o++)
+        o->weight = MIN(o->weight, whole - o->weight);
+    return weight_of(all, count) >= ENOUGH_STEPS;
+}
+
 /* Delays hit all paths alike, so long steps that only one has are its own work. */
 static double
 common_delay(const path_steps *steps, observation *all, size_t count)
 {
-    uint64_t whole = weight_of(all, count);
-    for (observation *o = all; o < all + count; o++) {
+    for (observation *o = all; o < all + count; o++)
         o->value = (double)steps[o->path].long_time / (double)MAX(steps[o->path].short_time, 1);
-        o->weight = MIN(o->weight, whole - o->weight);
-    }
-    if (weight_of(all, count) < ENOUGH_STEPS)
-        return usual_delay;
     vector_sort_items(all, count, sizeof *all, compare_observations, NULL);
     return MIN(quantile(all, count, nearly_half), most_delay);
 }
@@ -97,9 +105,12 @@ estimate_region(const path_steps *steps, observation *sorted, size_t count, esti
         return of_log;
     while (sorted[count - 1].value > cheapest * like_cheapest)
         count--;
-    estimate e = {.cost = quantile(sorted, count, nearly_half)};
+    estimate e = {.cost = quantile(sorted, count, nearly_half), .delay = usual_delay};
+    if (balance_weights(sorted, count))
+        e.delay = common_delay(steps, sorted, count);
+    else
+        e.cost = MIN(e.cost, of_log.cost * most_drift_alone);
     e.error = MAX(e.cost * least_error, e.cost - cheapest);
-    e.delay = common_delay(steps, sorted, count);
     return e;
 }
 
@@ -115,8 +126,11 @@ apply(path_steps *s, estimate e)
 {
     double n = (double)s->short_steps, delay = n * e.cost * e.delay;
     uint64_t most = s->short_time - MIN(s->short_time, 1 + s->short_steps / MOST_STEPS_IN_NS);
+    /* Delays come in whole time slices, so their variance is their sum times one of those. */
+    double excess = (double)s->long_time - delay;
+    bool may_be_chance = excess * excess <= 4 * MAX(delay, n * e.cost * usual_delay) * TIME_SLICE;
     s->probe_time = MIN(probe_part(s->short_time, n * e.cost, n * e.error), most) +
-                    probe_part(s->long_time, delay, delay);
+                    (may_be_chance ? s->long_time : probe_part(s->long_time, delay, delay));
     s->error = (uint64_t)(n * e.error + delay);
 }
 
@@ -130,7 +144,7 @@ estimate_regions(const mprof_log *log, path_steps *steps, uint32_t *regions, obs
     uint64_t all_steps = 0;
     for (size_t path = 0; path < count; path++)
         all_steps += steps[path].short_steps;
-    if (all_steps < ENOUGH_STEPS)
+    if (!made || all_steps < ENOUGH_STEPS)
         return;
     estimate of_log = {.cost = quantile(all, made, cheapest_share)};
     if (of_log.cost > MAX(MOST_COST, MOST_CLOCK_READS * (double)log->layout->timer_overhead))
@@ -140,7 +154,7 @@ estimate_regions(const mprof_log *log, path_steps *steps, uint32_t *regions, obs
     for (uint32_t path = 0; path < count; path++)
         regions[path] =
             paths[path].depth && steps[path].calls >= OFTEN ? regions[paths[path].parent] : path;
-    observe(steps, count, regions, all);
+    made = observe(steps, count, regions, all);
     for (size_t first = 0, end = 0; first < made; first = end) {
         while (end < made && all[end].region == all[first].region)
             end++;

@@ -94,7 +94,8 @@ add_up(profile_state *p, mprof_metric metric, uint8_t *has_cost)
 static int
 compare_siblings(const void *left, const void *right, void *state)
 {
-    static const mprof_metric weights[] = {MPROF_METRIC_TIME, MPROF_METRIC_SAMPLES,
+    static const mprof_metric weights[] = {MPROF_METRIC_RUNNING_TIME, MPROF_METRIC_TIME,
+                                           MPROF_METRIC_RUNNING_SAMPLES, MPROF_METRIC_SAMPLES,
                                            MPROF_METRIC_ALLOC_BYTES};
     const profile_state *p = state;
     uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;

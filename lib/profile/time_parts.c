@@ -35,14 +35,6 @@ take_part(profile_state *p, size_t path, mprof_metric part, uint64_t time)
         p->self[MPROF_METRIC_TIME].items[path] -= time;
 }
 
-/* It shuts the profiler down, which waits up to a second for its own threads. */
-static bool
-is_exit(const mprof_method *method)
-{
-    return *method->wrapper && strcmp(method->type_name, "System.Environment") == 0 &&
-           strcmp(method->member, "Exit") == 0;
-}
-
 static void
 take_known_parts(profile_state *p, size_t path, const call_cost *cost, bool is_raw)
 {
@@ -52,8 +44,7 @@ take_known_parts(profile_state *p, size_t path, const call_cost *cost, bool is_r
               method->flags & MPROF_METHOD_WAITS ? UINT64_MAX : cost->lock_wait);
     if (is_raw)
         return;
-    take_part(p, path, MPROF_METRIC_PROFILER_TIME,
-              is_exit(method) ? UINT64_MAX : cost->paused.walking);
+    take_part(p, path, MPROF_METRIC_PROFILER_TIME, cost->paused.walking);
     take_part(p, path, MPROF_METRIC_GC_TIME, cost->paused.collecting);
     take_part(p, path, MPROF_METRIC_COMPILE_TIME, cost->compiling);
 }
@@ -71,7 +62,8 @@ take_probes(profile_state *p, const call_cost *costs, size_t count)
         steps[path] = (path_steps){.calls = cost->calls,
                                    .short_steps = time ? all - MIN(all, cost->long_steps) : 0,
                                    .short_time = time - long_time,
-                                   .long_time = long_time};
+                                   .long_time = long_time,
+                                   .is_whole = !cost->compiling && !cost->lock_wait};
     }
     estimate_probe_times(p->log, steps);
     for (size_t path = 0; path < count; path++) {

@@ -1,4 +1,8 @@
-EXTRA_DIST += tests/accuracy/accuracy.py tests/accuracy/programs.cs
+TESTS += tests/accuracy/test_true_costs.py
+EXTRA_DIST += \
+	tests/accuracy/accuracy.py tests/accuracy/programs.cs tests/accuracy/test_true_costs.py \
+	tests/accuracy/logs/Accessors.mlpd.gz tests/accuracy/logs/ColdStart.mlpd.gz \
+	tests/accuracy/logs/ShortCalls.mlpd.gz
 
 .PHONY: accuracy
 accuracy: all

@@ -96,7 +96,7 @@ def try_program(mono: str, program: str) -> bool:
         return " ".join(f"{answer.shares[part]:4.0%}" for part in parts) + f" {answer.first_part}{verdict}"
 
     true = " ".join(f"{part} {truth[part]:.0%}" for part in parts)
-    print(f"{program:15}{true:28}{cell(calls):26}{cell(samples):26}{cell(theirs)}", flush=True)
+    print(f"{program:17}{true:28}{cell(calls):26}{cell(samples):26}{cell(theirs)}", flush=True)
     return calls.is_right(truth)
 
 
@@ -106,7 +106,7 @@ def main() -> None:
     wrong = []
     for mono in os.environ.get("MONOS", "mono").split():
         print(f"\n{run(mono, '--version').splitlines()[0]}\nEach tool's shares, then the part that its first row is in.")
-        print(f"{'Program':15}{'True':28}{'top, of calls':26}{'top, of samples':26}mprof-report, of calls")
+        print(f"{'Program':17}{'True':28}{'top, of calls':26}{'top, of samples':26}mprof-report, of calls")
         wrong += [program for program in sys.argv[1:] or run(mono, EXE).split() if not try_program(mono, program)]
     if wrong:
         sys.exit(f"top is wrong about the calls of {', '.join(wrong)}")

@@ -198,6 +198,43 @@ namespace Programs
         public static void Run() { Part(Allocate); Part(Compute); }
     }
 
+    // One method both allocates and works, and calls nothing that could show a bare probe.
+    static class WorkAndAllocate
+    {
+        static void Mixed()
+        {
+            long sum = 1;
+            for (int i = 0, end = Scaled(150000); i < end; i++) {
+                for (int j = 0; j < 600; j++)
+                    sum = sum * 31 + (sum >> 7) + j;
+                Kept = new byte[8];
+            }
+            Sink = sum;
+        }
+        static void Compute() => Work.Steps(Scaled(30000000));
+        public static void Run() { Part(Mixed); Part(Compute); }
+    }
+
+    // Threads that log at once make each other's probes slower.
+    static class BusyThreads
+    {
+        static void Chatter()
+        {
+            var node = new Node();
+            for (int i = 0, end = Scaled(500000); i < end; i++)
+                node.Value = node.Value + i;
+        }
+        static void Compute() => Work.Steps(Scaled(60000000));
+        public static void Run()
+        {
+            var thread = new Thread(() => Part(Chatter));
+            thread.Start();
+            Part(Chatter);
+            thread.Join();
+            Part(Compute);
+        }
+    }
+
     static class Exceptions
     {
         static void Fail(int depth)

@@ -61,7 +61,7 @@ probes_are_taken_out_as_their_cost_drifts(G_GNUC_UNUSED void **state)
 {
     g_autoptr(log_writer) w = begin_main();
     loop(w, "App:Loop ()", 200, "App:Tiny ()", 0);
-    loop(w, "App:Later ()", 300, "App:Work ()", 170);
+    loop(w, "App:Later ()", 260, "App:Work ()", 170);
     GBytes *log = end_main(w);
     g_autoptr(answer) a = ask(log, "top", NULL);
     assert_string_equal(text_in(a, a->table->rows, "method"), "App:Work ()");
@@ -73,7 +73,7 @@ probes_are_taken_out_as_their_cost_drifts(G_GNUC_UNUSED void **state)
 
     g_autoptr(test_run) raw = RUN(log, .needs = MPROF_NEED_PROFILE, .filters = OPTIONS("raw-time"));
     g_autoptr(test_run) run = RUN(log, .needs = MPROF_NEED_PROFILE);
-    uint64_t logged = CALLS * (2 * 200 + 2 * 300 + 170) + 200 + 300;
+    uint64_t logged = CALLS * (2 * 200 + 2 * 260 + 170) + 200 + 260;
     assert_int_equal(sum_of(raw, MPROF_METRIC_RUNNING_TIME), logged);
     assert_int_equal(sum_of(run, MPROF_METRIC_TIME) + sum_of(run, MPROF_METRIC_PROFILER_TIME),
                      logged);
@@ -202,11 +202,20 @@ static void
 the_wait_at_exit_is_the_profilers(G_GNUC_UNUSED void **state)
 {
     g_autoptr(log_writer) w = begin_main();
+    log_thread_begin(w, WORKER, NULL);
+    log_enter(w, "App:Later ()");
+    log_thread(w, LOG_MAIN_THREAD);
     log_call(w, "App:Work ()", 200 * MS);
-    log_call(w, EXIT, 1000 * MS);
-    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    log_enter(w, EXIT);
+    log_wait(w, 1000 * MS);
+    log_thread(w, WORKER);
+    log_thread_end(w);
+    log_thread(w, LOG_MAIN_THREAD);
+    log_thread_end(w);
+    g_autoptr(answer) a = ask(log_finish(w), "top", NULL);
+    assert_int_equal(figure_of(a, "App:Later", "total_ns"), 200 * MS);
     assert_int_equal(figure_of(a, "App:Main", "total_ns"), 200 * MS);
-    assert_note(a, "an estimated 1.00 s, is left out");
+    assert_note(a, "an estimated 2.00 s, is left out");
 }
 
 int

@@ -58,6 +58,10 @@ function hotSpot() {
   const top = (byTime ?? analysisOf("samples"))?.rows.find(isMethod);
   const cost = Number(byTime ? top?.self_ns : top?.self_samples);
   if (!top || !cost) return null;
+  if (top.too_short) {
+    const sentence = ["The busiest methods are too short to time by calls. Record with --for cpu."];
+    return { topic: "Hot spot", sentence, link: ["flame", "Flame graph"] };
+  }
   const amount = byTime ? formatTime(cost) : counted(cost, "sample");
   return {
     topic: "Hot spot",
@@ -71,7 +75,7 @@ function hotSpot() {
     ],
     link: ["flame", "Flame graph"],
     prepare() {
-      const keys = byTime ? ["running-time", "time"] : ["samples"];
+      const keys = byTime ? ["running-time", "time"] : ["running-samples", "samples"];
       choice.metric = keys.map(findMetric).find(Boolean) ?? choice.metric;
       choice.scope = report.scopes[0];
       choice.search = String(top.method);

@@ -1,0 +1,74 @@
+"""top on real logs, against what the same programs took without the profiler.
+
+Each log is of Mono 6.8 with -O=-aot and log:calls,alloc,heapshot,monitor,exception. Its arguments and its true
+times, the medians of three runs of `programs.exe NAME PERCENT truth` on the same machine, are below.
+"""
+
+import json
+import unittest
+from collections import Counter
+
+import harness
+
+TRUE_MS = {("Accessors", 2): {"Heavy": 1.95, "Many": 0.07},
+           ("ShortCalls", 4): {"Many": 5.97, "Once": 1.96},
+           ("ColdStart", 50): {"Compute": 49.9, "Libraries": 0.21}}
+
+
+def log(name):
+    return harness.TESTS / f"accuracy/logs/{name}.mlpd.gz"
+
+
+def rows(path, *options):
+    return json.loads(harness.run("top", "--json", "--all", *options, path).out)["rows"]
+
+
+def folded(path, *options):
+    lines = harness.run("convert", "-f", "folded", "-o", "-", *options, path).out.splitlines()
+    return {stack: int(cost) for stack, cost in (line.rsplit(" ", 1) for line in lines)}
+
+
+class TrueCosts(unittest.TestCase):
+    def test_shares_are_within_ten_points_and_the_largest_time_within_a_quarter(self):
+        for (name, _), truth in TRUE_MS.items():
+            stacks = folded(log(name))
+            found = {part: sum(ns for stack, ns in stacks.items() if f"{name}:{part} (" in stack) / 1e6
+                     for part in truth}
+            largest = max(truth, key=truth.get)
+            with self.subTest(name):
+                self.assertAlmostEqual(found[largest] / sum(found.values()), truth[largest] / sum(truth.values()),
+                                       delta=0.1)
+                self.assertAlmostEqual(found[largest] / truth[largest], 1, delta=0.25)
+                self.assertEqual(rows(log(name))[0]["method"], "Programs.Work:Steps (int)")
+
+    def test_raw_times_blame_the_accessors_which_are_too_short_to_time(self):
+        self.assertIn("Accessors:Many", rows(log("Accessors"), "--raw-time")[0]["method"])
+        marks = [row["too_short"] for row in rows(log("Accessors")) if "Programs.Node:" in row["name"] and row["calls"] > 1]
+        self.assertEqual(marks, [1, 1])
+
+    def test_a_cold_start_is_compiling(self):
+        first = rows(log("ColdStart"), "--by", "compile")[0]
+        self.assertIn("ColdStart:Libraries", first["method"])
+        self.assertGreater(first["compile_ns"], 0.85 * first["total_ns"])
+
+    def test_the_second_at_exit_is_left_out(self):
+        self.assertGreater(sum(folded(harness.log("exit-6.8"), "--raw-time").values()), 0.9e9)
+        self.assertLess(sum(folded(harness.log("exit-6.8")).values()), 0.1e9)
+
+    def test_the_parts_add_up_to_the_logs_own_time(self):
+        service = harness.log("service-6.8")
+        parts = Counter()
+        for metric in ("running-time", "wait-time", "gc-time", "compile-time", "profiler-time"):
+            parts.update(folded(service, "--metric", metric))
+        self.assertEqual(dict(parts), folded(service, "--metric", "time", "--raw-time"))
+
+    def test_a_call_tree_has_running_time_unless_asked_for_another(self):
+        def has_waits(*options):
+            text = harness.run("convert", "-f", "callgrind", "-o", "-", *options, harness.log("service-6.8")).out
+            return int(text.split("\nsummary: ")[1].split()[0]) > 5e9
+        self.assertEqual([has_waits(), has_waits("--metric", "time"), has_waits("--metric", "calls")],
+                         [False, True, False])
+
+
+if __name__ == "__main__":
+    unittest.main()
