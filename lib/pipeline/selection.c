@@ -115,7 +115,7 @@ static name_match
 match_methods(const mprof_log *log, const char *glob, name_match *matches)
 {
 
-    g_autofree bool *assemblies = g_new0(bool, log->summary.assemblies + 1);
+    bool *assemblies = g_new0(bool, log->summary.assemblies + 1);
     for (uint32_t id = 1; id <= log->summary.assemblies; id++)
         assemblies[id] = g_pattern_match_simple(glob, mprof_log_assembly(log, id)->name) ||
                          g_pattern_match_simple(glob, mprof_log_assembly(log, id)->module);
@@ -132,6 +132,7 @@ match_methods(const mprof_log *log, const char *glob, name_match *matches)
             best = MAX(best, matches[id]);
         }
     }
+    g_free(assemblies);
     return best;
 }
 
