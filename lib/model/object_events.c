@@ -87,7 +87,7 @@ take_objects(pass *p, step *s, const record *at, const record *end)
         if (G_UNLIKELY(object->members))
             event_mark_coalesced(event, object->members);
     }
-    if (p->setup.tally && kind == MPROF_EVENT_ALLOCATION && stack_is_in_call(s->stack))
+    if (s->stack && p->setup.tally && kind == MPROF_EVENT_ALLOCATION && stack_is_in_call(s->stack))
         time_allocations(&p->stacks, s->stack, at - (event - first), at, object - (event - first));
     if (s->stack)
         s->stack->now = MAX(s->stack->now, record_time(at - 1));
