@@ -1,10 +1,19 @@
 #include "lib/model/call_tally.h"
 
+rare_cost *
+tally_rare_at(call_tally *t, uint32_t path)
+{
+    call_cost *cost = tally_at(t, path);
+    if (cost && !cost->rare && vector_push(t->budget, &t->rare, (rare_cost){0}))
+        cost->rare = (uint32_t)t->rare.count;
+    return cost && cost->rare ? &t->rare.items[cost->rare - 1] : NULL;
+}
+
 void
 tally_rewind(call_tally *t)
 {
-    t->by_path.count = t->last_halts.count = t->before_first_enters.count = t->compilations.count =
-        0;
+    t->by_path.count = t->rare.count = t->last_halts.count = t->before_first_enters.count =
+        t->compilations.count = 0;
     t->knows_pauses = true;
 }
 
@@ -12,6 +21,7 @@ void
 tally_clear(call_tally *t)
 {
     vector_clear(t->budget, &t->by_path);
+    vector_clear(t->budget, &t->rare);
     vector_clear(t->budget, &t->pauses);
     vector_clear(t->budget, &t->last_halts);
     vector_clear(t->budget, &t->before_first_enters);
@@ -19,18 +29,22 @@ tally_clear(call_tally *t)
 }
 
 static void
-move_cost(call_cost *to, call_cost *from, bool is_hidden)
+move_cost(call_tally *t, uint32_t to_path, uint32_t from_path, bool is_hidden)
 {
+    call_cost *to = &t->by_path.items[to_path], *from = &t->by_path.items[from_path];
     to->time += is_hidden ? 0 : from->time;
     to->calls += is_hidden ? 0 : from->calls;
     to->was_left_open |= !is_hidden && from->was_left_open;
     to->other_probes += from->other_probes + (is_hidden ? 2 * from->calls : 0);
-    to->long_steps += from->long_steps;
-    to->long_time += from->long_time;
-    to->lock_wait += from->lock_wait;
-    to->compiling += from->compiling;
-    to->paused.collecting += from->paused.collecting;
-    to->paused.walking += from->paused.walking;
+    rare_cost moved = tally_rare_of(t, from), *sum = from->rare ? tally_rare_at(t, to_path) : NULL;
+    if (sum) {
+        sum->long_steps += moved.long_steps;
+        sum->long_time += moved.long_time;
+        sum->lock_wait += moved.lock_wait;
+        sum->compiling += moved.compiling;
+        sum->paused.collecting += moved.paused.collecting;
+        sum->paused.walking += moved.paused.walking;
+    }
     *from = (call_cost){0};
 }
 
@@ -52,7 +66,7 @@ apply_late_names(call_tally *t, mprof_log *log, bool all_frames)
         else
             final[path] = paths_child(&log->paths, final[node.parent], method);
         if (final[path] != path && tally_at(t, final[path]))
-            move_cost(&t->by_path.items[final[path]], &t->by_path.items[path], is_hidden);
+            move_cost(t, final[path], path, is_hidden);
     }
     budget_free(t->budget, final);
 }
@@ -72,17 +86,21 @@ leave_out_exit(call_tally *t, const mprof_log *log)
     for (size_t path = 0; path < t->by_path.count; path++) {
         call_cost *cost = &t->by_path.items[path];
         uint32_t method = symbols_final_method(&log->symbols, log->paths.nodes.items[path].method);
-        if (!is_exit(mprof_log_method(log, method)))
+        rare_cost *rare =
+            is_exit(mprof_log_method(log, method)) ? tally_rare_at(t, (uint32_t)path) : NULL;
+        if (!rare)
             continue;
-        cost->paused.walking = cost->time;
-        exit_time = MIN(exit_time, cost->was_left_open ? cost->open_since : INT64_MAX);
+        rare->paused.walking = cost->time;
+        exit_time = MIN(exit_time, cost->was_left_open ? rare->open_since : INT64_MAX);
     }
     for (size_t thread = 0; thread < t->last_halts.count; thread++) {
         const stretch *halt = &t->last_halts.items[thread];
         int64_t start = MAX(halt->start, exit_time);
         if (!halt->long_time || start >= halt->end || !tally_overlaps(t, start, halt->end))
             continue;
-        call_cost *cost = &t->by_path.items[halt->path];
+        rare_cost *cost = tally_rare_at(t, halt->path);
+        if (!cost)
+            return;
         uint64_t time = MIN(tally_clip(t, start, halt->end), halt->long_time);
         cost->paused.walking += time;
         cost->long_time -= MIN(time, cost->long_time);

@@ -12,16 +12,20 @@ typedef struct {
     uint64_t collecting, walking; /* the second is the profiler's: a heap shot, or the exit */
 } paused_time;
 
-/* A step is the time from one of a thread's events to its next. */
+/* What few paths have. A step is the time from one of a thread's events to its next. */
 typedef struct {
-    uint64_t time; /* with the callees' */
-    uint64_t calls;
-    uint64_t other_probes; /* events that end a step here, and are no call of a visible method */
     uint64_t long_steps, long_time; /* too long for a probe, even without the three below */
     uint64_t lock_wait; /* where precompiled code logged no call of the method that blocks */
     uint64_t compiling;
     paused_time paused;
     int64_t open_since; /* of the call that was left open */
+} rare_cost;
+
+typedef struct {
+    uint64_t time; /* with the callees' */
+    uint64_t calls;
+    uint64_t other_probes; /* events that end a step here, and are no call of a visible method */
+    uint32_t rare;         /* one more than the place of its rare_cost; or 0 */
     bool was_left_open;
 } call_cost;
 
@@ -53,12 +57,22 @@ typedef struct call_tally {
     bool is_raw;       /* the log's own times are wanted */
     bool knows_pauses; /* from an earlier pass */
     VECTOR(call_cost) by_path;
+    VECTOR(rare_cost) rare;
     VECTOR(world_pause) pauses; /* in order */
     /* Those that may have compiled their method. Its name and size can come later. */
     VECTOR(stretch) before_first_enters;
     VECTOR(compilation) compilations;
     VECTOR(stretch) last_halts; /* by thread: its last step of many milliseconds */
 } call_tally;
+
+/* NULL if there is no memory. The pointer lasts until the next call. */
+rare_cost *tally_rare_at(call_tally *t, uint32_t path);
+
+static inline rare_cost
+tally_rare_of(const call_tally *t, const call_cost *cost)
+{
+    return cost->rare ? t->rare.items[cost->rare - 1] : (rare_cost){0};
+}
 
 /* Forgets the costs, for a pass that counts them again. */
 void tally_rewind(call_tally *t);

@@ -87,8 +87,9 @@ follow_monitor(stacks *s, shadow_stack *stack, mprof_event *event, mprof_event *
         if (stack->frames.count == 1 || (waiting.flags & MPROF_METHOD_WAITS))
             return;
         write_call((*out)++, MPROF_EVENT_WAIT, 0, stack, &waiting);
-        if (tally_overlaps(s->tally, waiting.start, stack->now) && tally_at(s->tally, waiting.path))
-            s->tally->by_path.items[waiting.path].lock_wait +=
+        if (tally_overlaps(s->tally, waiting.start, stack->now) &&
+            tally_rare_at(s->tally, waiting.path))
+            tally_rare_at(s->tally, waiting.path)->lock_wait +=
                 tally_clip(s->tally, waiting.start, stack->now);
     }
 }

@@ -20,10 +20,10 @@ enum {
 };
 
 /* NULL outside the thread's calls, whose time is not counted. */
-static call_cost *
+static rare_cost *
 current_cost(const stacks *s, const shadow_stack *stack)
 {
-    return stack_is_in_call(stack) ? tally_at(s->tally, path_of(stack)) : NULL;
+    return stack_is_in_call(stack) ? tally_rare_at(s->tally, path_of(stack)) : NULL;
 }
 
 static uint64_t
@@ -58,7 +58,7 @@ add_compiling(call_tally *t, const stretch *during, uint64_t most)
     int64_t start = MAX(during->start, during->end - (int64_t)most);
     paused_time paused = tally_paused_between(t, start, during->end);
     uint64_t time = part_in_window(t, start, during->end) - paused.collecting - paused.walking;
-    call_cost *cost = tally_at(t, during->path);
+    rare_cost *cost = tally_rare_at(t, during->path);
     if (cost) {
         cost->compiling += time;
         cost->long_time -= MIN(time, during->long_time);
@@ -135,7 +135,7 @@ is_collecting(const shadow_stack *stack)
 void
 stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t entered)
 {
-    call_cost *cost = current_cost(s, stack);
+    rare_cost *cost = current_cost(s, stack);
     if (!cost || is_collecting(stack) || stack->contention.pending)
         return;
     paused_time paused = tally_paused_between(s->tally, stack->now, end);
@@ -175,7 +175,7 @@ end_pause(stacks *s, shadow_stack *stack)
     const pause_tracker *pause = &stack->pause;
     int64_t start = MAX(pause->start, stack->stretch.start), end = MAX(pause->end, start);
     int64_t walk = pause->has_shot ? CLAMP(stack->walk_start, start, end) : end;
-    call_cost *cost = current_cost(s, stack);
+    rare_cost *cost = current_cost(s, stack);
     if (cost) {
         cost->paused.collecting += part_in_window(s->tally, start, walk);
         cost->paused.walking += part_in_window(s->tally, walk, end);
@@ -207,8 +207,8 @@ follow_pause(stacks *s, shadow_stack *stack, const mprof_event *event)
 void
 stacks_count_probes(stacks *s, const shadow_stack *stack, uint64_t count)
 {
-    call_cost *cost =
-        tally_overlaps(s->tally, stack->now, stack->now) ? current_cost(s, stack) : NULL;
+    bool counts = stack_is_in_call(stack) && tally_overlaps(s->tally, stack->now, stack->now);
+    call_cost *cost = counts ? tally_at(s->tally, path_of(stack)) : NULL;
     if (cost)
         cost->other_probes += count;
 }

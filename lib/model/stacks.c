@@ -97,9 +97,9 @@ pop(stacks *s, shadow_stack *stack, unsigned flags, mprof_event *out)
     if (tally_overlaps(s->tally, closed->start, stack->now)) {
         tally_calls(s->tally, closed, base, tally_clip(s->tally, closed->start, stack->now), 1);
         if ((flags & MPROF_EVENT_STILL_OPEN) && !(closed->flags & MPROF_METHOD_HIDDEN) &&
-            stack->now <= s->tally->to && tally_at(s->tally, closed->path)) {
+            stack->now <= s->tally->to && tally_rare_at(s->tally, closed->path)) {
             s->tally->by_path.items[closed->path].was_left_open = true;
-            s->tally->by_path.items[closed->path].open_since = closed->start;
+            tally_rare_at(s->tally, closed->path)->open_since = closed->start;
         }
     }
     return write_return(stack, closed, flags, base, out);

@@ -6,8 +6,9 @@
 #include <glib.h>
 
 enum {
-    OFTEN = 64,            /* calls */
-    ENOUGH_STEPS = 1000,   /* for an estimate */
+    OFTEN = 64,                  /* calls */
+    FEWEST_OBSERVED_STEPS = 200, /* of a path */
+    ENOUGH_STEPS = 1000,         /* for an estimate */
     MOST_WEIGHT = 16,      /* of a path in the whole log's estimate, lest one loop decide it */
     MOST_COST = 800,       /* ns for a probe, */
     MOST_CLOCK_READS = 25, /* or this many times the timer's overhead, where that is more */
@@ -60,21 +61,6 @@ quantile(const observation *sorted, size_t count, double share)
     return sorted->value;
 }
 
-static size_t
-observe(const path_steps *steps, size_t count, const uint32_t *regions, observation *all)
-{
-    size_t made = 0;
-    for (uint32_t path = 0; path < count; path++) {
-        uint64_t n = steps[path].short_steps;
-        if (n && (regions || steps[path].is_whole))
-            all[made++] =
-                (observation){(double)steps[path].short_time / (double)n,
-                              regions ? n : MIN(n, MOST_WEIGHT), regions ? regions[path] : 0, path};
-    }
-    vector_sort_items(all, made, sizeof *all, compare_observations, NULL);
-    return made;
-}
-
 /* A path cannot vouch for itself, so none keeps more weight than all the others have. Returns
  * whether enough is left. */
 static bool
@@ -88,17 +74,19 @@ balance_weights(observation *all, size_t count)
 
 /* Delays hit all paths alike, so long steps that only one has are its own work. */
 static double
-common_delay(const path_steps *steps, observation *all, size_t count)
+common_delay(const probed_paths *paths, observation *all, size_t count)
 {
-    for (observation *o = all; o < all + count; o++)
-        o->value = (double)steps[o->path].long_time / (double)MAX(steps[o->path].short_time, 1);
+    for (observation *o = all; o < all + count; o++) {
+        path_steps s = paths->steps_of(paths->state, o->path);
+        o->value = (double)s.long_time / (double)MAX(s.short_time, 1);
+    }
     vector_sort_items(all, count, sizeof *all, compare_observations, NULL);
     return MIN(quantile(all, count, nearly_half), most_delay);
 }
 
 /* Uses the observations up. Where every step does real work, the whole log's estimate stands. */
 static estimate
-estimate_region(const path_steps *steps, observation *sorted, size_t count, estimate of_log)
+estimate_region(const probed_paths *paths, observation *sorted, size_t count, estimate of_log)
 {
     double cheapest = quantile(sorted, count, cheapest_share);
     if (cheapest > of_log.cost * most_drift)
@@ -107,7 +95,7 @@ estimate_region(const path_steps *steps, observation *sorted, size_t count, esti
         count--;
     estimate e = {.cost = quantile(sorted, count, nearly_half), .delay = usual_delay};
     if (balance_weights(sorted, count))
-        e.delay = common_delay(steps, sorted, count);
+        e.delay = common_delay(paths, sorted, count);
     else
         e.cost = MIN(e.cost, of_log.cost * most_drift_alone);
     e.error = MAX(e.cost * least_error, e.cost - cheapest);
@@ -122,63 +110,92 @@ probe_part(uint64_t time, double expected, double error)
 }
 
 static void
-apply(path_steps *s, estimate e)
+apply(const probed_paths *paths, size_t path, estimate e)
 {
-    double n = (double)s->short_steps, delay = n * e.cost * e.delay;
-    uint64_t most = s->short_time - MIN(s->short_time, 1 + s->short_steps / MOST_STEPS_IN_NS);
+    path_steps s = paths->steps_of(paths->state, path);
+    double n = (double)s.short_steps, delay = n * e.cost * e.delay;
+    uint64_t most = s.short_time - MIN(s.short_time, 1 + s.short_steps / MOST_STEPS_IN_NS);
     /* Delays come in whole time slices, so their variance is their sum times one of those. */
-    double excess = (double)s->long_time - delay;
+    double excess = (double)s.long_time - delay;
     bool may_be_chance = excess * excess <= 4 * MAX(delay, n * e.cost * usual_delay) * TIME_SLICE;
-    s->probe_time = MIN(probe_part(s->short_time, n * e.cost, n * e.error), most) +
-                    (may_be_chance ? s->long_time : probe_part(s->long_time, delay, delay));
-    s->error = (uint64_t)(n * e.error + delay);
+    uint64_t time = MIN(probe_part(s.short_time, n * e.cost, n * e.error), most) +
+                    (may_be_chance ? s.long_time : probe_part(s.long_time, delay, delay));
+    paths->take(paths->state, path, time, (uint64_t)(n * e.error + delay));
 }
 
-static void
-estimate_regions(const mprof_log *log, path_steps *steps, uint32_t *regions, observation *all,
-                 estimate *estimates)
+/* 0 if the log has too few steps, or none that is a bare probe. */
+static double
+cost_in_whole_log(mprof_log *log, const probed_paths *paths)
 {
-    const mprof_path *paths = log->paths.nodes.items;
-    size_t count = log->paths.nodes.count;
-    size_t made = observe(steps, count, NULL, all);
-    uint64_t all_steps = 0;
-    for (size_t path = 0; path < count; path++)
-        all_steps += steps[path].short_steps;
-    if (!made || all_steps < ENOUGH_STEPS)
-        return;
-    estimate of_log = {.cost = quantile(all, made, cheapest_share)};
-    if (of_log.cost > MAX(MOST_COST, MOST_CLOCK_READS * (double)log->layout->timer_overhead))
-        return; /* no step is a bare probe */
-    of_log.error = of_log.cost * least_error;
+    uint64_t limit =
+        CLAMP(MOST_CLOCK_READS * (uint64_t)log->layout->timer_overhead, MOST_COST, LONG_STEP);
+    uint64_t *weights = budget_alloc(&log->budget, (size_t)limit + 1, sizeof *weights); /* by ns */
+    uint64_t steps = 0, whole = 0, cost = 0;
+    for (size_t path = 0; weights && path < log->paths.nodes.count; path++) {
+        path_steps s = paths->steps_of(paths->state, path);
+        steps += s.short_steps;
+        if (s.short_steps && s.is_whole) {
+            weights[MIN(s.short_time / s.short_steps, limit)] += MIN(s.short_steps, MOST_WEIGHT);
+            whole += MIN(s.short_steps, MOST_WEIGHT);
+        }
+    }
+    uint64_t wanted = (uint64_t)((double)whole * cheapest_share);
+    for (; weights && cost < limit && weights[cost] <= wanted; cost++)
+        wanted -= weights[cost];
+    budget_free(&log->budget, weights);
+    return steps >= ENOUGH_STEPS && cost < limit ? (double)cost : 0;
+}
 
-    for (uint32_t path = 0; path < count; path++)
-        regions[path] =
-            paths[path].depth && steps[path].calls >= OFTEN ? regions[paths[path].parent] : path;
-    made = observe(steps, count, regions, all);
-    for (size_t first = 0, end = 0; first < made; first = end) {
-        while (end < made && all[end].region == all[first].region)
-            end++;
-        if (weight_of(all + first, end - first) >= ENOUGH_STEPS)
-            estimates[all[first].region] = estimate_region(steps, all + first, end - first, of_log);
+typedef VECTOR(observation) observation_list;
+
+/* Of the paths with enough steps to matter, in order of region and mean. */
+static observation_list
+observe(mprof_log *log, const probed_paths *paths, uint32_t *regions)
+{
+    observation_list all = {0};
+    for (uint32_t path = 0; path < log->paths.nodes.count; path++) {
+        const mprof_path *node = &log->paths.nodes.items[path];
+        path_steps s = paths->steps_of(paths->state, path);
+        regions[path] = node->depth && s.calls >= OFTEN ? regions[node->parent] : path;
+        if (s.short_steps >= FEWEST_OBSERVED_STEPS)
+            (void)vector_push(&log->budget, &all,
+                              (observation){(double)s.short_time / (double)s.short_steps,
+                                            s.short_steps, regions[path], path});
     }
-    for (size_t path = 0; path < count; path++) {
-        if (estimates[path].cost <= 0)
-            estimates[path] = paths[path].depth ? estimates[paths[path].parent] : of_log;
-        apply(&steps[path], estimates[path]);
-    }
+    vector_sort(&all, compare_observations, NULL);
+    return all;
 }
 
 void
-estimate_probe_times(mprof_log *log, path_steps *steps)
+estimate_probe_times(mprof_log *log, const probed_paths *paths)
 {
     budget *b = &log->budget;
     size_t count = log->paths.nodes.count;
-    uint32_t *regions = budget_alloc(b, count, sizeof *regions);
-    observation *all = budget_alloc(b, count, sizeof *all);
-    estimate *estimates = budget_alloc(b, count, sizeof *estimates);
-    if (regions && all && estimates)
-        estimate_regions(log, steps, regions, all, estimates);
-    budget_free(b, regions);
-    budget_free(b, all);
-    budget_free(b, estimates);
+    estimate of_log = {.cost = cost_in_whole_log(log, paths)};
+    of_log.error = of_log.cost * least_error;
+    uint32_t *places = of_log.cost > 0 ? budget_alloc(b, count, sizeof *places) : NULL;
+    if (!places)
+        return;
+    observation_list all = observe(log, paths, places);
+
+    /* From here on, a path's place is one more than its estimate's; or 0 for the whole log's. */
+    memset(places, 0, count * sizeof *places);
+    VECTOR(estimate) estimates = {0};
+    for (size_t first = 0, end = 0; first < all.count; first = end) {
+        observation *region = all.items + first;
+        while (end < all.count && all.items[end].region == region->region)
+            end++;
+        if (weight_of(region, end - first) >= ENOUGH_STEPS &&
+            vector_push(b, &estimates, estimate_region(paths, region, end - first, of_log)))
+            places[region->region] = (uint32_t)estimates.count;
+    }
+    for (size_t path = 0; path < count; path++) {
+        const mprof_path *node = &log->paths.nodes.items[path];
+        if (!places[path] && node->depth)
+            places[path] = places[node->parent];
+        apply(paths, path, places[path] ? estimates.items[places[path] - 1] : of_log);
+    }
+    vector_clear(b, &estimates);
+    vector_clear(b, &all);
+    budget_free(b, places);
 }

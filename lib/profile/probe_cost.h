@@ -11,11 +11,16 @@ typedef struct {
     uint64_t short_steps, short_time;
     uint64_t long_time; /* real work, or the thread was taken off its processor */
     bool is_whole;      /* no step, or part of one, went to waiting or compiling */
-
-    uint64_t probe_time, error; /* the result */
 } path_steps;
 
-/* The steps are by path. A lack of memory shows in the budget. */
-void estimate_probe_times(mprof_log *log, path_steps *steps);
+typedef struct {
+    void *state;
+    path_steps (*steps_of)(const void *state, size_t path);
+    /* Gets each path's result, after which its steps are not asked for again. */
+    void (*take)(void *state, size_t path, uint64_t probe_time, uint64_t error);
+} probed_paths;
+
+/* A lack of memory shows in the log's budget. */
+void estimate_probe_times(mprof_log *log, const probed_paths *paths);
 
 #endif

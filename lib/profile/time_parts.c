@@ -36,7 +36,7 @@ take_part(profile_state *p, size_t path, mprof_metric part, uint64_t time)
 }
 
 static void
-take_known_parts(profile_state *p, size_t path, const call_cost *cost, bool is_raw)
+take_known_parts(profile_state *p, size_t path, const rare_cost *cost, bool is_raw)
 {
     const mprof_method *method = mprof_log_method(p->log, p->log->paths.nodes.items[path].method);
     p->self[MPROF_METRIC_RUNNING_TIME].items[path] = p->self[MPROF_METRIC_TIME].items[path];
@@ -49,28 +49,27 @@ take_known_parts(profile_state *p, size_t path, const call_cost *cost, bool is_r
     take_part(p, path, MPROF_METRIC_COMPILE_TIME, cost->compiling);
 }
 
-static void
-take_probes(profile_state *p, const call_cost *costs, size_t count)
+static path_steps
+steps_of(const void *state, size_t path)
 {
-    path_steps *steps = budget_alloc(p->budget, count, sizeof *steps);
-    if (!steps)
-        return;
-    for (size_t path = 0; path < count; path++) {
-        const call_cost *cost = &costs[path];
-        uint64_t time = p->self[MPROF_METRIC_RUNNING_TIME].items[path];
-        uint64_t all = cost->calls + cost->other_probes, long_time = MIN(cost->long_time, time);
-        steps[path] = (path_steps){.calls = cost->calls,
-                                   .short_steps = time ? all - MIN(all, cost->long_steps) : 0,
-                                   .short_time = time - long_time,
-                                   .long_time = long_time,
-                                   .is_whole = !cost->compiling && !cost->lock_wait};
-    }
-    estimate_probe_times(p->log, steps);
-    for (size_t path = 0; path < count; path++) {
-        take_part(p, path, MPROF_METRIC_PROFILER_TIME, steps[path].probe_time);
-        p->self[MPROF_METRIC_TIME_ERROR].items[path] = steps[path].error;
-    }
-    budget_free(p->budget, steps);
+    const profile_state *p = state;
+    const call_cost *cost = &p->calls->by_path.items[path];
+    rare_cost rare = tally_rare_of(p->calls, cost);
+    uint64_t time = p->self[MPROF_METRIC_RUNNING_TIME].items[path];
+    uint64_t all = cost->calls + cost->other_probes, long_time = MIN(rare.long_time, time);
+    return (path_steps){.calls = cost->calls,
+                        .short_steps = time ? all - MIN(all, rare.long_steps) : 0,
+                        .short_time = time - long_time,
+                        .long_time = long_time,
+                        .is_whole = !rare.compiling && !rare.lock_wait};
+}
+
+static void
+take_probes(void *state, size_t path, uint64_t time, uint64_t error)
+{
+    profile_state *p = state;
+    take_part(p, path, MPROF_METRIC_PROFILER_TIME, time);
+    p->self[MPROF_METRIC_TIME_ERROR].items[path] = error;
 }
 
 void
@@ -87,10 +86,12 @@ profile_take_calls(profile_state *p)
         has_room = has_room && vector_extend(p->budget, &p->self[metrics[i]], count);
     if (has_room) {
         find_own_times(p, calls->by_path.items, count);
-        for (size_t path = 1; path < count; path++)
-            take_known_parts(p, path, &calls->by_path.items[path], calls->is_raw);
+        for (size_t path = 1; path < count; path++) {
+            rare_cost rare = tally_rare_of(calls, &calls->by_path.items[path]);
+            take_known_parts(p, path, &rare, calls->is_raw);
+        }
         if (!calls->is_raw)
-            take_probes(p, calls->by_path.items, count);
+            estimate_probe_times(p->log, &(probed_paths){p, steps_of, take_probes});
     }
     tally_clear(calls);
 }

@@ -44,10 +44,13 @@ estimates_make(estimates *e, const gathering_run *run)
     copy_vector(b, &copy.pauses, &first->pauses);
     copy_vector(b, &copy.before_first_enters, &first->before_first_enters);
     copy_vector(b, &copy.compilations, &first->compilations);
+    copy_vector(b, &copy.rare, &first->rare);
+    copy_vector(b, &copy.last_halts, &first->last_halts);
     tally_finish(&copy, log, run->all_frames);
     copy_vector(b, &e->compilations, &copy.compilations);
     vector_sort(&e->compilations, compare_compilations, log);
     copy_vector(b, &steps.by_path, &copy.by_path);
+    copy_vector(b, &steps.rare, &copy.rare);
     count_steps(e, &steps, log);
 
     mprof_profile *profile = profile_new(log, MPROF_NEED_PROFILE, &copy);
@@ -56,7 +59,8 @@ estimates_make(estimates *e, const gathering_run *run)
     const mprof_costs *added = mprof_profile_costs(profile, MPROF_METRIC_PROFILER_TIME);
     for (size_t path = 0; added && !b->exceeded && path < steps.by_path.count; path++) {
         const call_cost *cost = &steps.by_path.items[path];
-        uint64_t time = added->self[path] - MIN(cost->paused.walking, added->self[path]);
+        uint64_t time =
+            added->self[path] - MIN(tally_rare_of(&steps, cost).paused.walking, added->self[path]);
         uint64_t count = MAX(cost->other_probes, 1);
         (void)vector_push(b, &e->probes, (uint32_t)MIN((time + count / 2) / count, MOST_FOR_PROBE));
     }
