@@ -2,6 +2,7 @@
 #include "formats/common/table_json.h"
 #include "formats/html/report.h"
 #include "lib/support/escape.h"
+#include "lib/support/names.h"
 
 #include <glib.h>
 #include <mprof/analysis.h>
@@ -17,6 +18,19 @@ static const struct {
     {"locks", "top", {"by=locks", "limit=200"}},
     {"leaks", "leaks", {"limit=30"}},
 };
+
+/* A report is passed on, and folders tell of the machine that built the program. */
+static void
+drop_folders(mprof_table *table)
+{
+    for (size_t column = 0; table && column < table->column_count; column++) {
+        for (size_t i = 0; strcmp(table->columns[column].key, "file") == 0 && i < table->row_count;
+             i++) {
+            mprof_cell *cell = (mprof_cell *)&table->rows[i].cells[column];
+            cell->text = cell->known ? name_of_file(cell->text) : cell->text;
+        }
+    }
+}
 
 /* The page shows these in place of the rows' names. */
 static void
@@ -43,6 +57,7 @@ report_analyses(report *r)
         mprof_error error;
         const mprof_table *table = tables[i] =
             mprof_analyse(r->profile, wanted[i].analysis, wanted[i].options, &error);
+        drop_folders(tables[i]);
         json_break(&r->json);
         json_key(&r->json, wanted[i].key);
         if (table)

@@ -1,4 +1,5 @@
 #include "formats/html/names.h"
+#include "lib/support/names.h"
 
 #include <glib.h>
 
@@ -35,7 +36,7 @@ page_method_name(page_names *names, uint32_t method)
     const mprof_definition *source = mprof_log_method_definition(names->log, method);
     if (source && source->file) {
         uint32_t file = intmap_number(names->memory, &names->files, (uintptr_t)source->file);
-        name.file = index_of(names, OF_FILE, file, (page_name){.text = source->file});
+        name.file = index_of(names, OF_FILE, file, (page_name){.text = name_of_file(source->file)});
         name.line = source->line;
     }
     return index_of(names, OF_METHOD, method, name);

@@ -3,6 +3,7 @@
 #include "lib/metadata/pdb.h"
 #include "lib/metadata/type_names.h"
 #include "lib/metadata/types.h"
+#include "lib/support/names.h"
 #include "lib/support/os.h"
 
 metadata *
@@ -74,23 +75,13 @@ assemblies_read_file(metadata *m, const char *path, size_t *size)
     return bytes;
 }
 
-/* The path may be one of Windows. */
-static const char *
-last_part(const char *path)
-{
-    const char *part = path + strlen(path);
-    while (part > path && part[-1] != '/' && part[-1] != '\\')
-        part--;
-    return part;
-}
-
 GPtrArray *
 assemblies_candidates(const metadata *m, const char *path)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(paths, g_strdup(path));
     for (char **folder = m->folders; folder && *folder; folder++)
-        g_ptr_array_add(paths, g_build_filename(*folder, last_part(path), NULL));
+        g_ptr_array_add(paths, g_build_filename(*folder, name_of_file(path), NULL));
     return paths;
 }
 
@@ -200,7 +191,7 @@ metadata_add(metadata *m, const char *path, const char *guid, metadata_assembly 
         return best;
     }
     /* A reference to its name must not end in another build that was found. */
-    const char *name = last_part(path), *dot = strrchr(name, '.');
+    const char *name = name_of_file(path), *dot = strrchr(name, '.');
     uint64_t key = caseless_key(name, dot ? (size_t)(dot - name) : strlen(name));
     if (!intmap_put(m->budget, &m->by_name, key, AMBIGUOUS))
         m->lost_a_name = true;

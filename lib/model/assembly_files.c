@@ -1,6 +1,7 @@
 #include "lib/model/assembly_files.h"
 
 #include "lib/model/log.h"
+#include "lib/support/names.h"
 
 void
 assembly_files_clear(assembly_files *f, budget *b)
@@ -80,7 +81,7 @@ assembly_files_advice(const mprof_log *log, uint32_t assembly)
                                          [METADATA_MISSING] = "was not found"};
     g_autofree char *path = file_to_seek(mprof_log_assembly(log, assembly));
     return g_strdup_printf("%s %s: give the folder of the program's assemblies with --assemblies",
-                           path, faults[log->files.files.items[assembly].status]);
+                           name_of_file(path), faults[log->files.files.items[assembly].status]);
 }
 
 static const mprof_definition *

@@ -524,3 +524,12 @@ name_match_method(const char *typed, const char *method)
     name_match with_arguments = match_loosely(typed, unwrapped, true);
     return MAX(without_arguments, with_arguments);
 }
+
+const char *
+name_of_file(const char *path)
+{
+    const char *part = path + strlen(path);
+    while (part > path && part[-1] != '/' && part[-1] != '\\')
+        part--;
+    return part;
+}

@@ -55,4 +55,7 @@ name_match name_match_method(const char *typed, const char *method);
 /* Whether that would give MATCH_WHOLE, which is much quicker to tell. */
 bool name_match_whole(const char *typed, const char *method);
 
+/* The last part of a path, which may be from another system. */
+const char *name_of_file(const char *path);
+
 #endif

@@ -75,7 +75,7 @@ class FieldNames(unittest.TestCase):
 
     def test_a_missing_assembly_is_found_in_a_folder_or_beside_the_log(self):
         log, ran, kept = moved_away()
-        labels = self.assertUnnamed(log, cause=f"{ran} was not found: give the folder")
+        labels = self.assertUnnamed(log, cause=f"{ran.name} was not found: give the folder")
         self.assertEqual(labels["System.EventHandler"] & {"delegates"}, {"delegates"})
         self.assertNamed(log, "--assemblies", harness.scratch(), "--assemblies", kept.parent)
         shutil.copy(kept, log.parent)
@@ -219,7 +219,7 @@ class Leaks(unittest.TestCase):
         exe.unlink()
         found, notes = paths(log)
         self.assertRegex(found["Order"]["name"], "^held by static of Shop -> List")
-        self.assertEqual([f"{exe} was not found" in note and "--assemblies" in note for note in notes], [True])
+        self.assertEqual([f"{exe.name} was not found" in note and "--assemblies" in note for note in notes], [True])
         found, notes = paths(log, "--no-assemblies")
         self.assertEqual(({row["fields"] for row in found.values()}, notes), ({None}, []))
 

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import re
 import shutil
 import sys
@@ -70,8 +71,8 @@ def in_report(*options):
 
 @unittest.skipUnless(shutil.which("csc"), "only csc writes portable PDBs")
 class SourceLines(unittest.TestCase):
-    def check(self, read):
-        places, expected = read(), recording()[1]
+    def check(self, read, shown=str):
+        places, expected = read(), {(shown(file), line) for file, line in recording()[1]}
         self.assertGreater(len(expected), 15)
         self.assertLessEqual(expected, set(places.values()))
         self.assertRegex("%s:%d" % places[ELSEWHERE], r"template\.txt:70000$")
@@ -86,8 +87,11 @@ class SourceLines(unittest.TestCase):
         sites = harness.run("top", "--by=alloc", "--all", recording()[0]).out
         self.assertRegex(sites, r"at Program.Here \(lines\.cs:3[12]\)\n")
 
-    def test_report(self):
-        self.check(in_report)
+    def test_the_report_has_the_files_without_their_folders(self):
+        self.check(in_report, os.path.basename)
+        page = readers.convert("html", recording()[0]).out
+        for folder in {os.path.dirname(file) for file, _ in recording()[1]} - {""}:
+            self.assertNotIn(folder, page)
 
     def test_speedscope(self):
         self.check(in_speedscope)
