@@ -1,4 +1,5 @@
 #include "formats/common/labels.h"
+#include "lib/support/names.h"
 #include "lib/support/units.h"
 #include "tools/terminal/grid.h"
 #include "tools/terminal/table_print.h"
@@ -63,11 +64,7 @@ source_of(const mprof_table *table, const mprof_row *row)
         else if (g_str_equal(table->columns[i].key, "line"))
             line = row->cells[i].number;
     }
-    if (!file)
-        return NULL;
-    while (strpbrk(file, "/\\"))
-        file = strpbrk(file, "/\\") + 1;
-    return g_strdup_printf("%s:%" G_GINT64_FORMAT, file, line);
+    return file ? g_strdup_printf("%s:%" G_GINT64_FORMAT, name_of_file(file), line) : NULL;
 }
 
 static bool
