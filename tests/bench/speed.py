@@ -21,6 +21,17 @@ def compare_formats(log: Path) -> None:
         rig.print_row(name, f"{result.wall * 1000:.0f}", f"{result.wall / results[0].wall:.2f}", f"{result.peak_mb:.0f}")
 
 
+def compare_analyses(calls: Path, *others: Path) -> None:
+    rig.print_heading("Analysis", "Wall ms", "Times `top`'s", "Goal", "Peak MB")
+    for log in (calls, *others):
+        names = ["gc", "slowest"] if log == calls else ["gc"]
+        top, *results = rig.measure(rig.top(log), *([rig.TOOL, name, "--quiet", str(log)] for name in names))
+        for name, result in zip(names, results):
+            ratio = result.wall / top.wall
+            rig.print_row(f"`{name}`, {log.stem}", f"{result.wall * 1000:.0f}", f"{ratio:.2f}",
+                          "2" + ("" if ratio <= 2 else " missed"), f"{result.peak_mb:.0f}")
+
+
 def main() -> None:
     rig.require("hyperfine", "/usr/bin/time", "mono", "mcs", "mprof-report")
     calls = rig.calls_log()
@@ -42,6 +53,7 @@ def main() -> None:
     compare("`clrprof`, heap", heap, rig.convert(heap, "clrprof"), traces, 1.5)
     compare("`offview`, calls, gzipped", packed, rig.convert(packed, "offview"), ["zcat"], 1, calls.stat().st_size)
     compare_formats(calls)
+    compare_analyses(calls, allocations, heap)
 
 
 if __name__ == "__main__":
