@@ -29,6 +29,7 @@ core_sources += \
 	lib/analysis/slowest/estimates.c lib/analysis/slowest/estimates.h \
 	lib/analysis/slowest/histogram.h \
 	lib/analysis/slowest/slowest.c \
+	lib/analysis/stack_notes.c lib/analysis/stack_notes.h \
 	lib/analysis/table.c lib/analysis/table.h \
 	lib/analysis/top/time_notes.c lib/analysis/top/time_notes.h \
 	lib/analysis/top/top.c \

@@ -1,5 +1,6 @@
 #include "lib/analysis/analyses.h"
 
+#include "lib/analysis/stack_notes.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
 
@@ -100,7 +101,13 @@ mprof_analyse(const mprof_profile *profile, const char *analysis, const char *co
         return fail_without_profile(error);
     table *t = table_new(mprof_log_budget(profile->log));
     table_locate_methods(t, profile->log);
-    return table_finish(t, a->answer(t, profile, &r, error), error);
+    mprof_status status = a->answer(t, profile, &r, error);
+    if (status == MPROF_OK && a == &top_analysis) {
+        const ranking *by =
+            r.by ? ranking_for(r.by, profile) : ranking_default(profile, profile, error);
+        note_partial_stacks(t, profile, ranking_figure(by).metric);
+    }
+    return table_finish(t, status, error);
 }
 
 mprof_table *

@@ -59,6 +59,7 @@ sites_collect(const call_tree *tree, mprof_metric metric, site_list *sites)
     const mprof_profile *profile = tree->profile;
     for (size_t i = 0; i < profile->typed_count; i++)
         if (profile->typed[i].metric == metric &&
+            !path_is_filtered_out(profile->log, profile->typed[i].path) &&
             !vector_push(tree->budget, sites, site_of(tree, &profile->typed[i])))
             return false;
     sites_merge(profile->log, sites);

@@ -133,6 +133,14 @@ class WhoseCode(unittest.TestCase):
             blocks = {"[callers cut]" in line: int(line.split()[-1]) // 10**6 for line in lines if int(line.split()[-1]) > 10**6}
             self.assertEqual(blocks, {True: 9, False: 1})
 
+    def test_a_note_gives_the_share_whose_stack_is_incomplete(self):
+        def notes(options, *filters):
+            return " ".join(run("top", "--by", "alloc", "--json", *filters, harness.record("deep", options)).json()["notes"])
+
+        self.assertRegex(notes("alloc"), r"(89|90)% of alloc-bytes is under \[callers cut\]")
+        self.assertRegex(notes("calls,alloc,calldepth=50"), r"(89|90)% .* reach calldepth=50, as in Deep.Down")
+        self.assertRegex(notes("calls,alloc,calldepth=300", "--include", "Innocent"), r"^[^%]*Left out[^%]* 90% of alloc-bytes[^%]*$")
+
     def test_mine_gives_the_frameworks_cost_to_the_programs_methods(self):
         def rows(*filters):
             return run("top", "--by", "time", "--raw-time", "--all", "--json", *filters, log("calls-6.8")).json()["rows"]
