@@ -6,18 +6,18 @@
 #include "formats/common/frames.h"
 #include "formats/common/heapshot_choice.h"
 #include "formats/common/output.h"
-#include "lib/support/escape.h"
 #include "lib/support/intmap.h"
+#include "lib/support/json.h"
 #include "lib/support/vector.h"
 
 #include <glib.h>
 
-/* These follow the lists in the header. */
+/* These follow the lists in "meta". */
 enum { NODE_FIELDS = 7, NODE_OBJECT = 3, NODE_SYNTHETIC = 9, EDGE_ELEMENT = 1, EDGE_PROPERTY = 2 };
 enum { ARRAY_HEADER_WORDS = 4 };
 
-static const char header[] =
-    "{\"snapshot\":{\"meta\":{\n"
+static const char meta[] =
+    "{\n"
     "\"node_fields\":[\"type\",\"name\",\"id\",\"self_size\",\"edge_count\",\"trace_node_id\","
     "\"detachedness\"],\n"
     "\"node_types\":[[\"hidden\",\"array\",\"string\",\"object\",\"code\",\"closure\",\"regexp\","
@@ -28,7 +28,7 @@ static const char header[] =
     "\"edge_types\":[[\"context\",\"element\",\"property\",\"internal\",\"hidden\",\"shortcut\","
     "\"weak\"],\"string_or_number\",\"node\"],\n"
     "\"trace_function_info_fields\":[],\"trace_node_fields\":[],\"sample_fields\":[],\n"
-    "\"location_fields\":[\"object_index\",\"script_id\",\"line\",\"column\"]},\n";
+    "\"location_fields\":[\"object_index\",\"script_id\",\"line\",\"column\"]}";
 
 typedef struct {
     uint32_t name, edge_count;
@@ -50,7 +50,6 @@ typedef struct {
     mprof_heap *heap;
     const char *note; /* on fields without names */
     uint32_t shot_number;
-    bool has_row;
     budget *memory; /* NULL until the shot has come */
     VECTOR(group) groups;
     VECTOR(group_edge) group_edges;
@@ -58,6 +57,7 @@ typedef struct {
     intmap field_names, offset_names; /* by the address of the library's name, and by offset */
     string_pool pool;
     VECTOR(const char *) strings;
+    json json;
     text out;
 } snapshot;
 
@@ -140,13 +140,9 @@ group_roots(snapshot *s, const mprof_shot *shot)
 static void
 write_row(snapshot *s, const uint64_t *numbers, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (i || s->has_row)
-            text_char(&s->out, ',');
-        text_decimal(&s->out, numbers[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        json_count(&s->json, NULL, numbers[i]);
     text_char(&s->out, '\n');
-    s->has_row = true;
 }
 
 static const type_entry *
@@ -233,25 +229,45 @@ write_edges(snapshot *s, const mprof_shot *shot)
 }
 
 static void
+open_list(json *j, const char *key)
+{
+    json_break(j);
+    json_open(j, key, '[');
+}
+
+static void
 write_snapshot(snapshot *s, const mprof_shot *shot)
 {
-    text *out = &s->out;
-    text_string(out, header);
-    text_printf(out, "\"node_count\":%zu,\"edge_count\":%zu,\"trace_function_count\":0},\n",
-                s->groups.count + shot->object_count, s->group_edges.count + shot->reference_count);
-    text_string(out, "\"nodes\":[");
+    json *j = &s->json;
+    *j = (json){&s->out, .compact = true};
+    json_open(j, NULL, '{');
+    json_open(j, "snapshot", '{');
+    json_raw(j, "meta", meta);
+    json_break(j);
+    json_count(j, "node_count", s->groups.count + shot->object_count);
+    json_count(j, "edge_count", s->group_edges.count + shot->reference_count);
+    json_count(j, "trace_function_count", 0);
+    json_close(j, '}');
+    open_list(j, "nodes");
     write_nodes(s, shot);
-    text_string(out, "],\n\"edges\":[");
-    s->has_row = false;
+    json_close(j, ']');
+    open_list(j, "edges");
     write_edges(s, shot);
-    text_string(out, "],\n\"trace_function_infos\":[],\"trace_tree\":[],\"samples\":[],"
-                     "\"locations\":[],\n\"strings\":[");
+    json_close(j, ']');
+    json_break(j);
+    json_raw(j, "trace_function_infos", "[]");
+    json_raw(j, "trace_tree", "[]");
+    json_raw(j, "samples", "[]");
+    json_raw(j, "locations", "[]");
+    open_list(j, "strings");
     for (size_t i = 0; i < s->strings.count; i++) {
-        text_string(out, i ? ",\n" : "");
-        text_json_string(out, s->strings.items[i]);
+        json_text(j, NULL, s->strings.items[i]);
+        json_break(j);
     }
-    text_string(out, "]}\n");
-    text_flush(out);
+    json_close(j, ']');
+    json_close(j, '}');
+    text_char(&s->out, '\n');
+    text_flush(&s->out);
 }
 
 static const char *
