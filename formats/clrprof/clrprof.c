@@ -87,7 +87,7 @@ begin(mprof_job *job)
     w->job = job;
     w->writes_calls = w->kind == FILE_LOG && !mprof_job_option(job, "no-calls");
     w->log_has_allocations = summary->allocations != 0;
-    w->figures_are_bounds = summary->allocations && !summary->kinds[MPROF_EVENT_GC].events;
+    w->live_is_upper_bound = summary->allocations && !summary->kinds[MPROF_EVENT_GC].events;
     mprof_status status = heapshot_choice_resolve(job, shots_wanted(job), &w->chosen_shots);
     if (status == MPROF_OK)
         status = check_something_is_left(job, w);
@@ -132,7 +132,7 @@ doubt_about_deaths(const clrprof_writer *w, const mprof_summary *s)
     if (s->heapshot_count && !s->heapshots[0].objects)
         return "the heap shots are empty, as the Boehm collector's are, so live figures are upper "
                "bounds; with SGen, heapshot makes them exact";
-    if (!w->figures_are_bounds || (!s->allocations && !s->heapshot_count))
+    if (!w->live_is_upper_bound || (!s->allocations && !s->heapshot_count))
         return NULL;
     if (s->heapshot_count)
         return "the log does not say which old objects died after the last heapshot, so from there "

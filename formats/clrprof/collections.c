@@ -58,10 +58,11 @@ write_moves_below(survivors *s, uint64_t address)
     for (; s->moves_written < w->moves.count && w->moves.items[s->moves_written].to < address;
          s->moves_written++) {
         const packed_move *move = &w->moves.items[s->moves_written];
-        char *at = text_room(&w->out, LONGEST_LINE);
-        *at++ = 'u';
-        at = with_number(with_address(with_address(at, move->from), move->to), move->size);
-        text_advance(&w->out, with_line_end(at));
+        text_char(&w->out, 'u');
+        put_address(&w->out, move->from);
+        put_address(&w->out, move->to);
+        put_number(&w->out, move->size);
+        end_line(&w->out);
     }
 }
 
@@ -198,23 +199,12 @@ start_batch(survivors *s)
     intmap_clear(s->writer->defined.memory, &s->writer->granules);
 }
 
-static bool
-only_promotes(const mprof_pause *pause)
-{
-    for (size_t i = 0; i < pause->move_count; i++)
-        if (pause->moves[i].from_space != MPROF_SPACE_NURSERY ||
-            pause->moves[i].to_space != MPROF_SPACE_MAJOR)
-            return false;
-    return true;
-}
-
 /* The viewer applies moves one by one. So a move may only be sorted with those that it cannot
  * disturb: all but the last batch are written here. */
 static void
 gather_moves(survivors *s, const mprof_pause *pause)
 {
     clrprof_writer *w = s->writer;
-    bool are_independent = only_promotes(pause);
     start_batch(s);
     for (size_t i = 0; i < pause->move_count; i++) {
         const mprof_move *move = &pause->moves[i];
@@ -223,7 +213,7 @@ gather_moves(survivors *s, const mprof_pause *pause)
         packed_move packed = {address_pack(&w->addresses, move->to, move->to_space),
                               address_pack(&w->addresses, move->from, move->from_space), move->size,
                               (uint32_t)i};
-        if (!are_independent && mark_both_ends(w, &packed)) {
+        if (mark_both_ends(w, &packed)) {
             sort_batch(w);
             write_moves_below(s, UINT64_MAX);
             start_batch(s);
@@ -279,5 +269,5 @@ write_collections(clrprof_writer *w, const mprof_pause *pause)
         write_collection(w, is_major ? MAJOR : MINOR, pause, i == count);
     }
     if (count)
-        w->figures_are_bounds = !pause->exact;
+        w->live_is_upper_bound = !pause->exact;
 }

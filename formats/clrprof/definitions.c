@@ -31,7 +31,7 @@ definitions_clear(definitions *d)
 }
 
 static uint32_t
-define_spelled_type(definitions *d, uint32_t type, void (*write_name)(text *, const char *))
+define_new_type(definitions *d, uint32_t type, void (*write_name)(text *, const char *))
 {
     text_char(d->out, 't');
     put_number(d->out, ++d->type_count);
@@ -47,14 +47,14 @@ define_type(definitions *d, uint32_t type)
     if (!vector_extend(d->memory, &d->types, (size_t)type + 1))
         return 0;
     if (!d->types.items[type])
-        d->types.items[type] = define_spelled_type(d, type, write_type_name);
+        d->types.items[type] = define_new_type(d, type, write_type_name);
     return d->types.items[type];
 }
 
 void
 define_holder(definitions *d, uint32_t type)
 {
-    define_spelled_type(d, type, write_holder_name);
+    define_new_type(d, type, write_holder_name);
 }
 
 static uint32_t

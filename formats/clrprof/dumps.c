@@ -7,12 +7,6 @@
 enum { KIND_OTHER, KIND_STACK, KIND_FINALIZER, KIND_HANDLE };
 enum { FLAG_PINNING = 1, FLAG_INTERIOR = 4 };
 
-static inline bool
-have_same_shape(const mprof_shot_object *left, const mprof_shot_object *right)
-{
-    return left->type == right->type && left->size == right->size;
-}
-
 /* An "o" line that matches no live object makes the viewer renumber its stacks, unless a stack
  * without frames has its type and size. Without allocations, the reports count an object only if
  * an "a" line has brought it to life, which is done whether or not its dump is written. */
@@ -22,7 +16,7 @@ introduce_objects(clrprof_writer *w, const mprof_shot *shot, bool brings_to_life
     uint32_t stack = 0;
     for (uint32_t i = 0; i < shot->object_count; i++) {
         const mprof_shot_object *listed = &shot->objects[i];
-        if (!i || !have_same_shape(listed, listed - 1))
+        if (!i || listed->type != listed[-1].type || listed->size != listed[-1].size)
             stack = define_allocation_stack(&w->defined, 0, define_type(&w->defined, listed->type),
                                             viewer_size(listed->size));
         w->clamped_size |= listed->size > INT32_MAX;
@@ -94,25 +88,16 @@ static void
 write_objects(clrprof_writer *w, const mprof_shot *shot)
 {
     const uint64_t *addresses = w->shot_addresses.items;
-    const mprof_shot local = *shot; /* which the text cannot alias */
-    char shape[2 * (1 + TEXT_NUMBER_SIZE)] = "";
-    size_t shape_length = 0;
-    for (uint32_t i = 0; i < local.object_count; i++) {
-        const mprof_shot_object *listed = &local.objects[i];
-        if (!i || !have_same_shape(listed, listed - 1)) {
-            char *end = with_number(shape, define_type(&w->defined, listed->type));
-            shape_length = (size_t)(with_number(end, viewer_size(listed->size)) - shape);
-        }
-        char *at = text_room(&w->out, LONGEST_LINE);
-        *at = 'o';
-        at = with_address(at + 1, addresses[i]);
-        memcpy(at, shape, 2 * sizeof " 4294967295");
-        at += shape_length;
-        for (uint32_t r = listed->first_reference, end = listed[1].first_reference; r < end; r++) {
-            at = text_more_room(&w->out, at, LONGEST_LINE);
-            at = with_address(at, addresses[local.references[r].target]);
-        }
-        text_advance(&w->out, with_line_end(at));
+    for (uint32_t i = 0; i < shot->object_count; i++) {
+        const mprof_shot_object *listed = &shot->objects[i];
+        uint32_t type = define_type(&w->defined, listed->type);
+        text_char(&w->out, 'o');
+        put_address(&w->out, addresses[i]);
+        put_number(&w->out, type);
+        put_number(&w->out, viewer_size(listed->size));
+        for (uint32_t r = listed->first_reference; r < listed[1].first_reference; r++)
+            put_address(&w->out, addresses[shot->references[r].target]);
+        end_line(&w->out);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { NS_IN_MS = 1000000, FRAME_ROOM_STEP = 100, CALLS_AT_ONCE = 256 };
+enum { NS_IN_MS = 1000000, FRAME_ROOM_STEP = 100, CALLS_AT_ONCE = 256, LONGEST_LINE = 128 };
 
 void
 write_tick(clrprof_writer *w, int64_t time)

@@ -55,7 +55,7 @@ typedef struct {
     intmap granules;              /* the granules that the batch leaves and enters */
 
     /* To be said at the end. */
-    bool figures_are_bounds, clamped_size, left_out_of_call_tree, dump_lacks_roots;
+    bool live_is_upper_bound, clamped_size, left_out_of_call_tree, dump_lacks_roots;
 } clrprof_writer;
 
 static inline void
@@ -64,41 +64,20 @@ end_line(text *out)
     text_string(out, "\r\n");
 }
 
-/* For the lines that are most of a file: a cursor in a register, with room for a whole line. */
-enum { LONGEST_LINE = 128 };
-
-static inline char *
-with_number(char *at, uint64_t value)
-{
-    *at = ' ';
-    return format_decimal(at + 1, value);
-}
-
-static inline char *
-with_address(char *at, uint64_t value)
-{
-    *at = ' ';
-    return format_hex(at + 1, value);
-}
-
-static inline char *
-with_line_end(char *at)
-{
-    at[0] = '\r';
-    at[1] = '\n';
-    return at + 2;
-}
-
 static inline void
 put_number(text *out, uint64_t value)
 {
-    text_advance(out, with_number(text_room(out, 1 + TEXT_NUMBER_SIZE), value));
+    char *at = text_room(out, 1 + TEXT_NUMBER_SIZE);
+    *at = ' ';
+    text_advance(out, format_decimal(at + 1, value));
 }
 
 static inline void
 put_address(text *out, uint64_t value)
 {
-    text_advance(out, with_address(text_room(out, 1 + TEXT_NUMBER_SIZE), value));
+    char *at = text_room(out, 1 + TEXT_NUMBER_SIZE);
+    *at = ' ';
+    text_advance(out, format_hex(at + 1, value));
 }
 
 /* Starts a tick at that time, or 1 ms after the last one if that is later. */

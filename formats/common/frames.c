@@ -86,20 +86,10 @@ thread_title(const mprof_log *log, uint32_t thread)
     return g_strdup_printf("Thread %u: %s", t->number, t->name);
 }
 
-static bool
-is_printable_ascii(const char *name)
-{
-    while (g_ascii_isprint(*name))
-        name++;
-    return !*name;
-}
-
 char *
 spell_escaping(const char *name, const char *anywhere, const char *at_start)
 {
-    g_autofree char *line = is_printable_ascii(name) ? g_strdup(name) : escape_line(name);
-    if (!strspn(line, at_start) && !strpbrk(line, anywhere))
-        return g_steal_pointer(&line);
+    g_autofree char *line = escape_line(name);
     GString *spelled = g_string_new(NULL);
     for (const char *at = line; *at; at++) {
         if (strchr(anywhere, *at) || (at == line && strchr(at_start, *at)))

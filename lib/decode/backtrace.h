@@ -32,21 +32,6 @@ backtrace_bucket(uint64_t hint, uint64_t count)
     return (size_t)(((hint << 5) + count) * 0x9e3779b97f4a7c15U >> 56);
 }
 
-/* Like memcmp(), for a few words that are followed by a buffer's padding at worst. */
-static inline bool
-same_bytes(const uint8_t *left, const uint8_t *right, size_t size)
-{
-    typedef uint64_t pair __attribute__((vector_size(16), aligned(1), may_alias));
-    static const uint8_t ones_then_zeros[2 * sizeof(pair)] = {
-        255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
-    pair difference = {0};
-    for (; size > sizeof(pair); size -= sizeof(pair), left += sizeof(pair), right += sizeof(pair))
-        difference |= *(const pair *)left ^ *(const pair *)right;
-    difference |= (*(const pair *)left ^ *(const pair *)right) &
-                  *(const pair *)(ones_then_zeros + sizeof(pair) - size);
-    return !(difference[0] | difference[1]);
-}
-
 /* The one in a bucket that has this first frame, and whose other frames come next; or NULL. */
 static inline backtrace *
 backtrace_find(backtrace *known, uint64_t count, uint64_t first, const uint8_t *at,
@@ -55,7 +40,7 @@ backtrace_find(backtrace *known, uint64_t count, uint64_t first, const uint8_t *
     enum { MOST_TRIES = 4 };
     for (int tries = 0; known && tries < MOST_TRIES; tries++, known = known->similar)
         if (known->count == count && known->first == first && known->size <= (size_t)(end - at) &&
-            same_bytes(known->bytes, at, known->size))
+            memcmp(known->bytes, at, known->size) == 0)
             return known;
     return NULL;
 }

@@ -88,15 +88,8 @@ cursor_leb(cursor *c, unsigned *bits)
 {
     uint64_t word = load_u64(c->at);
     uint64_t stops = ~word & LEB_STOP_BITS;
-    if (G_UNLIKELY(!stops)) {
-        /* With copies, a caller's own cursor can stay in registers. */
-        cursor copy = *c;
-        unsigned long_bits;
-        uint64_t value = cursor_long_leb(&copy, &long_bits);
-        *c = copy;
-        *bits = long_bits;
-        return value;
-    }
+    if (G_UNLIKELY(!stops))
+        return cursor_long_leb(c, bits);
     unsigned length = (unsigned)__builtin_ctzll(stops) / 8 + 1;
     *bits = 7 * length;
     cursor_skip(c, length);
@@ -119,18 +112,11 @@ cursor_sleb(cursor *c)
     return sign_extend(value, bits);
 }
 
-/* For counts and sizes, which are mostly so small that a branch beats the arithmetic. */
-static inline uint64_t
-cursor_small_uleb(cursor *c)
-{
-    return *c->at < 0x80 ? cursor_byte(c) : cursor_uleb(c);
-}
-
 /* The writer passes these through a C int, and so sign-extends the large ones. */
 static inline uint32_t
 cursor_u32(cursor *c)
 {
-    return (uint32_t)cursor_small_uleb(c);
+    return (uint32_t)cursor_uleb(c);
 }
 
 static inline double

@@ -71,19 +71,13 @@ read_old_backtrace(decoder *d, mprof_event *event)
 static void
 read_later_frames(decoder *d, backtrace *added)
 {
-    /* Local copies, which the stores below cannot alias, stay in registers. */
-    cursor c = d->cursor;
-    uint64_t method = d->method, mask = d->pointer_mask;
-    added->bytes = c.at;
-    added->first = method;
-    added->frames[0] = method & mask;
-    for (size_t i = 1, count = added->count; i < count; i++) {
-        method += cursor_sleb(&c);
-        added->frames[i] = method & mask;
-    }
-    added->size = (uint32_t)(c.at - added->bytes);
-    added->last = d->method = method;
-    d->cursor = c;
+    added->bytes = d->cursor.at;
+    added->first = d->method;
+    added->frames[0] = d->method & d->pointer_mask;
+    for (size_t i = 1; i < added->count; i++)
+        added->frames[i] = read_method(d);
+    added->size = (uint32_t)(d->cursor.at - added->bytes);
+    added->last = d->method;
 }
 
 void
@@ -93,7 +87,7 @@ read_backtrace(decoder *d, mprof_event *event, uint64_t hint)
         read_old_backtrace(d, event);
         return;
     }
-    uint64_t count = cursor_small_uleb(&d->cursor);
+    uint64_t count = cursor_uleb(&d->cursor);
     if (count == 0) {
         new_backtrace(d, event, 0);
         return;

@@ -94,10 +94,10 @@ decode_heap_object(decoder *d, mprof_event *event)
     event->heap_object.generation =
         d->layout->heap_object_has_generation ? cursor_byte(&d->cursor) : -1;
     mprof_logged_reference *references =
-        read_list(d, event, cursor_small_uleb(&d->cursor), 2, sizeof *references);
+        read_list(d, event, cursor_uleb(&d->cursor), 2, sizeof *references);
     uint64_t offset = 0;
     for (size_t i = 0; i < event->count; i++) {
-        offset += cursor_small_uleb(&d->cursor);
+        offset += cursor_uleb(&d->cursor);
         references[i].offset = offset & d->pointer_mask;
         references[i].target = read_object(d);
     }

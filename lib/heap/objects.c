@@ -159,19 +159,6 @@ objects_find(object_table *t, uint64_t address)
 }
 
 void
-objects_find_many(object_table *t, const uint64_t *addresses, size_t count, live_object **found)
-{
-    const object_page *pages[OBJECTS_AT_ONCE];
-    for (size_t i = 0; i < count; i++) {
-        pages[i] = find_page(t, addresses[i]);
-        if (pages[i])
-            __builtin_prefetch(&pages[i]->entries[guess_index(pages[i], addresses[i])]);
-    }
-    for (size_t i = 0; i < count; i++)
-        found[i] = find_in_page(pages[i], addresses[i]);
-}
-
-void
 objects_prefetch(object_table *t, uint64_t address)
 {
     const object_page *page = find_page(t, address);
@@ -306,16 +293,8 @@ objects_put(object_table *t, uint64_t address, uint32_t size, uint8_t space, uin
     return fill_entry(t, page, &page->entries[page->count++], address, size, space, flags);
 }
 
-/* Pages lie anywhere in memory, so the processor cannot predict a walk over them. */
-static void
-prefetch_entries(const object_page *page)
-{
-    for (size_t i = 0; page && i < page->count; i += 2)
-        __builtin_prefetch(&page->entries[i]);
-}
-
-static live_object *
-skip_unused(object_cursor *cursor)
+live_object *
+objects_skip_unused(object_cursor *cursor)
 {
     for (; cursor->page; *cursor = (object_cursor){cursor->page->higher, 0})
         for (; cursor->index < cursor->page->count; cursor->index++)
@@ -330,17 +309,7 @@ objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor)
     object_page *page = find_page(t, lowest_address);
     *cursor = page ? (object_cursor){page, lower_bound(page, lowest_address)}
                    : (object_cursor){first_page_from(t, lowest_address), 0};
-    return skip_unused(cursor);
-}
-
-live_object *
-objects_step_far(object_cursor *cursor)
-{
-    const object_page *before = cursor->page;
-    live_object *found = skip_unused(cursor);
-    if (found && cursor->page != before)
-        prefetch_entries(cursor->page->higher);
-    return found;
+    return objects_skip_unused(cursor);
 }
 
 /* Closes up the entries that are no longer used, and gives back spare room. */
@@ -365,7 +334,6 @@ objects_sweep(object_table *t, uint64_t start, uint64_t end, object_filter keeps
     for (object_page *page = first_page_from(t, start), *higher; page && page->start < end;
          page = higher) {
         higher = page->higher;
-        prefetch_entries(higher);
         for (live_object *entry = page->entries; entry < page->entries + page->count; entry++)
             if (entry->size && !keeps(user, address_of(page, entry), entry))
                 drop_entry(t, page, entry);

@@ -54,10 +54,6 @@ void objects_clear(object_table *t);
 
 /* The pointers last until the table changes. */
 live_object *objects_find(object_table *t, uint64_t address);
-/* The same for up to OBJECTS_AT_ONCE scattered addresses, whose cache misses then overlap. */
-enum { OBJECTS_AT_ONCE = 128 };
-void objects_find_many(object_table *t, const uint64_t *addresses, size_t count,
-                       live_object **found);
 /* Starts to fetch an object that will soon be wanted. */
 void objects_prefetch(object_table *t, uint64_t address);
 /* Gives an entry for objects_identify() to complete, or NULL if there is no memory. */
@@ -79,21 +75,13 @@ objects_identify(live_object *entry, uint64_t id, uint32_t type, uint32_t path, 
 
 /* Each moves the cursor to an object, and returns it or NULL. */
 live_object *objects_seek(object_table *t, uint64_t lowest_address, object_cursor *cursor);
-live_object *objects_step_far(object_cursor *cursor);
-
-/* NULL where only objects_step_far() can tell. */
-static inline live_object *
-objects_step_in_page(object_cursor *cursor)
-{
-    live_object *next = &cursor->page->entries[++cursor->index];
-    return cursor->index < cursor->page->count && next->size ? next : NULL;
-}
+live_object *objects_skip_unused(object_cursor *cursor);
 
 static inline live_object *
 objects_step(object_cursor *cursor)
 {
-    live_object *next = objects_step_in_page(cursor);
-    return next ? next : objects_step_far(cursor);
+    live_object *next = &cursor->page->entries[++cursor->index];
+    return cursor->index < cursor->page->count && next->size ? next : objects_skip_unused(cursor);
 }
 
 static inline uint64_t

@@ -2,11 +2,13 @@
 
 #define NO_TARGET UINT32_MAX
 
+enum { REFERENCES_AHEAD = 16 };
+
 /* A shot goes through each block of the heap in order, so the next object is mostly the one. */
 static inline live_object *
 find_listed(object_table *t, uint64_t address, object_cursor *cursor)
 {
-    live_object *object = cursor->page ? objects_step_in_page(cursor) : NULL;
+    live_object *object = cursor->page ? objects_step(cursor) : NULL;
     if (!object || objects_address(cursor) != address)
         object = objects_seek(t, address, cursor);
     return object && objects_address(cursor) == address ? object : NULL;
@@ -95,16 +97,13 @@ resolve_references(mprof_heap *heap)
 {
     pause_recorder *p = &heap->pauses;
     bool any_dangles = false;
-    for (size_t first = 0; first < p->targets.count; first += OBJECTS_AT_ONCE) {
-        live_object *found[OBJECTS_AT_ONCE];
-        size_t count = MIN(OBJECTS_AT_ONCE, p->targets.count - first);
-        objects_find_many(&heap->objects, &p->targets.items[first], count, found);
-        for (size_t i = 0; i < count; i++) {
-            any_dangles |= !found[i];
-            store_reference(p, first + i,
-                            (mprof_shot_reference){found[i] ? found[i]->shot_index : NO_TARGET,
-                                                   p->offsets.items[first + i]});
-        }
+    for (size_t i = 0; i < p->targets.count; i++) {
+        if (i + REFERENCES_AHEAD < p->targets.count)
+            objects_prefetch(&heap->objects, p->targets.items[i + REFERENCES_AHEAD]);
+        const live_object *found = objects_find(&heap->objects, p->targets.items[i]);
+        any_dangles |= !found;
+        store_reference(
+            p, i, (mprof_shot_reference){found ? found->shot_index : NO_TARGET, p->offsets.items[i]});
     }
     if (any_dangles)
         drop_dangling_references(p);

@@ -23,24 +23,11 @@ strings_part(string_table *table, const char *start, const char *end)
 }
 
 static uint64_t
-mix(uint64_t hash, uint32_t word)
-{
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 32;
-}
-
-static uint64_t
 hash_name(uint64_t hash, const char *name)
 {
-    size_t left = strlen(name);
-    uint32_t word;
-    for (; left >= sizeof word; left -= sizeof word, name += sizeof word) {
-        memcpy(&word, name, sizeof word);
-        hash = mix(hash, word);
-    }
-    for (word = 0; *name; name++)
-        word = word << 8 | (uint8_t)*name;
-    return mix(hash, word);
+    for (; *name; name++)
+        hash = (hash ^ hash >> 32 ^ (uint8_t)*name) * 0x9e3779b97f4a7c15U;
+    return hash;
 }
 
 /* Or else NULL, and the key to add it under: the first free one from its hash on. */

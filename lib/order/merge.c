@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-enum { STRIDE = 64 };
-
 /* The buffer's number breaks ties, which keeps each thread's own order and makes the result
  * repeatable. */
 typedef struct {
@@ -99,12 +97,8 @@ merge_next(merge *m, run *r)
     int64_t last_time = top->next.number < rival.number ? rival.time : rival.time - 1;
 
     const record *at = top->at + 1, *end = top->chunk->records.items + top->chunk->records.count;
-    /* A thread's calls and objects are in time order, and the kinds that are not come only late. */
-    while (at < end && record_time(at) <= last_time) {
-        bool leaps = end - at > STRIDE && kind_keeps_order(record_kind(at + STRIDE)) &&
-                     record_time(at + STRIDE) <= last_time;
-        at += leaps ? STRIDE : 1;
-    }
+    while (at < end && record_time(at) <= last_time)
+        at++;
     *r = (run){top->chunk, top->at, at};
     if (at == end) {
         *top = m->heap.items[--m->heap.count];

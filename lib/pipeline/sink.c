@@ -110,14 +110,8 @@ mprof_sink_open_callback(mprof_write_function write, void *user, const char *con
 void
 mprof_sink_write(mprof_sink *sink, const void *bytes, size_t size)
 {
-    if (!sink)
-        return;
-    if (size < TEXT_BUFFER_SIZE / 2) {
+    if (sink)
         text_bytes(&sink->buffer, bytes, size);
-    } else {
-        text_flush(&sink->buffer);
-        pass_on(sink, bytes, size);
-    }
 }
 
 void

@@ -72,16 +72,6 @@ text_advance(text *t, const char *end)
     t->length = (size_t)(end - t->bytes);
 }
 
-/* As text_room(), for one who has written up to here and not yet advanced. */
-static inline char *
-text_more_room(text *t, char *at, size_t size)
-{
-    if ((size_t)(t->bytes + TEXT_BUFFER_SIZE - at) >= size)
-        return at;
-    text_advance(t, at);
-    return text_room(t, size);
-}
-
 static inline void
 text_char(text *t, char c)
 {
