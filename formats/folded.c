@@ -18,7 +18,7 @@ typedef struct {
 /* Readers take a last word that is a number for a second weight, and trim names. Every real name
  * ends in a bracket, and can keep its blanks. */
 static char *
-spell_frame(const char *name)
+escape_frame(const char *name)
 {
     bool bracketed = g_str_has_suffix(name, ")") || g_str_has_suffix(name, "]");
     return spell_escaping(name, bracketed ? ";" : "; ", " ");
@@ -44,7 +44,7 @@ static mprof_status
 write_stacks(mprof_job *job, folded *f)
 {
     const mprof_costs *costs = f->weight.costs;
-    if (!frame_table_init(&f->frames, job->log, spell_frame))
+    if (!frame_table_init(&f->frames, job->log, escape_frame))
         return fail_without_memory(job);
     output_init(&f->out, job);
     for (tree_walk walk = {.profile = job->profile, .costs = costs}; tree_next(&walk);) {

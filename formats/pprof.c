@@ -102,7 +102,7 @@ write_string(pprof *p, const char *string)
 
 /* pprof prints names to a terminal as they are. */
 static char *
-spell_name(const char *name)
+escape_name(const char *name)
 {
     return spell_escaping(name, "", "");
 }
@@ -110,8 +110,8 @@ spell_name(const char *name)
 static uint64_t
 write_name(pprof *p, const char *name)
 {
-    g_autofree char *spelled = spell_name(name);
-    return write_string(p, spelled);
+    g_autofree char *escaped = escape_name(name);
+    return write_string(p, escaped);
 }
 
 /* A function has no system name, so that pprof does not simplify its name as if it were C++. */
@@ -321,7 +321,7 @@ finish(mprof_job *job)
     mprof_status status = check_stack_sizes(job, NULL);
     if (status != MPROF_OK)
         return status;
-    if (!frame_table_init(&p->frames, job->log, spell_name) ||
+    if (!frame_table_init(&p->frames, job->log, escape_name) ||
         !vector_extend(job_budget(p->job), &p->type_strings, (size_t)summary->types + 1))
         return fail_without_memory(job);
     output_init(&p->out, job);

@@ -207,7 +207,7 @@ finish(mprof_job *job)
     json_text(&s->json, "name",
               s->in_time_order ? "timeline" : mprof_metric_name(s->weight.metric));
     json_open(&s->json, "profiles", '[');
-    if (!frame_table_init(&s->frames, job->log, spell_json) ||
+    if (!frame_table_init(&s->frames, job->log, escape_json) ||
         !(s->in_time_order ? write_timeline(s) : write_merged(s)))
         return fail_without_memory(job);
     end_profile(s);

@@ -240,7 +240,7 @@ begin(mprof_job *job)
     t->log = job->log;
     output_init(&t->out, job);
     t->json = (json){&t->out, .compact = true};
-    if (!frame_table_init(&t->frames, job->log, spell_json) ||
+    if (!frame_table_init(&t->frames, job->log, escape_json) ||
         !vector_extend(job_budget(job), &t->tids_used,
                        (size_t)mprof_log_summary(job->log)->threads + 2))
         return fail_without_memory(job);

@@ -6,10 +6,10 @@
 #include <mprof/budget.h>
 
 bool
-frame_table_init(frame_table *table, const mprof_log *log, speller spell)
+frame_table_init(frame_table *table, const mprof_log *log, name_escaper escape)
 {
     const mprof_summary *summary = mprof_log_summary(log);
-    *table = (frame_table){log, mprof_log_budget(log), spell,
+    *table = (frame_table){log, mprof_log_budget(log), escape,
                            .first_thread = (size_t)summary->methods + 1};
     size_t most = table->first_thread + summary->threads + 1;
     table->known = budget_alloc(table->memory, most, sizeof(frame *));
@@ -32,10 +32,10 @@ add_frame(frame_table *table, const char *name, const char *module)
     frame *f = &table->frames[table->count];
     f->number = table->count++;
     f->name =
-        string_pool_take(table->memory, &table->names, table->spell(*name ? name : "[unnamed]"));
+        string_pool_take(table->memory, &table->names, table->escape(*name ? name : "[unnamed]"));
     f->name_length = strlen(f->name);
     f->module = module && *module
-                    ? string_pool_take(table->memory, &table->names, table->spell(module))
+                    ? string_pool_take(table->memory, &table->names, table->escape(module))
                     : NULL;
     return f;
 }
@@ -90,14 +90,14 @@ char *
 spell_escaping(const char *name, const char *anywhere, const char *at_start)
 {
     g_autofree char *line = escape_line(name);
-    GString *spelled = g_string_new(NULL);
+    GString *escaped = g_string_new(NULL);
     for (const char *at = line; *at; at++) {
         if (strchr(anywhere, *at) || (at == line && strchr(at_start, *at)))
-            g_string_append_printf(spelled, "\\x%02x", (unsigned)*at);
+            g_string_append_printf(escaped, "\\x%02x", (unsigned)*at);
         else
-            g_string_append_c(spelled, *at);
+            g_string_append_c(escaped, *at);
     }
-    return g_string_free(spelled, FALSE);
+    return g_string_free(escaped, FALSE);
 }
 
 static void
@@ -107,12 +107,12 @@ drain_to_string(void *string, const void *bytes, size_t size)
 }
 
 char *
-spell_json(const char *name)
+escape_json(const char *name)
 {
-    GString *spelled = g_string_new(NULL);
+    GString *escaped = g_string_new(NULL);
     text out;
-    text_init(&out, drain_to_string, spelled);
+    text_init(&out, drain_to_string, escaped);
     text_json_string(&out, name);
     text_flush(&out);
-    return g_string_free(spelled, FALSE);
+    return g_string_free(escaped, FALSE);
 }

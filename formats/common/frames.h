@@ -1,4 +1,4 @@
-/* The frames that an output names: numbered in order of first use, and spelled once. */
+/* The frames that an output names: numbered in order of first use, and escaped once. */
 #ifndef FORMATS_COMMON_FRAMES_H
 #define FORMATS_COMMON_FRAMES_H
 
@@ -8,7 +8,7 @@
 #include <mprof/source.h>
 
 /* Makes a name inert in one format. The result is released with g_free(). */
-typedef char *(*speller)(const char *name);
+typedef char *(*name_escaper)(const char *name);
 
 /* A method or a thread. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const mprof_log *log;
     budget *memory; /* the log's */
-    speller spell;
+    name_escaper escape;
     string_pool names;
     size_t first_thread; /* in known, which has the methods first */
     frame **known;
@@ -31,7 +31,7 @@ typedef struct {
 } frame_table;
 
 /* The log must be complete. False if there is no memory. */
-bool frame_table_init(frame_table *table, const mprof_log *log, speller spell);
+bool frame_table_init(frame_table *table, const mprof_log *log, name_escaper escape);
 void frame_table_clear(frame_table *table);
 
 /* Method 0, which is that of a thread's empty path, is "[no stack]". */
@@ -51,10 +51,10 @@ text_frame(text *out, const frame *f)
 /* "Thread 3: worker", "Thread 4" or "Unknown thread". Release it with g_free(). */
 char *thread_title(const mprof_log *log, uint32_t thread);
 
-/* Like escape_line(), and also spells as \xNN the ASCII characters that are special anywhere,
+/* Like escape_line(), and also writes as \xNN the ASCII characters that are special anywhere,
  * and those that are special at a name's start. */
 char *spell_escaping(const char *name, const char *anywhere, const char *at_start);
 /* A quoted JSON string. */
-char *spell_json(const char *name);
+char *escape_json(const char *name);
 
 #endif

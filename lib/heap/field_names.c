@@ -39,8 +39,8 @@ name_at(mprof_heap *heap, checked_layout *c, uint32_t offset)
     uint32_t place = intmap_get(&n->places, key);
     if (place)
         return n->names.items[place - 1];
-    char *spelled = metadata_field_name(c->layout, offset);
-    const char *name = spelled ? string_pool_take(b, &heap->log->files.texts, spelled) : NULL;
+    char *formatted = metadata_field_name(c->layout, offset);
+    const char *name = formatted ? string_pool_take(b, &heap->log->files.texts, formatted) : NULL;
     if (name && vector_push(b, &n->names, name))
         intmap_put(b, &n->places, key, (uint32_t)n->names.count);
     return name;

@@ -103,7 +103,8 @@ resolve_references(mprof_heap *heap)
         const live_object *found = objects_find(&heap->objects, p->targets.items[i]);
         any_dangles |= !found;
         store_reference(
-            p, i, (mprof_shot_reference){found ? found->shot_index : NO_TARGET, p->offsets.items[i]});
+            p, i,
+            (mprof_shot_reference){found ? found->shot_index : NO_TARGET, p->offsets.items[i]});
     }
     if (any_dangles)
         drop_dangling_references(p);

@@ -1,5 +1,5 @@
 /* Methods by the names that Mono's mono_method_full_name() gives them. A name is matched by
- * spelling each overload's parameters with the name's own type arguments. */
+ * writing each overload's parameters with the name's own type arguments. */
 #include "lib/metadata/pdb.h"
 #include "lib/metadata/type_names.h"
 #include "lib/support/names.h"
@@ -9,82 +9,82 @@ typedef struct {
     const tables *tables;
     type_arguments of_type, of_method;
     GString *out;
-} speller;
+} signature_writer;
 
 /* NOLINTBEGIN(misc-no-recursion): types nest, up to MAX_DEPTH */
 
-static bool spell_type(speller *sp, span *s, int depth);
+static bool write_type(signature_writer *w, span *s, int depth);
 
 static bool
-spell_list(speller *sp, span *s, uint32_t count, const char *separator, int depth)
+write_list(signature_writer *w, span *s, uint32_t count, const char *separator, int depth)
 {
     for (uint32_t i = 0; i < count; i++) {
-        g_string_append(sp->out, i ? separator : "");
-        if (!spell_type(sp, s, depth + 1))
+        g_string_append(w->out, i ? separator : "");
+        if (!write_type(w, s, depth + 1))
             return false;
     }
     return true;
 }
 
 static bool
-spell_parameters(speller *sp, span *s, int depth)
+write_parameters(signature_writer *w, span *s, int depth)
 {
     enum { GENERIC = 0x10 };
     if (span_number(s, 1) & GENERIC)
         span_compressed(s);
     uint32_t count = span_compressed(s);
-    size_t start = sp->out->len;
-    bool has_result = spell_type(sp, s, depth + 1);
-    g_string_truncate(sp->out, start);
-    return has_result && spell_list(sp, s, count, ",", depth) && !s->failed;
+    size_t start = w->out->len;
+    bool has_result = write_type(w, s, depth + 1);
+    g_string_truncate(w->out, start);
+    return has_result && write_list(w, s, count, ",", depth) && !s->failed;
 }
 
 static bool
-spell_argument(speller *sp, const type_arguments *arguments, uint32_t position)
+write_argument(signature_writer *w, const type_arguments *arguments, uint32_t position)
 {
     if (position >= arguments->count)
         return false;
     slice name = arguments->items[position];
-    g_string_append_len(sp->out, name.at, (gssize)name.length);
+    g_string_append_len(w->out, name.at, (gssize)name.length);
     return true;
 }
 
 static bool
-spell_type(speller *sp, span *s, int depth)
+write_type(signature_writer *w, span *s, int depth)
 {
-    GString *out = sp->out;
+    GString *out = w->out;
     size_t start = out->len;
-    bool may_go_on = depth < MAX_DEPTH && start < MAX_NAME && take_step(sp->m), ok;
+    bool may_go_on = depth < MAX_DEPTH && start < MAX_NAME && take_step(w->m), ok;
     uint32_t element = may_go_on ? read_element(s) : 0;
     switch (element) {
     case ELEMENT_CLASS:
     case ELEMENT_VALUE_TYPE:
-        return append_type_name(out, sp->tables, span_compressed(s), NULL);
+        return append_type_name(out, w->tables, span_compressed(s), NULL);
     case ELEMENT_TYPE_PARAMETER:
-        return spell_argument(sp, &sp->of_type, span_compressed(s));
+        return write_argument(w, &w->of_type, span_compressed(s));
     case ELEMENT_METHOD_PARAMETER:
-        return spell_argument(sp, &sp->of_method, span_compressed(s));
+        return write_argument(w, &w->of_method, span_compressed(s));
     case ELEMENT_POINTER:
     case ELEMENT_BY_REFERENCE:
-        ok = spell_type(sp, s, depth + 1);
+        ok = write_type(w, s, depth + 1);
         g_string_append_c(out, element == ELEMENT_POINTER ? '*' : '&');
         return ok;
     case ELEMENT_VECTOR:
     case ELEMENT_ARRAY:
-        ok = spell_type(sp, s, depth + 1);
+        ok = write_type(w, s, depth + 1);
         g_string_append_c(out, '[');
         for (uint32_t rank = element == ELEMENT_ARRAY ? read_array_shape(s) : 1; rank > 1; rank--)
             g_string_append_c(out, ',');
         g_string_append_c(out, ']');
         return ok;
     case ELEMENT_GENERIC_INSTANCE:
-        ok = spell_type(sp, s, depth + 1);
+        ok = write_type(w, s, depth + 1);
         g_string_append_c(out, '<');
-        ok = ok && spell_list(sp, s, span_compressed(s), ", ", depth);
+        ok = ok && write_list(w, s, span_compressed(s), ", ", depth);
         g_string_append_c(out, '>');
         return ok;
     case ELEMENT_FUNCTION_POINTER:
-        ok = spell_parameters(sp, s, depth);
+        ok = write_parameters(w, s, depth);
         g_string_append(g_string_truncate(out, start), "*()");
         return ok;
     default:
@@ -97,12 +97,12 @@ spell_type(speller *sp, span *s, int depth)
 /* NOLINTEND(misc-no-recursion) */
 
 static bool
-spell_signature(speller *sp, uint32_t method)
+write_signature(signature_writer *w, uint32_t method)
 {
-    span s = tables_blob(sp->tables, METHOD_DEF_SIGNATURE, method);
-    g_string_append(sp->out, " (");
-    bool ok = spell_parameters(sp, &s, 0);
-    g_string_append_c(sp->out, ')');
+    span s = tables_blob(w->tables, METHOD_DEF_SIGNATURE, method);
+    g_string_append(w->out, " (");
+    bool ok = write_parameters(w, &s, 0);
+    g_string_append_c(w->out, ')');
     return ok;
 }
 
@@ -159,7 +159,7 @@ typedef struct {
 } method_name;
 
 static bool
-split_name(const char *name, speller *sp, method_name *parts)
+split_name(const char *name, signature_writer *w, method_name *parts)
 {
     name_parts p = name_split(name);
     if (p.wrapper.start || !p.type.start || !p.parameters.start)
@@ -167,8 +167,8 @@ split_name(const char *name, speller *sp, method_name *parts)
     *parts = (method_name){{p.type.start, (size_t)(p.type.end - p.type.start)},
                            {p.member.start, (size_t)(p.member.end - p.member.start)},
                            p.member.end};
-    split_arguments(&parts->type, &sp->of_type);
-    split_arguments(&parts->method, &sp->of_method);
+    split_arguments(&parts->type, &w->of_type);
+    split_arguments(&parts->method, &w->of_method);
     for (size_t i = 0; i < ELEMENT_COUNT; i++)
         if (slice_is(parts->type, primitives[i].keyword))
             parts->type = slice_of(primitives[i].class_name);
@@ -177,22 +177,22 @@ split_name(const char *name, speller *sp, method_name *parts)
 
 /* The one overload that fits, 0 or AMBIGUOUS. */
 static uint32_t
-match(speller *sp, metadata_assembly *a, const method_name *name)
+match(signature_writer *w, metadata_assembly *a, const method_name *name)
 {
     uint32_t owner = intmap_get(&a->by_full_name, name_key(0, name->type)), found = 0;
     if (!owner)
         return 0;
-    if (owner == AMBIGUOUS || !index_methods(sp->m, a))
+    if (owner == AMBIGUOUS || !index_methods(w->m, a))
         return AMBIGUOUS;
-    sp->tables = &a->tables;
+    w->tables = &a->tables;
     for (uint32_t row = intmap_get(&a->by_method_name, name_key(owner, name->method)); row;
          row = a->methods[row].previous_overload) {
         uint32_t arity;
         tables_parameters(&a->tables, METHOD_DEF, row, &arity);
-        g_string_truncate(sp->out, 0);
-        if (!take_step(sp->m) || (arity == sp->of_method.count && !spell_signature(sp, row)))
+        g_string_truncate(w->out, 0);
+        if (!take_step(w->m) || (arity == w->of_method.count && !write_signature(w, row)))
             return AMBIGUOUS;
-        if (!strcmp(sp->out->str, name->signature))
+        if (!strcmp(w->out->str, name->signature))
             found = found ? AMBIGUOUS : row;
     }
     return found;
@@ -208,16 +208,16 @@ metadata_find_method(metadata *m, metadata_assembly *a, const char *name, metada
     g_autofree char *plain = g_strdup(name);
     remove_modifiers(plain);
     g_autoptr(GString) out = g_string_new(NULL);
-    speller sp = {.m = m, .out = out};
+    signature_writer w = {.m = m, .out = out};
     method_name parts;
-    if (!split_name(plain, &sp, &parts))
+    if (!split_name(plain, &w, &parts))
         return false;
 
     metadata_assembly *home = NULL;
     uint32_t found = 0;
     for (size_t i = 0; i < (a ? 1 : m->assemblies.count); i++) {
         metadata_assembly *candidate = a ? a : m->assemblies.items[i];
-        uint32_t row = match(&sp, candidate, &parts);
+        uint32_t row = match(&w, candidate, &parts);
         if (row == AMBIGUOUS || (row && found))
             return false;
         if (row) {
@@ -237,15 +237,15 @@ metadata_method_count(const metadata_assembly *a)
 }
 
 static bool
-spell_own_parameters(speller *sp, table_id owner, uint32_t row, type_arguments *arguments)
+write_own_parameters(signature_writer *w, table_id owner, uint32_t row, type_arguments *arguments)
 {
-    uint32_t first = tables_parameters(sp->tables, owner, row, &arguments->count);
+    uint32_t first = tables_parameters(w->tables, owner, row, &arguments->count);
     if (arguments->count > MAX_ARGUMENTS)
         return false;
     for (uint32_t i = 0; i < arguments->count; i++) {
-        const char *name = tables_string(sp->tables, GENERIC_PARAM_NAME, first + i);
+        const char *name = tables_string(w->tables, GENERIC_PARAM_NAME, first + i);
         arguments->items[i] = slice_of(name);
-        g_string_append_printf(sp->out, "%s%s%s", i ? ", " : "<", name,
+        g_string_append_printf(w->out, "%s%s%s", i ? ", " : "<", name,
                                i + 1 == arguments->count ? ">" : "");
     }
     return true;
@@ -261,17 +261,17 @@ metadata_list_method(metadata *m, metadata_assembly *a, uint32_t number, metadat
     describe(m, a, number, method);
 
     g_autoptr(GString) out = g_string_new(NULL);
-    speller sp = {.m = m, .tables = &a->tables, .out = out};
+    signature_writer w = {.m = m, .tables = &a->tables, .out = out};
     uint32_t owner = a->methods[number].type;
-    if (!append_type_name(out, sp.tables, owner << 2, NULL))
+    if (!append_type_name(out, w.tables, owner << 2, NULL))
         return NULL;
     for (size_t i = 0; i < ELEMENT_COUNT; i++)
         if (!g_strcmp0(out->str, primitives[i].class_name))
             g_string_assign(out, primitives[i].keyword);
-    if (!spell_own_parameters(&sp, TYPE_DEF, owner, &sp.of_type))
+    if (!write_own_parameters(&w, TYPE_DEF, owner, &w.of_type))
         return NULL;
-    g_string_append_printf(out, ":%s", tables_string(sp.tables, METHOD_DEF_NAME, number));
-    bool ok = spell_own_parameters(&sp, METHOD_DEF, number, &sp.of_method) &&
-              spell_signature(&sp, number);
+    g_string_append_printf(out, ":%s", tables_string(w.tables, METHOD_DEF_NAME, number));
+    bool ok =
+        write_own_parameters(&w, METHOD_DEF, number, &w.of_method) && write_signature(&w, number);
     return ok ? g_strdup(out->str) : NULL;
 }

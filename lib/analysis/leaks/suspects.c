@@ -145,7 +145,7 @@ suspect_for_collection(grouping *s, uint32_t top)
 }
 
 static void
-settle_collection_link(grouping *s, uint32_t link)
+finalize_collection_link(grouping *s, uint32_t link)
 {
     link_verdict *verdict = &s->verdicts[link];
     uint32_t top = s->notes[link].collection;
@@ -218,7 +218,7 @@ find_suspects(growth *g)
         each_link(&s, list_type);
     } else {
         each_link(&s, sort_link);
-        each_link(&s, settle_collection_link);
+        each_link(&s, finalize_collection_link);
     }
     each_link(&s, add_up);
     correct_whole_types(g);
