@@ -1,6 +1,7 @@
 #include "lib/support/intmap.h"
 
 #include <glib.h>
+#include <string.h>
 
 static bool
 grow(budget *b, intmap *map)
@@ -8,9 +9,11 @@ grow(budget *b, intmap *map)
     intmap larger = {.count = map->count,
                      .capacity = map->capacity ? map->capacity * 2 : 16,
                      .seed = intmap_pair(g_random_int(), g_random_int())};
-    larger.slots = budget_alloc(b, larger.capacity, sizeof(intmap_slot));
+    larger.slots = budget_resize(b, NULL, larger.capacity, sizeof(intmap_slot));
     if (!larger.slots)
         return false;
+    /* Fresh zeros from the system would cost a page fault when read, and another when written. */
+    memset(larger.slots, 0, larger.capacity * sizeof(intmap_slot));
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].value)
             *intmap_probe(&larger, map->slots[i].key) = map->slots[i];
