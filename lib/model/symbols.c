@@ -194,10 +194,11 @@ symbols_unusual_type(symbols *s, uint64_t address, int64_t time)
 }
 
 uint32_t
-symbols_unusual_method(symbols *s, uint64_t address, int64_t time)
+symbols_method(symbols *s, uint64_t address, int64_t time)
 {
-    return resolve_or_stand_in(
-        s, (placeholder){.sort = ADDRESS_OF_METHOD, .address = address, .time = time});
+    placeholder use = {.sort = ADDRESS_OF_METHOD, .address = address, .time = time};
+    uint32_t id = bindings_use(&s->bound[ADDRESS_OF_METHOD], address, time);
+    return id ? id : resolve_or_stand_in(s, use);
 }
 
 uint32_t

@@ -79,14 +79,7 @@ uint32_t symbols_marker(symbols *s, unsigned marker);
 
 /* These give a placeholder for an address without a name, or 0 if none can be added. */
 uint32_t symbols_unusual_type(symbols *s, uint64_t address, int64_t time);
-uint32_t symbols_unusual_method(symbols *s, uint64_t address, int64_t time);
-
-static inline uint32_t
-symbols_method(symbols *s, uint64_t address, int64_t time)
-{
-    uint32_t id = bindings_use(&s->bound[ADDRESS_OF_METHOD], address, time);
-    return G_LIKELY(id) ? id : symbols_unusual_method(s, address, time);
-}
+uint32_t symbols_method(symbols *s, uint64_t address, int64_t time);
 
 static inline size_t
 recent_slot(uint64_t address)
