@@ -6,9 +6,11 @@
 #include <glib.h>
 
 /* Members stand between blanks, and without the affixes that change from version to version. */
-static const struct {
+typedef struct {
     const char *type, *members;
-} BLOCKERS[] = {
+} native_calls;
+
+static const native_calls BLOCKERS[] = {
     {"System.Threading.Monitor", " Enter try_enter_with_atomic_var Monitor_try_enter "
                                  "Monitor_wait "},
     {"System.Threading.Thread", " Sleep Join Yield Suspend "},
@@ -34,6 +36,18 @@ static const struct {
     {"Mono.Unix.UnixSignal", " WaitAny "},
 };
 
+/* These do next to no work, but start or wake a thread, and wait for it or lose their core to it.
+ */
+static const native_calls WAKERS[] = {
+    {"System.Threading.Monitor", " Exit Monitor_pulse Monitor_pulse_all "},
+    {"System.Threading.Thread", " Thread "},
+    {"System.Threading.ThreadPool", " RequestWorkerThread NotifyWorkItemQueued "},
+    {"System.Threading.NativeEventCalls", " SetEvent "},
+    {"System.Threading.Mutex", " ReleaseMutex "},
+    {"System.Threading.Semaphore", " ReleaseSemaphore "},
+    {"System.Diagnostics.Process", " CreateProcess ShellExecuteEx "},
+};
+
 /* The system's functions, whichever class imports them. */
 static const char SYSTEM_CALLS[] =
     " sleep usleep nanosleep pause wait waitpid system poll select epoll_wait kevent accept "
@@ -57,6 +71,29 @@ is_listed(const char *list, const char *member)
     return strstr(list, word) != NULL;
 }
 
+static bool
+is_among(const mprof_method *method, const native_calls *calls, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(method->type_name, calls[i].type) == 0 &&
+            is_listed(calls[i].members, method->member))
+            return true;
+    return false;
+}
+
+bool
+method_awaits_initializer(const mprof_method *method)
+{
+    return strcmp(method->member, "__icall_wrapper_mono_generic_class_init") == 0;
+}
+
+bool
+method_blocks_if_slow(const mprof_method *method)
+{
+    return strcmp(method->wrapper, "managed-to-native") == 0 &&
+           (method_awaits_initializer(method) || is_among(method, WAKERS, G_N_ELEMENTS(WAKERS)));
+}
+
 bool
 method_blocks(const mprof_method *method, const char *function)
 {
@@ -68,9 +105,6 @@ method_blocks(const mprof_method *method, const char *function)
     if (strcmp(method->wrapper, "managed-to-native") != 0)
         return strcmp(method->member, "ObjWait") == 0 &&
                strcmp(method->type_name, "System.Threading.Monitor") == 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(BLOCKERS); i++)
-        if (strcmp(method->type_name, BLOCKERS[i].type) == 0 &&
-            is_listed(BLOCKERS[i].members, method->member))
-            return true;
-    return is_listed(SYSTEM_CALLS, method->member);
+    return is_among(method, BLOCKERS, G_N_ELEMENTS(BLOCKERS)) ||
+           is_listed(SYSTEM_CALLS, method->member);
 }

@@ -6,5 +6,9 @@
 
 /* The function is the runtime's own that the method wraps, or NULL. */
 bool method_blocks(const mprof_method *method, const char *function);
+/* Its own long steps are waiting, and its short ones are not. */
+bool method_blocks_if_slow(const mprof_method *method);
+/* It runs a static constructor, or waits for the thread that does. */
+bool method_awaits_initializer(const mprof_method *method);
 
 #endif

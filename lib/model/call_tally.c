@@ -1,5 +1,7 @@
 #include "lib/model/call_tally.h"
 
+#include "lib/model/blocking_calls.h"
+
 rare_cost *
 tally_rare_at(call_tally *t, uint32_t path)
 {
@@ -107,11 +109,28 @@ leave_out_exit(call_tally *t, const mprof_log *log)
     }
 }
 
+static void
+find_slow_waits(call_tally *t, const mprof_log *log)
+{
+    for (size_t path = 0; path < t->by_path.count; path++) {
+        uint32_t place = t->by_path.items[path].rare;
+        rare_cost *cost = place ? &t->rare.items[place - 1] : NULL;
+        if (!cost || !cost->long_time)
+            continue;
+        uint32_t method = symbols_final_method(&log->symbols, log->paths.nodes.items[path].method);
+        if (method_blocks_if_slow(mprof_log_method(log, method))) {
+            cost->lock_wait += cost->long_time;
+            cost->long_time = 0;
+        }
+    }
+}
+
 void
 tally_finish(call_tally *t, mprof_log *log, bool all_frames)
 {
     tally_compiled_methods(t, &log->symbols);
     leave_out_exit(t, log);
+    find_slow_waits(t, log);
     if (log->symbols.same_method.count)
         apply_late_names(t, log, all_frames);
 }

@@ -9,13 +9,14 @@
 #include <stdint.h>
 
 typedef struct {
-    uint64_t collecting, walking; /* the second is the profiler's: a heap shot, or the exit */
+    uint64_t collecting;
+    uint64_t walking; /* the profiler's: a heap shot, the handover of a buffer, or the exit */
 } paused_time;
 
 /* What few paths have. A step is the time from one of a thread's events to its next. */
 typedef struct {
     uint64_t long_steps, long_time; /* too long for a probe, even without the three below */
-    uint64_t lock_wait; /* where precompiled code logged no call of the method that blocks */
+    uint64_t lock_wait; /* where precompiled code logged no call that blocks, or one seldom does */
     uint64_t compiling;
     paused_time paused;
     int64_t open_since; /* of the call that was left open */

@@ -1,5 +1,6 @@
 /* The paths of events that are no calls: allocations, samples, throws and lock waits. */
 #include "lib/decode/backtrace.h"
+#include "lib/model/blocking_calls.h"
 #include "lib/model/frames.h"
 
 /* Mono keeps the innermost frames, and gives no sign of the rest. A whole stack starts with the
@@ -57,7 +58,7 @@ innermost_of_sample(stacks *s, const mprof_event *event)
 {
     symbols *names = &s->log->symbols;
     mprof_method last = names->methods.items[event->count ? event->frames[event->count - 1] : 0];
-    if (last.flags & MPROF_METHOD_WAITS)
+    if ((last.flags & MPROF_METHOD_WAITS) || method_awaits_initializer(&last))
         return symbols_marker(names, MARKER_WAITING);
     if (!event->sample.instruction)
         return 0;

@@ -16,7 +16,9 @@ enum {
 enum {
     LONGEST_PROBE =
         250000, /* with an interrupt or a change of buffer, which are part of its cost */
-    SHORTEST_HALT = 20000000 /* of a thread, while the profiler shuts down */
+    SHORTEST_HALT = 20000000,    /* of a thread, while the profiler shuts down */
+    LONGEST_HANDOVER = 12000000, /* three time slices */
+    FULL_BUFFER = 63 * 1024      /* bytes, of 64 KiB */
 };
 
 /* NULL outside the thread's calls, whose time is not counted. */
@@ -132,6 +134,16 @@ is_collecting(const shadow_stack *stack)
     return stack->pause.open && stack->stretch.start <= stack->pause.start;
 }
 
+/* The event that does not fit into a buffer gets one of its own. Then its thread wakes the
+ * profiler's writer, and often loses its core. In a loop that can be the same step every time. */
+void
+stacks_begin_buffer(shadow_stack *stack, const chunk *c)
+{
+    if (stack->buffer_was_full)
+        stack->handover = c->first_time;
+    stack->buffer_was_full = c->place.size >= FULL_BUFFER;
+}
+
 void
 stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t entered)
 {
@@ -140,6 +152,10 @@ stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t ente
         return;
     paused_time paused = tally_paused_between(s->tally, stack->now, end);
     uint64_t rest = part_in_window(s->tally, stack->now, end) - paused.collecting - paused.walking;
+    if (rest > LONGEST_PROBE && stack->handover && stack->now == stack->handover) {
+        paused.walking += MIN(rest, LONGEST_HANDOVER);
+        rest -= MIN(rest, LONGEST_HANDOVER);
+    }
     cost->paused.collecting += paused.collecting;
     cost->paused.walking += paused.walking;
     if (rest > LONGEST_PROBE) {

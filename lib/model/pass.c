@@ -208,6 +208,8 @@ static bool
 take_run(pass *p, step *s)
 {
     bool sound = find_thread(p, s);
+    if (sound && s->stack && p->run.at == p->run.chunk->records.items)
+        stacks_begin_buffer(s->stack, p->run.chunk);
     while (sound && p->run.at < p->run.end && s->out < s->limit)
         sound = take_record(p, s);
     if (p->run.at == p->run.end && p->run.chunk->tree && run_ends_chunk(&p->run))

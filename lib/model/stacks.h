@@ -33,6 +33,9 @@ typedef struct {
     pause_tracker pause; /* one that this thread makes */
     int64_t world_stop, walk_start;
 
+    int64_t handover; /* of a full buffer to the profiler's writer: the latest, or 0 */
+    bool buffer_was_full;
+
     /* How often each address is in the first frames. It is built only for a deep stack with
      * unmatched leaves, each of which would otherwise search all of it. */
     intmap open_methods;
@@ -80,6 +83,8 @@ uint32_t stacks_path_of(stacks *s, const shadow_stack *stack, const mprof_event 
 void stacks_place_event(stacks *s, shadow_stack *stack, const mprof_event *event,
                         mprof_event **out);
 
+/* Comes before the first record of each of the thread's chunks. */
+void stacks_begin_buffer(shadow_stack *stack, const chunk *c);
 /* For stacks_step_to(). */
 void stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t entered);
 /* These two need a tally. They take events that are no calls, once the stack has their time. */

@@ -4,6 +4,9 @@
 #define SLEEP "(wrapper managed-to-native) System.Threading.Thread:SleepInternal (int)"
 #define EXIT "(wrapper managed-to-native) System.Environment:Exit (int)"
 #define ALLOCATOR "(wrapper alloc) object:ProfilerAllocSmall (intptr,intptr)"
+#define UNLOCK "(wrapper managed-to-native) System.Threading.Monitor:Exit (object)"
+#define CLASS_INIT                                                                                 \
+    "(wrapper managed-to-native) object:__icall_wrapper_mono_generic_class_init (intptr)"
 #define MS INT64_C(1000000)
 
 enum { WORKER = 0x7100, SLEEPER = 0x7200, SAMPLER = 0x7300, OBJECT = 0x10000000, CALLS = 5000 };
@@ -12,9 +15,9 @@ enum { WORKER = 0x7100, SLEEPER = 0x7200, SAMPLER = 0x7300, OBJECT = 0x10000000,
 static log_writer *
 begin_main(void)
 {
-    static const char *const methods[] = {"App:Main ()", "App:Loop ()",  "App:Tiny ()",
-                                          "App:Work ()", "App:Later ()", SLEEP,
-                                          EXIT,          ALLOCATOR};
+    static const char *const methods[] = {
+        "App:Main ()", "App:Loop ()", "App:Tiny ()", "App:Work ()", "App:Later ()",
+        SLEEP,         EXIT,          ALLOCATOR,     UNLOCK,        CLASS_INIT};
     log_writer *w = log_writer_new(17, 8);
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
         log_method(w, methods[i]);
@@ -127,6 +130,41 @@ compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call(G_GNUC_UNU
     assert_in_range(figure_of(a, "App:Work", "self_ns"), 498 * MS, 500 * MS - 1);
 }
 
+/* Mono's buffers are full at 65,420 bytes. One that is flushed earlier has no handover after it. */
+static void
+the_handover_of_a_full_buffer_is_the_profilers(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    w->buffer_limit = SIZE_MAX;
+    for (int is_full = 0; is_full < 2; is_full++) {
+        const char *method = is_full ? "App:Later ()" : "App:Work ()";
+        for (int bytes = 0; bytes < (is_full ? 65400 : 50000); bytes += 6)
+            log_call(w, "App:Tiny ()", 0);
+        log_flush(w);
+        log_enter(w, method);
+        log_flush(w);
+        log_wait(w, 30 * MS);
+        log_leave(w, method);
+    }
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    assert_int_equal(figure_of(a, "App:Work", "self_ns"), 30 * MS);
+    assert_int_equal(figure_of(a, "App:Later", "self_ns"), (30 - 12) * MS);
+}
+
+static void
+a_slow_wake_up_and_another_threads_initializer_are_waiting(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    log_enter(w, "App:Work ()");
+    log_call(w, UNLOCK, 1000);
+    log_call(w, UNLOCK, 4 * MS);
+    log_call(w, CLASS_INIT, 200 * MS);
+    log_leave(w, "App:Work ()");
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    assert_int_equal(figure_of(a, "App:Work", "wait_ns"), 204 * MS);
+    assert_int_equal(figure_of(a, UNLOCK, "self_ns"), 1000);
+}
+
 static void
 sample(log_writer *w, int64_t time, uint64_t thread, const char *method)
 {
@@ -226,6 +264,8 @@ main(void)
         cmocka_unit_test(work_in_every_step_is_not_taken_for_probes),
         cmocka_unit_test(allocations_and_clauses_have_probes_too),
         cmocka_unit_test(compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call),
+        cmocka_unit_test(the_handover_of_a_full_buffer_is_the_profilers),
+        cmocka_unit_test(a_slow_wake_up_and_another_threads_initializer_are_waiting),
         cmocka_unit_test(a_pause_stops_every_thread_that_is_not_waiting),
         cmocka_unit_test(the_wait_at_exit_is_the_profilers),
     };
