@@ -144,6 +144,14 @@ take_shot(heap *h)
     log_pause_end(h->log, 1);
 }
 
+/* Garbage, which shows that the program is not idle. */
+static void
+work(heap *h)
+{
+    for (int i = 0; i < 50; i++)
+        log_new(h->log, "App.Garbage", new_address(h), 32);
+}
+
 static answer *
 leaks_in(heap *h, const char *const *options)
 {
@@ -425,6 +433,7 @@ a_small_single_step_is_cleared_only_inside_the_framework(G_GNUC_UNUSED void **st
         add_many(&h, console, "System.Char[]", 104, round == 1);
         add_many(&h, own, "System.String", 104, round == 1);
         add_many(&h, timers, "System.Threading.Timer", 64, 1 + round);
+        work(&h);
         log_wait(h.log, 1000000);
         take_shot(&h);
     }
@@ -534,6 +543,7 @@ a_full_cache_is_listed_after_a_leak_of_its_own_type_and_is_not_gated(G_GNUC_UNUS
     for (int round = 0; round < 6; round++) {
         add_many(&h, cache, "System.String", 1000, round < 3 ? 50 : 0);
         add(&h, log, "System.String", 200);
+        work(&h);
         log_wait(h.log, 1000000000);
         take_shot(&h);
     }
@@ -547,6 +557,21 @@ a_full_cache_is_listed_after_a_leak_of_its_own_type_and_is_not_gated(G_GNUC_UNUS
     assert_note(a, "Not counted: 100 kB");
     g_autoptr(answer) strict = leaks_in(&h, OPTIONS("fail-over=999"));
     assert_true(strict->table->over_threshold);
+}
+
+static void
+without_allocations_a_leak_before_a_long_idle_fails_the_gate(G_GNUC_UNUSED void **state)
+{
+    g_auto(heap) h = heap_new();
+    guint list = static_list(&h, "App.Host");
+    for (int round = 0; round < 10; round++) {
+        add_many(&h, list, "App.Order", 1000, round < 3 ? 50 : 0);
+        log_wait(h.log, 1000000000);
+        take_shot(&h);
+    }
+    g_autoptr(answer) a = leaks_in(&h, OPTIONS("fail-over=50kB"));
+    assert_outline(a, "suspect", "verdict growth_bytes", "App.Order | undecided | 100000\n");
+    assert_true(a->table->over_threshold);
 }
 
 static void
@@ -591,6 +616,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_growing_list_of_byte_arrays_is_told_from_a_larger_constant_one),
         cmocka_unit_test(a_full_cache_is_listed_after_a_leak_of_its_own_type_and_is_not_gated),
+        cmocka_unit_test(without_allocations_a_leak_before_a_long_idle_fails_the_gate),
         cmocka_unit_test(a_few_bytes_do_not_put_megabytes_on_the_list),
         cmocka_unit_test(a_chosen_type_has_every_path_with_its_objects),
         cmocka_unit_test(a_dictionary_with_its_keys_and_values_is_one_suspect),

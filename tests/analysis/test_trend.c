@@ -9,7 +9,7 @@ typedef struct {
     uint32_t since;
     const char *kilobytes;
     const char *times;       /* or NULL for even steps */
-    const char *allocations; /* or NULL */
+    const char *allocations; /* or NULL for steady work */
     bool by_doubling;
 } example;
 
@@ -33,7 +33,7 @@ check(const example *examples, size_t count)
         read_numbers(e->allocations, allocations);
         for (uint32_t i = 0; i < length; i++)
             points[i] = (trend_point){e->times ? times[i] : i, kilobytes[i] * 1000,
-                                      (uint64_t)allocations[i]};
+                                      e->allocations ? (uint64_t)allocations[i] : 1000 * i};
         trend found = trend_of(points, length, e->by_doubling);
         if (found.kind != e->kind || found.since != e->since)
             fail_msg("%s: kind %d since %u", e->name, found.kind, found.since);
@@ -73,6 +73,8 @@ what_is_bounded_has_levelled_off(G_GNUC_UNUSED void **state)
         {"sagging", TREND_LEVELLED, 3, .kilobytes = "40 89 137 184 186 185 183 181"},
         {"overshot", TREND_LEVELLED, 3, .kilobytes = "0 50 100 80 80 80"},
         {"a sawtooth", TREND_LEVELLED, 2, .kilobytes = "1 2 3 1 2 3 1 2 3"},
+        {"a sawtooth, without allocations", TREND_LEVELLED, 2, .kilobytes = "1 2 3 1 2 3 1 2 3",
+         .allocations = "0"},
         {"two teeth", TREND_LEVELLED, 3, .kilobytes = "1 2 3 4 1 2 3 4"},
         {"a cache's array", TREND_LEVELLED, 2, .kilobytes = "2 4 8 8 8 8 8 8", .by_doubling = true},
         {"in use", TREND_LEVELLED, 2, .kilobytes = "1 2 3 3 3",
@@ -97,6 +99,10 @@ a_level_takes_evidence(G_GNUC_UNUSED void **state)
          .by_doubling = true},
         {"idle", TREND_FLAT_WHILE_IDLE, 2, .kilobytes = "1 2 3 3 3",
          .allocations = "0 500 999 1001 1003"},
+        {"idle, but for a timer", TREND_FLAT_WHILE_IDLE, 2, .kilobytes = "1 2 3 3 3",
+         .allocations = "0 500000 1000000 1050000 1100000"},
+        {"without allocations", TREND_FLAT_PERHAPS_IDLE, 2, .kilobytes = "1 2 3 3 3 3 3 3",
+         .allocations = "0"},
     };
     check(examples, G_N_ELEMENTS(examples));
 }

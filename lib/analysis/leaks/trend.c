@@ -6,11 +6,8 @@
 enum {
     NOISE_DIVISOR = 50,   /* a change of less than this part of the growth is flat */
     CREEP_DIVISOR = 1000, /* but not if it goes on, and adds more than this part */
-    LEVEL_DIVISOR = 5,    /* a level lasts at least this part of the time that the growth took */
-    TOOTH_DIVISOR = 10,   /* a sawtooth climbs if it gains this part of a tooth's height */
-    /* A program is idle if it allocates less than this part of what it did, and few objects. */
-    IDLE_DIVISOR = 20,
-    IDLE_ALLOCATIONS = 10000
+    LEVEL_DIVISOR = 5,    /* a level takes this part of the growth's time and allocations */
+    TOOTH_DIVISOR = 10    /* a sawtooth climbs if it gains this part of a tooth's height */
 };
 
 typedef struct {
@@ -77,8 +74,7 @@ level_from(const series *s, uint32_t since)
         return (trend){TREND_FLAT_BRIEFLY, since};
     uint64_t before = s->at[since].allocations - s->at[0].allocations;
     uint64_t after = s->at[s->last].allocations - s->at[since].allocations;
-    bool is_idle = after < MIN(before / IDLE_DIVISOR, IDLE_ALLOCATIONS);
-    return (trend){is_idle ? TREND_FLAT_WHILE_IDLE : TREND_LEVELLED, since};
+    return (trend){after < before / LEVEL_DIVISOR ? TREND_FLAT_WHILE_IDLE : TREND_LEVELLED, since};
 }
 
 /* A slow leak on top of a large step. */
@@ -120,7 +116,12 @@ trend_of_ramp(const series *s, uint32_t from)
     if (since == s->last)
         return (trend){TREND_TOO_FEW_SHOTS, 0};
     /* One step may be the first of several bursts. */
-    return rises == 1 && flat < first_pause ? (trend){TREND_FLAT_BRIEFLY, since} : level;
+    if (rises == 1 && flat < first_pause)
+        return (trend){TREND_FLAT_BRIEFLY, since};
+    /* Unlike a sawtooth, a flat line does not itself show that the program was at work. */
+    if (level.kind == TREND_LEVELLED && !s->at[s->last].allocations)
+        level.kind = TREND_FLAT_PERHAPS_IDLE;
+    return level;
 }
 
 /* The end of the next fall, or 0. */

@@ -16,6 +16,7 @@ typedef enum {
     TREND_TOO_FEW_SHOTS,
     TREND_FLAT_BRIEFLY, /* no longer than it may pause */
     TREND_FLAT_WHILE_IDLE,
+    TREND_FLAT_PERHAPS_IDLE, /* allocations are not logged */
     TREND_GROWING,
     TREND_LEVELLED
 } trend_kind;

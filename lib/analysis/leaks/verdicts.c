@@ -91,7 +91,11 @@ add_verdict(table *t, const growth *g, const suspect *s)
         break;
     case TREND_FLAT_WHILE_IDLE:
         table_row(t, "verdict", 1,
-                  "too few heap shots to tell: flat since shot %u, but the program was idle",
+                  "too few heap shots to tell: flat since shot %u, but under little load",
+                  since->number);
+        break;
+    case TREND_FLAT_PERHAPS_IDLE:
+        table_row(t, "verdict", 1, "flat since shot %u: full or idle? To tell, record with alloc",
                   since->number);
         break;
     case TREND_TOO_FEW_SHOTS:
