@@ -52,6 +52,10 @@ class Causes(unittest.TestCase):
         self.assertEqual(rows["held_by"][0]["root_kind"], "ephemeron")
         self.assertEqual([(row["type"], row["holder"]) for row in rows["keys_held_by"]], [("Widget", "Registry")])
 
+    def test_type_can_be_given_as_any_output_spells_it(self):
+        for typed in ["byte[]", "Byte[]", "System.Byte[]"]:
+            self.assertIn("retainer", rows_of("System.Byte[]", "--type", typed))
+
     def test_chosen_types_cannot_be_gated(self):
         self.assertIn("--type", run("leaks", "--type", "Peer", "--fail-over", "1MB", LOG, status=2).err)
 

@@ -1,14 +1,20 @@
 #include "lib/analysis/leaks/chosen_types.h"
 
+#include "lib/support/names.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
 
+/* In any spelling that an output has. */
 static bool
 matches(const char *glob, const char *name)
 {
-    g_autoptr(GString) short_name = g_string_new(NULL);
-    append_short_type(short_name, name);
-    return g_pattern_match_simple(glob, name) || g_pattern_match_simple(glob, short_name->str);
+    g_autoptr(GString) spelled = g_string_new(NULL);
+    for (name_detail detail = NAME_SHORT; detail <= NAME_OF_CLASS; detail++) {
+        name_spell(name, detail, g_string_truncate(spelled, 0));
+        if (g_pattern_match_simple(glob, spelled->str))
+            return true;
+    }
+    return false;
 }
 
 /* By type, the one that retains most first; then the fullest link first. */
