@@ -63,6 +63,9 @@ class Fresh(KnownAnswers, unittest.TestCase):
         cause = rows(harness.record("pauses", "alloc", "garbage"))["cause"][0]
         self.assertEqual((cause["type"], cause["method"]), ("System.Byte[]", "Demo.Pauses:Chatter ()"))
 
+    def test_nobody_is_blamed_where_the_log_cannot_show_who_forces_collections(self):
+        self.assertNotIn("cause", rows(harness.record("pauses", "alloc", "forced")))
+
 
 class OlderMonos(unittest.TestCase):
     def test_mono_4_finds_the_survivors_that_mono_6_does(self):

@@ -8,7 +8,9 @@
 enum {
     SITES_ON_A_SCREEN = 3,
     /* Copying this much takes about as long as a collection that copies nothing. */
-    MANY_SURVIVING_BYTES = 100000
+    MANY_SURVIVING_BYTES = 100000,
+    /* Less than this between two collections fills no nursery. */
+    MANY_ALLOCATED_BYTES = 100000
 };
 
 typedef struct {
@@ -16,8 +18,8 @@ typedef struct {
     const mprof_log *log;
     const collections *gathered;
     size_t limit;
-    site_list forcers, survivors, allocators; /* each with its largest first */
-    site pauses, forced, survived, allocated; /* sums */
+    site_list forcers, survivors, allocators;         /* each with its largest first */
+    site pauses, majors, forced, survived, allocated; /* sums */
 } findings;
 
 static int
@@ -46,6 +48,8 @@ find_causes(findings *f, const mprof_profile *profile)
         if (!pause_is_of_program(pause))
             continue;
         site_add(&f->pauses, &one);
+        if (pause->kind == PAUSE_MAJOR)
+            site_add(&f->majors, &one);
         if (pause->forced) {
             one.method = site_of_path(f->log, pause->path);
             (void)vector_push(b, &f->forcers, one);
@@ -84,12 +88,16 @@ add_site_row(const findings *f, const char *kind, uint32_t depth, const char *le
 static void
 add_cause(const findings *f)
 {
+    const mprof_summary *s = mprof_log_summary(f->log);
+    /* GC.Collect may be behind every one of them, and nothing in such a log would show it. */
+    if (!s->calls && !s->samples && f->majors.amount >= f->pauses.amount / 2)
+        return;
     uint64_t unforced = f->pauses.count - f->forced.count;
     if (f->forced.count && f->forced.amount >= f->pauses.amount / 2)
         add_site_row(f, "cause", 0, "Main cause: collections forced by ", f->forcers.items);
     else if (unforced && f->survived.amount / f->pauses.count >= MANY_SURVIVING_BYTES)
         add_site_row(f, "cause", 0, "Main cause: survivors, most of all ", f->survivors.items);
-    else if (unforced && f->allocators.count)
+    else if (unforced && f->allocated.amount / unforced >= MANY_ALLOCATED_BYTES)
         add_site_row(f, "cause", 0, "Main cause: allocation, most of all ", f->allocators.items);
 }
 
@@ -178,7 +186,7 @@ add_sites(const findings *f, const char *kind, const site_list *sites)
 static void
 add_objects(const findings *f)
 {
-    if (f->survivors.count) {
+    if (f->survivors.count && f->pauses.count) {
         table_row(f->table, "survived", 0, "Survived the nursery, which makes pauses long");
         set_bytes(f, &f->survived);
         table_share(f->table, COLUMN_SURVIVAL, (double)f->survived.amount, f->allocated.amount);
