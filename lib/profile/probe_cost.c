@@ -96,8 +96,8 @@ estimate_region(const probed_paths *paths, observation *sorted, size_t count, es
     estimate e = {.cost = quantile(sorted, count, nearly_half), .delay = usual_delay};
     if (balance_weights(sorted, count))
         e.delay = common_delay(paths, sorted, count);
-    else
-        e.cost = MIN(e.cost, of_log.cost * most_drift_alone);
+    else if (e.cost > of_log.cost * most_drift_alone)
+        return of_log;
     e.error = MAX(e.cost * least_error, e.cost - cheapest);
     return e;
 }
@@ -193,7 +193,8 @@ estimate_probe_times(mprof_log *log, const probed_paths *paths)
         const mprof_path *node = &log->paths.nodes.items[path];
         if (!places[path] && node->depth)
             places[path] = places[node->parent];
-        apply(paths, path, places[path] ? estimates.items[places[path] - 1] : of_log);
+        apply(paths, path,
+              places[path] && estimates.count ? estimates.items[places[path] - 1] : of_log);
     }
     vector_clear(b, &estimates);
     vector_clear(b, &all);
