@@ -167,7 +167,7 @@ list_methods(const findings *f, uint32_t *methods, size_t count, const request *
     table_columns(t, (column_id[]){COLUMN_P95_NS, COLUMN_P99_NS, COLUMN_LONGEST_NS,
                                    COLUMN_EXCESS_NS, COLUMN_METHOD, COLUMN_BY, COLUMN_NONE});
     size_t shown = table_limit(t, kept, request_limit(asked, METHODS_ON_A_SCREEN));
-    for (size_t i = 0; i < shown; i++) {
+    for (size_t i = 0; i < MIN(shown, kept); i++) {
         const slow_call *worst = f->gathered->by_method.items[methods[i]]->slowest.items;
         uint64_t median = add_method(f, methods[i]);
         table_change(t, COLUMN_EXCESS_NS, median, worst->time);
