@@ -101,9 +101,10 @@ profile_sample_part(const profile_state *p, const mprof_event *sample)
 {
     if (sample->flags & EVENT_SAMPLE_WAITS)
         return MPROF_METRIC_WAIT_SAMPLES;
+    if (sample->flags & EVENT_SAMPLE_IS_BARE) /* as of an idle finalizer, which no pause delays */
+        return MPROF_METRIC_SAMPLES;
     const world_pause *pause = p->calls->is_raw ? NULL : tally_latest_pause(p->calls, sample->time);
     if (pause && sample->time < pause->end)
         return sample->time < pause->walk ? MPROF_METRIC_GC_SAMPLES : MPROF_METRIC_SAMPLES;
-    return sample->flags & EVENT_SAMPLE_IS_BARE ? MPROF_METRIC_SAMPLES
-                                                : MPROF_METRIC_RUNNING_SAMPLES;
+    return MPROF_METRIC_RUNNING_SAMPLES;
 }

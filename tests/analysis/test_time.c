@@ -9,7 +9,14 @@
     "(wrapper managed-to-native) object:__icall_wrapper_mono_generic_class_init (intptr)"
 #define MS INT64_C(1000000)
 
-enum { WORKER = 0x7100, SLEEPER = 0x7200, SAMPLER = 0x7300, OBJECT = 0x10000000, CALLS = 5000 };
+enum {
+    WORKER = 0x7100,
+    SLEEPER = 0x7200,
+    SAMPLER = 0x7300,
+    FINALIZER = 0x7400,
+    OBJECT = 0x10000000,
+    CALLS = 5000
+};
 
 /* Its methods are compiled already, and the log's first 10 ms are over. */
 static log_writer *
@@ -207,8 +214,10 @@ write_pause(log_writer *w)
     log_leave(w, "App:Later ()");
     log_thread_end(w);
     log_thread_begin(w, SAMPLER, "Profiler Sampler");
-    for (int64_t time = 10 * MS + 1; time < 47 * MS; time += MS)
+    for (int64_t time = 10 * MS + 1; time < 47 * MS; time += MS) {
         sample(w, time, WORKER, "App:Work ()");
+        sample(w, time, FINALIZER, NULL);
+    }
     log_thread(w, LOG_MAIN_THREAD);
     log_at(w, 47 * MS);
     return end_main(w);
@@ -229,6 +238,7 @@ a_pause_stops_every_thread_that_is_not_waiting(G_GNUC_UNUSED void **state)
     assert_outline(waits, NULL, "wait_ns", "App:Later () | 37000000\n");
     g_autoptr(answer) samples = ask(log, "top", OPTIONS("by=samples"));
     assert_outline(samples, NULL, "self_samples gc_samples", "App:Work () | 3 | 4\n");
+    assert_note(samples, "0 waiting and 4 collecting");
 
     g_autoptr(test_run) part =
         RUN(log, .needs = MPROF_NEED_PROFILE, .filters = OPTIONS("from=14ms", "to=46ms"));
