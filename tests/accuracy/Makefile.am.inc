@@ -1,6 +1,7 @@
 TESTS += tests/accuracy/test_true_costs.py
 EXTRA_DIST += \
-	tests/accuracy/accuracy.py tests/accuracy/programs.cs tests/accuracy/test_true_costs.py \
+	tests/accuracy/accuracy.py tests/accuracy/hard_programs.cs tests/accuracy/programs.cs \
+	tests/accuracy/test_true_costs.py \
 	tests/accuracy/logs/Accessors.mlpd.gz tests/accuracy/logs/ColdStart.mlpd.gz \
 	tests/accuracy/logs/ShortCalls.mlpd.gz
 

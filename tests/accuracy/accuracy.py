@@ -102,7 +102,7 @@ def try_program(mono: str, program: str) -> bool:
 
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
-    run("mcs", "-optimize+", f"-out:{EXE}", Path(__file__).resolve().with_name("programs.cs"))
+    run("mcs", "-optimize+", f"-out:{EXE}", *sorted(Path(__file__).resolve().parent.glob("*.cs")))
     wrong = []
     for mono in os.environ.get("MONOS", "mono").split():
         print(f"\n{run(mono, '--version').splitlines()[0]}\nEach tool's shares, then the part that its first row is in.")
