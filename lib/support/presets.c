@@ -5,8 +5,8 @@
 /* Of two that give the same events, the first is advised. */
 const preset presets[] = {
     {"memory", "alloc,monitor,exception"},
-    {"calls", "calls,monitor,exception"},
     {"cpu", "sample,gc"},
+    {"calls", "calls,monitor,exception,gc"},
     {"leaks", "alloc,heapshot,gchandle"},
     {"all", "calls,alloc,heapshot,monitor,exception"},
     {NULL, NULL},

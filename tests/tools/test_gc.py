@@ -63,6 +63,12 @@ class Fresh(KnownAnswers, unittest.TestCase):
         cause = rows(harness.record("pauses", "alloc", "garbage"))["cause"][0]
         self.assertEqual((cause["type"], cause["method"]), ("System.Byte[]", "Demo.Pauses:Chatter ()"))
 
+    def test_the_preset_that_is_advised_for_callers_shows_them(self):
+        folder = harness.scratch()
+        harness.execute("mcs", f"-out:{folder / 'pauses.exe'}", harness.TESTS / "workloads/pauses.cs")
+        run("record", "--for", "calls", "-o", folder / "calls.mlpd", "--", folder / "pauses.exe", "forced")
+        self.assertEqual(rows(folder / "calls.mlpd")["forced"][0]["pauses"], 7)
+
     def test_nobody_is_blamed_where_the_log_cannot_show_who_forces_collections(self):
         self.assertNotIn("cause", rows(harness.record("pauses", "alloc", "forced")))
 
