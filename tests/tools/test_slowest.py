@@ -56,6 +56,12 @@ class Fresh(KnownAnswers, unittest.TestCase):
     def setUpClass(cls):
         cls.log = harness.record("frames", "calls")
 
+    def test_a_log_without_collections_says_that_pauses_are_hidden(self):
+        self.assertIn("no collections", run("slowest", "Update", self.log).out)
+        self.assertIn("an unknown time collecting", run("top", self.log).out)
+        with_them = harness.TESTS / "logs/cases/forced.mlpd.gz"
+        self.assertNotIn("no collections", run("slowest", "Tidy", with_them).out)
+
 
 if __name__ == "__main__":
     unittest.main()

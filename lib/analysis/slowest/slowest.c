@@ -138,6 +138,9 @@ show_method(const findings *f, uint32_t method, const request *asked)
         for (size_t i = 0; i < shown; i++)
             add_call(f, &b, &m->slowest.items[i], median);
     baseline_clear(&b);
+    if (!mprof_log_summary(f->profile->log)->kinds[MPROF_EVENT_GC].events)
+        table_note(t, "The log has no collections, so a pause counts for the method that it fell "
+                      "in. To tell them apart, record --for calls.");
     table_note(t, "Give a call's filters to top --tree or convert to see all of it.");
 }
 

@@ -33,7 +33,9 @@ static void
 note_times(table *t, const mprof_profile *profile)
 {
     short_text running = time_of(profile, MPROF_METRIC_RUNNING_TIME),
-               waiting = time_of(profile, MPROF_METRIC_WAIT_TIME);
+               waiting = time_of(profile, MPROF_METRIC_WAIT_TIME),
+               collecting = time_of(profile, MPROF_METRIC_GC_TIME);
+    bool logs_pauses = mprof_log_summary(profile->log)->kinds[MPROF_EVENT_GC].events;
     if (profile_has_raw_times(profile))
         table_note(t,
                    "All threads: %s running and %s waiting, by the log's own times. Running "
@@ -43,7 +45,7 @@ note_times(table *t, const mprof_profile *profile)
         table_note(t,
                    "All threads: %s running (Self), %s waiting, %s collecting, about %s compiling. "
                    "The profiler's own time, an estimated %s, is left out.",
-                   running.text, waiting.text, time_of(profile, MPROF_METRIC_GC_TIME).text,
+                   running.text, waiting.text, logs_pauses ? collecting.text : "an unknown time",
                    time_of(profile, MPROF_METRIC_COMPILE_TIME).text,
                    time_of(profile, MPROF_METRIC_PROFILER_TIME).text);
 }
