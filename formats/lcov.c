@@ -143,7 +143,7 @@ add_definitions(mprof_job *job, const uint64_t *calls_by_method, const bool *ass
     if (uncounted)
         mprof_job_warn(job,
                        "lcov leaves out %zu compiled method%s whose calls the filters hide, or "
-                       "calldepth or callspec left unlogged",
+                       "calldepth left unlogged",
                        uncounted, uncounted == 1 ? "" : "s");
     intmap_clear(b, &compiled);
     vector_clear(b, &calls);
@@ -223,7 +223,13 @@ static mprof_status
 finish(mprof_job *job)
 {
     lcov *l = job->state;
-    bool has_lines = has_line_coverage(mprof_log_summary(job->log));
+    const mprof_summary *summary = mprof_log_summary(job->log);
+    bool has_lines = has_line_coverage(summary);
+    /* Outside the callspec Mono inlines, which leaves no sign that a method ran. */
+    if (!has_lines && summary->options && strstr(summary->options, "callspec="))
+        return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
+                          "lcov cannot tell which methods never ran from a log that was recorded "
+                          "with callspec: record without it");
     if (!has_lines)
         add_function_coverage(job);
     if (job_budget(job)->exceeded)

@@ -12,7 +12,7 @@ from harness import run
 class FunctionCoverage(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        exe = harness.scratch() / "covered.exe"
+        cls.exe = exe = harness.scratch() / "covered.exe"
         cls.log = exe.with_suffix(".mlpd")
         harness.execute("csc", "-debug:portable", f"-out:{exe}", tracefile.SOURCE)
         run("record", "--for", "calls", "-o", cls.log, exe)
@@ -26,6 +26,11 @@ class FunctionCoverage(unittest.TestCase):
         result = run("convert", "-f", "lcov", "--exclude", "Clamp", "-o", "-", self.log)
         self.assertNotIn("Clamp", result.out)
         self.assertIn("leaves out 1 compiled method", result.err)
+
+    def test_a_log_with_a_callspec_is_refused(self):
+        log = self.log.with_name("narrow.mlpd")
+        run("record", "--for", "calls", "--options", "callspec=M:Covered:Main", "-o", log, self.exe)
+        self.assertIn("callspec", run("convert", "-f", "lcov", "-o", "-", log, status=1).err)
 
 
 if __name__ == "__main__":
