@@ -210,13 +210,9 @@ write_gap(clrprof_writer *w, const mprof_event *event)
 }
 
 static void
-write_event(clrprof_writer *w, const mprof_event *event)
+write_other_event(clrprof_writer *w, const mprof_event *event)
 {
     switch (event->kind) {
-    case MPROF_EVENT_ALLOCATION:
-        catch_up(w, event->time);
-        write_allocation(w, event);
-        break;
     case MPROF_EVENT_HANDLE_CREATED:
     case MPROF_EVENT_HANDLE_DESTROYED:
         catch_up(w, event->time);
@@ -243,9 +239,14 @@ write_events(clrprof_writer *w, const mprof_batch *batch)
 {
     const mprof_event *end = batch->events + batch->count;
     for (const mprof_event *event = batch->events; event < end;) {
-        if (event->kind == MPROF_EVENT_ENTER && w->writes_calls)
-            event = write_calls(w, event, end);
-        else
-            write_event(w, event++);
+        if (event->kind <= MPROF_EVENT_LEAVE) {
+            event = w->writes_calls && event->kind == MPROF_EVENT_ENTER ? write_calls(w, event, end)
+                                                                        : event + 1;
+        } else if (event->kind == MPROF_EVENT_ALLOCATION) {
+            catch_up(w, event->time);
+            write_allocation(w, event++);
+        } else if (event++->kind != MPROF_EVENT_HEAP_OBJECT) {
+            write_other_event(w, event - 1);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 #include "lib/support/ranges.h"
 
-enum { PAGES_IN_GROUP = 64, TREE_NODE_COST = 48 };
+enum { NURSERY_PAGE_CAPACITY = 96, PAGES_IN_GROUP = 64, TREE_NODE_COST = 48 };
 
 _Static_assert(sizeof(live_object) == 32, "the heap model's memory is mostly these");
 
@@ -236,6 +236,9 @@ make_entry(object_table *t, object_page *page, size_t index, uint32_t size)
 static live_object *
 make_room_for(object_table *t, object_page *page, uint64_t address, live_object shape)
 {
+    /* The nursery fills up at once, and what stays is trimmed at the next sweep. */
+    if (!page->capacity && shape.space == MPROF_SPACE_NURSERY && shape.size < 256)
+        resize_page(t, page, NURSERY_PAGE_CAPACITY);
     size_t index = lower_bound(page, address);
     drop_overlap_below(t, page, index, address);
     drop_overlap_above(t, page, index, address + extent_of(&shape));
@@ -265,8 +268,8 @@ put_anywhere(object_table *t, uint64_t address, uint32_t size, uint8_t space, ui
     object_page *page = find_page(t, address);
     if (!page && !(page = add_page(t, address)))
         return NULL;
-    live_object *entry =
-        make_room_for(t, page, address, (live_object){.size = size, .flags = flags});
+    live_object *entry = make_room_for(t, page, address,
+                                       (live_object){.size = size, .space = space, .flags = flags});
     return entry ? fill_entry(t, page, entry, address, size, space, flags) : NULL;
 }
 
