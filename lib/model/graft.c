@@ -6,6 +6,7 @@ enum { RECORDS_AHEAD = 64 };
 struct grafted_node {
     uint32_t path, method, flags; /* as in a frame */
     uint32_t depth;               /* the frames of its stack */
+    int64_t start;                /* of its latest call, if leaves have records */
 };
 
 bool
@@ -32,7 +33,7 @@ name_nodes(stacks *s, shadow_stack *stack, chunk *c)
         struct grafted_node caller = grafted[node->parent];
         frame f = stacks_frame_for(s, caller.path, caller.depth, node->address, c->tree->end);
         grafted[c->first_node++] =
-            (struct grafted_node){f.path, f.method, f.flags, caller.depth + 1};
+            (struct grafted_node){f.path, f.method, f.flags, caller.depth + 1, 0};
         stacks_make_room(s, stack, caller.depth + 1);
     }
 }
@@ -66,18 +67,24 @@ end_subtree(stacks *s, shadow_stack *stack, const partial_tree *tree, uint64_t n
         stack->frames.items[--depth] = frame_of(tree, node);
 }
 
-/* The loop that a CLRProfiler log's every call passes. */
-static const record *
-take_enters(const partial_tree *tree, uint32_t thread, const record *at, const record *end,
-            mprof_event **out)
+/* The loop that every call passes on its way to an emitter. It leaves waits and outermost leaves.
+ */
+static inline __attribute__((always_inline)) const record *
+take_calls(partial_tree *tree, uint32_t thread, const record *at, const record *end,
+           mprof_event **out, bool has_leaves)
 {
-    const struct grafted_node *grafted = tree->grafted;
+    struct grafted_node *grafted = tree->grafted;
     mprof_event *event = *out;
-    for (; at < end && record_kind(at) == TREE_ENTER; at++) {
+    for (; at < end && record_kind(at) - TREE_ENTER <= has_leaves; at++) {
         __builtin_prefetch(at + RECORDS_AHEAD); /* another core wrote them */
-        const struct grafted_node *g = &grafted[at->operand];
-        int64_t now = record_time(at);
-        write_span(event, MPROF_EVENT_ENTER, thread, now, &(frame){0, now, g->path, g->method, 0});
+        struct grafted_node *g = &grafted[at->operand];
+        int64_t now = record_time(at), is_leave = has_leaves ? record_kind(at) - TREE_ENTER : 0;
+        if (G_UNLIKELY(is_leave & (g->depth == 2 || (g->flags & MPROF_METHOD_WAITS))))
+            break;
+        frame f = {0, now - (-is_leave & (now - g->start)), g->path, g->method, 0};
+        if (has_leaves)
+            g->start = is_leave ? g->start : now;
+        write_span(event, (unsigned)is_leave, thread, now, &f);
         event += !(g->flags & MPROF_METHOD_HIDDEN);
     }
     *out = event;
@@ -105,11 +112,9 @@ take_record(stacks *s, shadow_stack *stack, chunk *c, const record *r, mprof_eve
         stacks_begin_stretch(stack, stack->now);
     } else if (record_kind(r) == TREE_END) {
         end_subtree(s, stack, tree, r->operand);
-    } else if (record_kind(r) == TREE_ENTER) {
-        tree->nodes.items[r->operand].start = stack->now;
-        take_enters(tree, stack->thread, r, r + 1, out);
     } else {
         frame closed = frame_of(tree, r->operand);
+        closed.start = tree->grafted[r->operand].start;
         unsigned flags = record_kind(r) == TREE_EXCEPTION_LEAVE ? MPROF_EVENT_UNWOUND : 0;
         *out = write_return(stack, &closed, flags, base_of(tree, r->operand), *out);
     }
@@ -125,10 +130,13 @@ stacks_graft(stacks *s, shadow_stack *stack, chunk *c, const record *at, const r
         return end;
     name_nodes(s, stack, c);
     while (at < end && *out < limit && record_kind(at) >= TREE_ENTER) {
-        if (record_kind(at) == TREE_ENTER && !tree->has_leaves)
-            at = take_enters(tree, stack->thread, at, at + MIN(end - at, limit - *out), out);
-        else
+        const record *first = at, *fitting = at + MIN(end - at, limit - *out);
+        at = tree->has_leaves ? take_calls(tree, stack->thread, at, fitting, out, true)
+                              : take_calls(tree, stack->thread, at, fitting, out, false);
+        if (at == first)
             take_record(s, stack, c, at++, out);
+        else if (tree->has_leaves)
+            stack->now = MAX(stack->now, record_time(at - 1));
     }
     return at;
 }

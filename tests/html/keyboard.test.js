@@ -42,12 +42,12 @@ pageTest("the flame graph is walked, zoomed and searched", service, async (page)
     await press(page, "ArrowDown");
   }
   await press(page, "ArrowDown");
-  assert.match(await label(), /^Ledger.Post/);
-  await press(page, "ArrowRight", "Enter");
   assert.match(await label(), /^Pricing.Quote/);
-  assert.equal(await page.getByRole("treeitem", { name: "Ledger.Post" }).count(), 0);
+  await press(page, "ArrowRight", "Enter");
+  assert.match(await label(), /^Tree.Walk/);
+  assert.equal(await page.getByRole("treeitem", { name: "Pricing.Quote" }).count(), 0);
   await press(page, "Escape", "ArrowLeft");
-  assert.match(await textOf(page.locator(".details")), /^Ledger.Post/);
+  assert.match(await textOf(page.locator(".details")), /^Pricing.Quote/);
   assert.equal(await page.locator(".flame [tabindex='0']").count(), 1);
 
   await press(page, "/");

@@ -21,7 +21,7 @@ pageTest("a killed program is pointed out", realLog("killed-6.8"), async (page) 
 pageTest("without calls, samples weigh the flame graph", realLog("sample-6.8"), async (page) => {
   assert.match(await textOf(page.locator(".findings")), /^Hot spot\s+Busy.Hot /);
   const panel = await openTab(page, "Flame graph");
-  assert.equal(await panel.getByLabel("Metric").inputValue(), "Samples");
+  assert.equal(await panel.getByLabel("Metric").inputValue(), "Running samples");
   assert.ok((await panel.getByRole("treeitem").count()) > 2);
 });
 

@@ -57,7 +57,7 @@ pageTest("the top-down tree opens its hot path, sorts and searches", service, as
     const rows = names(await rowsOf(panel));
     return rows[rows.indexOf("Server.Handle") + 1];
   };
-  assert.equal(await under(), "Ledger.Post");
+  assert.equal(await under(), "Pricing.Quote");
   await panel.getByRole("button", { name: "Method" }).click();
   await panel.getByRole("button", { name: "Method" }).click();
   assert.equal(await under(), "Tree.Walk");
@@ -68,7 +68,7 @@ pageTest("the top-down tree opens its hot path, sorts and searches", service, as
 
 pageTest("the bottom-up tree splits the hot spot 90 to 10 by caller", service, async (page) => {
   const panel = await openTab(page, "Call tree");
-  await panel.getByLabel("Metric").selectOption("Time without waiting");
+  await panel.getByLabel("Metric").selectOption("Running time");
   await panel.getByText("Bottom-up").click();
   await panel.getByText("Pricing.Checksum").click();
   const [checksum, quote] = await rowsOf(panel);

@@ -102,7 +102,8 @@ function leak() {
     : clause(" It is held by a static of ", held?.holder, ".");
   if (top.kind === "levelled") {
     const since = ` has levelled off since heap shot ${top.levelled_shot}, and retains `;
-    const sentence = ["No type is still growing. ", name, since, strong(formatBytes(retained)), "."];
+    const size = strong(formatBytes(retained));
+    const sentence = ["No type is still growing. ", name, since, size, "."];
     return { topic: "Leaks", sentence: [...sentence, ...holder], link };
   }
   if (top.kind !== "suspect") {
