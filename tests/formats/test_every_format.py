@@ -97,8 +97,9 @@ class Filters(readers.TestCase):
 class Info(unittest.TestCase):
     def assertAgreesWithConvert(self, log):
         for format, verdict in harness.run("info", "--json", log, status=(0, 3)).json()["formats"].items():
-            if format == "lcov" and verdict["fills"]:
-                continue  # it also needs debug symbols, which these logs lack
+            if verdict["also_needs"]:
+                self.assertRegex(verdict["also_needs"], "PDBs|debug symbols")  # which these logs lack
+                continue
             with self.subTest(log=log.name, format=format):
                 result = harness.run("convert", "-f", format, "-o", "-", log, status=(0, 3) if verdict["fills"] else 1)
                 self.assertEqual(bool(result.data), verdict["fills"])

@@ -46,8 +46,10 @@ class Info(unittest.TestCase):
     def test_formats_that_it_can_fill_are_those_that_convert(self):
         for name in ["calls-6.8", "heapshot-6.8", "sample-6.8"]:
             for format_name, verdict in run("info", "--json", log(name)).json()["formats"].items():
+                fills = verdict["fills"] and not verdict["also_needs"]  # these logs have no PDBs
                 with self.subTest(log=name, format=format_name):
-                    run("convert", "-f", format_name, "-o", "/dev/null", log(name), status=0 if verdict["fills"] else 1)
+                    run("convert", "-f", format_name, "-o", "/dev/null", log(name), status=0 if fills else 1)
+        self.assertIn("May fill      lcov (needs the program's portable PDBs", run("info", log("calls-6.8")).out)
 
     def test_log_of_a_plain_profile_option_is_called_empty(self):
         text = run("info", harness.record("calls", "")).out

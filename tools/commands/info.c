@@ -28,6 +28,16 @@ format_lacks(const input *in, const mprof_emitter *format)
     return format->lacks ? format->lacks(input_summary(in)) : NULL;
 }
 
+const char *
+format_also_needs(const input *in, const mprof_emitter *format)
+{
+    if (format_lacks(in, format) || !g_str_equal(format->name, "lcov"))
+        return NULL;
+    return input_summary(in)->kinds[MPROF_EVENT_COVERAGE_STATEMENT].events
+               ? "a run with debug symbols"
+               : "the program's portable PDBs, and a run without callspec";
+}
+
 static int
 run_info(const arguments *args)
 {

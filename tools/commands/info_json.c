@@ -111,6 +111,7 @@ print_formats(json *j, const input *in)
         json_open(j, format->name, '{');
         json_bool(j, "fills", !format_lacks(in, format));
         json_text(j, "record_with", format_lacks(in, format));
+        json_text(j, "also_needs", format_also_needs(in, format));
         json_close(j, '}');
     }
     json_close(j, '}');

@@ -184,6 +184,8 @@ print_formats(const input *in)
             print_fact("Cannot fill", "%s (%s%s)", format->name,
                        input_summary(in)->damage_count ? "needs an undamaged log of " : "",
                        how_to_record(format_lacks(in, format)).command);
+        else if (format_also_needs(in, format))
+            print_fact("May fill", "%s (needs %s)", format->name, format_also_needs(in, format));
         else
             g_string_append_printf(filled, "%s%s", filled->len ? ", " : "", format->name);
     }
