@@ -169,7 +169,7 @@ namespace Programs
         }
     }
 
-    // Every call is short: one kind misses the cache, and the other is made ten times as often.
+    // Every call is short: one kind misses the cache, and the other is made more often.
     static class CacheMisses
     {
         static int[] next;
@@ -186,7 +186,7 @@ namespace Programs
         static void Chase()
         {
             int at = 0;
-            for (int i = 0, end = Scaled(400000); i < end; i++)
+            for (int i = 0, end = Scaled(800000); i < end; i++)
                 at = Follow(at);
             Sink += at;
         }
