@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     double cost, error; /* ns for each step */
     double delay;       /* the long steps' time for each ns of short ones */
+    bool shows_delay;   /* which else is only the usual one */
 } estimate;
 
 static int
@@ -94,7 +95,8 @@ estimate_region(const probed_paths *paths, observation *sorted, size_t count, es
     while (sorted[count - 1].value > cheapest * like_cheapest)
         count--;
     estimate e = {.cost = quantile(sorted, count, nearly_half), .delay = usual_delay};
-    if (balance_weights(sorted, count))
+    e.shows_delay = balance_weights(sorted, count);
+    if (e.shows_delay)
         e.delay = common_delay(paths, sorted, count);
     else if (e.cost > of_log.cost * most_drift_alone)
         return of_log;
@@ -115,9 +117,11 @@ apply(const probed_paths *paths, size_t path, estimate e)
     path_steps s = paths->steps_of(paths->state, path);
     double n = (double)s.short_steps, delay = n * e.cost * e.delay;
     uint64_t most = s.short_time - MIN(s.short_time, 1 + s.short_steps / MOST_STEPS_IN_NS);
-    /* Delays come in whole time slices, so their variance is their sum times one of those. */
+    /* Delays come in whole time slices, so their variance is their sum times one of those. What
+     * other paths show is as uncertain again, and on a busy machine three deviations are common. */
     double excess = (double)s.long_time - delay;
-    bool may_be_chance = excess * excess <= 4 * MAX(delay, n * e.cost * usual_delay) * TIME_SLICE;
+    double shown = e.shows_delay ? 3 * 3 * 2 * delay : 0, usual = 2 * 2 * n * e.cost * usual_delay;
+    bool may_be_chance = excess * excess <= MAX(shown, usual) * TIME_SLICE;
     uint64_t time = MIN(probe_part(s.short_time, n * e.cost, n * e.error), most) +
                     (may_be_chance ? s.long_time : probe_part(s.long_time, delay, delay));
     paths->take(paths->state, path, time, (uint64_t)(n * e.error + delay));

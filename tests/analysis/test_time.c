@@ -99,6 +99,28 @@ work_in_every_step_is_not_taken_for_probes(G_GNUC_UNUSED void **state)
     assert_int_equal(figure_of(a, "App:Work", "self_ns"), CALLS * 600);
 }
 
+static int64_t
+own_time_among_delays(int delays_of_caller, int delays_of_callee)
+{
+    g_autoptr(log_writer) w = begin_main();
+    w->tick = 200;
+    log_enter(w, "App:Loop ()");
+    for (int i = 0; i < 20 * CALLS; i++) {
+        log_wait(w, i < delays_of_caller ? 4 * MS : 0);
+        log_call(w, "App:Tiny ()", i < delays_of_callee ? 4 * MS : 0);
+    }
+    log_leave(w, "App:Loop ()");
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    return figure_of(a, "App:Loop", "self_ns");
+}
+
+static void
+long_steps_are_delays_only_where_other_paths_have_some_too(G_GNUC_UNUSED void **state)
+{
+    assert_in_range(own_time_among_delays(7, 2), 0, MS);
+    assert_in_range(own_time_among_delays(7, 0), 27 * MS, 29 * MS);
+}
+
 static void
 allocations_and_clauses_have_probes_too(G_GNUC_UNUSED void **state)
 {
@@ -272,6 +294,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(probes_are_taken_out_as_their_cost_drifts),
         cmocka_unit_test(work_in_every_step_is_not_taken_for_probes),
+        cmocka_unit_test(long_steps_are_delays_only_where_other_paths_have_some_too),
         cmocka_unit_test(allocations_and_clauses_have_probes_too),
         cmocka_unit_test(compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call),
         cmocka_unit_test(the_handover_of_a_full_buffer_is_the_profilers),
