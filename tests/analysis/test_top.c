@@ -238,7 +238,7 @@ wrong_options_are_refused_before_a_log_is_read(G_GNUC_UNUSED void **state)
         {"leaks", "fail-over=10%", NULL, "a size"},
         {"diff", "fail-over=10MB", "by=alloc", "a percentage"},
         {"diff", "fail-over=10%", NULL, "needs --by"},
-        {"bottom", NULL, NULL, "top, leaks and diff"},
+        {"bottom", NULL, NULL, "top, leaks, gc, slowest and diff"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(answer) a = ask(NULL, cases[i][0], OPTIONS(cases[i][1], cases[i][2]));

@@ -46,10 +46,11 @@ events_are_the_same_from_plain_gzip_and_damaged_logs(void **state G_GNUC_UNUSED)
 static void
 every_format_writes_the_same_bytes_from_memory_or_a_pipe(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(GBytes) plain = real_log("full-6.8");
-    g_autoptr(GBytes) packed = gzip_bytes(plain);
     mprof_registry *registry = mprof_registry_new();
     for (size_t i = 0; mprof_registry_get(registry, i); i++) {
+        bool is_coverage = g_str_equal(mprof_registry_get(registry, i)->name, "lcov");
+        g_autoptr(GBytes) plain = real_log(is_coverage ? "coverage-4.8" : "full-6.8");
+        g_autoptr(GBytes) packed = gzip_bytes(plain);
         run_request request = {.emitter = mprof_registry_get(registry, i),
                                .reader = OPTIONS("jobs=1")};
         g_autoptr(test_run) expected = run_log(plain, &request);

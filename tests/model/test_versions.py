@@ -43,7 +43,8 @@ def mprof_report_totals(path):
 
 
 def top(log, by):
-    return harness.run("top", "--json", "--by", by, "--limit", 100000, log).json()["rows"]
+    """The new copy defines all names first, which hides when they were compiled."""
+    return harness.run("top", "--json", "--raw-time", "--by", by, "--limit", 100000, log).json()["rows"]
 
 
 class Versions(unittest.TestCase):

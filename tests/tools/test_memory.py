@@ -84,7 +84,7 @@ class MaxMemory(unittest.TestCase):
 
     def test_no_format_is_left_out_above(self):
         listed = harness.run("info", "--json", harness.crafted("everything")).json()["formats"]
-        self.assertCountEqual(listed, FORMATS)
+        self.assertCountEqual(listed, [*FORMATS, "lcov"])  # these shapes cannot fill it; test_limits sweeps it
 
     def test_the_smallest_limit_is_kept(self):
         log = harness.log("full-6.8")

@@ -23,5 +23,11 @@ shorten(const char *escaped, size_t width)
     for (int round = 0; round < MOST_ROUNDS && display_width(name->str) > width; round++)
         if (!name_abridge(name))
             break;
-    return display_width(name->str) > width ? keep_ending(name->str, width) : g_strdup(name->str);
+    if (display_width(name->str) <= width)
+        return g_strdup(name->str);
+    /* Remarks in brackets give way before the name does. */
+    g_autoptr(GRegex) remark = g_regex_new(" \\(([^()]{9})[^()]{3,}\\)", 0, 0, NULL);
+    g_autofree char *brief =
+        g_regex_replace(remark, name->str, -1, 0, " (\\1" CUT_MARK ")", 0, NULL);
+    return display_width(brief) > width ? keep_ending(brief, width) : g_steal_pointer(&brief);
 }
