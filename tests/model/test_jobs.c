@@ -49,7 +49,7 @@ every_format_writes_the_same_bytes_from_memory_or_a_pipe(void **state G_GNUC_UNU
     mprof_registry *registry = mprof_registry_new();
     for (size_t i = 0; mprof_registry_get(registry, i); i++) {
         bool is_coverage = g_str_equal(mprof_registry_get(registry, i)->name, "lcov");
-        g_autoptr(GBytes) plain = real_log(is_coverage ? "covered" : "full-6.8");
+        g_autoptr(GBytes) plain = real_log(is_coverage ? "cases/covered" : "full-6.8");
         g_autoptr(GBytes) packed = gzip_bytes(plain);
         run_request request = {.emitter = mprof_registry_get(registry, i),
                                .reader = OPTIONS("jobs=1")};

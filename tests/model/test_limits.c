@@ -230,7 +230,7 @@ too_little_memory_fails_by_name_and_never_changes_an_output(void **state G_GNUC_
 {
     g_autoptr(log_writer) w = log_writer_new(17, 8);
     craft_everything(w);
-    g_autoptr(GBytes) coverage = real_log("covered");
+    g_autoptr(GBytes) coverage = real_log("cases/covered");
     mprof_registry *registry = mprof_registry_new();
     for (size_t i = 0; mprof_registry_get(registry, i); i++)
         sweep_memory(g_str_equal(mprof_registry_get(registry, i)->name, "lcov") ? coverage
