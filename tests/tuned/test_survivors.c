@@ -49,9 +49,10 @@ compare_passes(GBytes *log)
 {
     g_autoptr(test_run) run = open_log(log, NULL);
     mprof_heap *heap = heap_new(&run->reader->log);
-    reader_begin_pass(run->reader,
-                      (pass_setup){.mode = {CALLS_FIRST_USES, OBJECTS_COALESCED_IF_OLD}},
-                      REREAD_LIKELY);
+    reader_begin_pass(
+        run->reader,
+        (pass_setup){.mode = {CALLS_FIRST_USES, OBJECTS_COALESCED_IF_OLD, LOOPS_FASTEST}},
+        REREAD_LIKELY);
     run_pass(run->reader, heap, true);
     bool trusted = heap->survivors.is_complete;
     intmap early = heap->survivors.last_pause;
