@@ -56,9 +56,9 @@ lacks(const mprof_summary *summary)
 
 /* A first bracket is harmless after a function's "(1) ", but a module has no number before it. */
 static char *
-spell_name(const char *name)
+format_name(const char *name)
 {
-    return spell_escaping(name, "", name[0] == '(' && g_ascii_isdigit(name[1]) ? "(" : " ");
+    return escape_characters(name, "", name[0] == '(' && g_ascii_isdigit(name[1]) ? "(" : " ");
 }
 
 static void
@@ -133,7 +133,7 @@ locate_functions(call_graph *g)
         const mprof_definition *source = frame_source(&g->frames, &g->frames.frames[number]);
         function *f = &g->functions.items[number];
         f->file =
-            source ? string_pool_take(g->frames.memory, &g->frames.names, spell_name(source->file))
+            source ? string_pool_take(g->frames.memory, &g->frames.names, format_name(source->file))
                    : NO_FILE;
         f->line = source ? source->line : 0;
     }
@@ -232,7 +232,7 @@ finish(mprof_job *job)
     add_event(g, job->profile, &object_event);
     if (!g->event_count)
         return fail_without_metric(job, best_metric(mprof_log_summary(job->log)));
-    if (!frame_table_init(&g->frames, job->log, spell_name) || !build_graph(g, job->profile) ||
+    if (!frame_table_init(&g->frames, job->log, format_name) || !build_graph(g, job->profile) ||
         !locate_functions(g))
         return fail_without_memory(job);
     output_init(&g->out, job);

@@ -21,7 +21,7 @@ static char *
 escape_frame(const char *name)
 {
     bool bracketed = g_str_has_suffix(name, ")") || g_str_has_suffix(name, "]");
-    return spell_escaping(name, bracketed ? ";" : "; ", " ");
+    return escape_characters(name, bracketed ? ";" : "; ", " ");
 }
 
 static bool

@@ -50,9 +50,9 @@ lacks(const mprof_summary *summary)
 
 /* A spreadsheet takes these for quoting, or for the start of a formula. */
 static char *
-spell_cell(const char *name)
+format_cell(const char *name)
 {
-    return spell_escaping(name, "\"", "=+-@ ");
+    return escape_characters(name, "\"", "=+-@ ");
 }
 
 static mprof_status
@@ -72,8 +72,8 @@ open_tree(mprof_job *job, call_tree *tree)
                        "time; for those, record with %s",
                        how_to_record("calls").text);
     output_init(&tree->out, job);
-    return frame_table_init(&tree->frames, job->log, spell_cell) ? MPROF_OK
-                                                                 : fail_without_memory(job);
+    return frame_table_init(&tree->frames, job->log, format_cell) ? MPROF_OK
+                                                                  : fail_without_memory(job);
 }
 
 static void

@@ -104,7 +104,7 @@ write_string(pprof *p, const char *string)
 static char *
 escape_name(const char *name)
 {
-    return spell_escaping(name, "", "");
+    return escape_characters(name, "", "");
 }
 
 static uint64_t

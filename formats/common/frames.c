@@ -87,7 +87,7 @@ thread_title(const mprof_log *log, uint32_t thread)
 }
 
 char *
-spell_escaping(const char *name, const char *anywhere, const char *at_start)
+escape_characters(const char *name, const char *anywhere, const char *at_start)
 {
     g_autofree char *line = escape_line(name);
     GString *escaped = g_string_new(NULL);

@@ -53,7 +53,7 @@ char *thread_title(const mprof_log *log, uint32_t thread);
 
 /* Like escape_line(), and also writes as \xNN the ASCII characters that are special anywhere,
  * and those that are special at a name's start. */
-char *spell_escaping(const char *name, const char *anywhere, const char *at_start);
+char *escape_characters(const char *name, const char *anywhere, const char *at_start);
 /* A quoted JSON string. */
 char *escape_json(const char *name);
 

@@ -241,7 +241,7 @@ first_pass_lacked_facts(const survivor_analysis *s)
     const symbols *names = &s->log->symbols;
     return s->layout->has_moves_into_nursery ||
            (s->log->summary.heapshot_count && !s->log->layout->heap_object_has_generation) ||
-           (s->has_compared_types && names->types_misread) ||
+           (s->has_compared_types && names->types_are_stale) ||
            (s->has_met_other_type && names->same_type.count);
 }
 

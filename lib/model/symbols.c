@@ -261,6 +261,6 @@ symbols_finalize(symbols *s)
     }
     s->samples_are_stale |= s->sampled.count && s->code.by_start.reused;
     s->calls_are_stale |= s->bound[ADDRESS_OF_METHOD].was_stale;
-    s->types_misread = types_are_reused(s);
+    s->types_are_stale = types_are_reused(s);
     s->is_final = true;
 }

@@ -54,8 +54,9 @@ typedef struct {
     intmap sampled; /* instructions, to one more than the method that the first pass found */
 
     /* After symbols_finalize(): */
-    bool is_final;                                          /* no pass may add a name */
-    bool calls_are_stale, samples_are_stale, types_misread; /* a later pass would give other ids */
+    bool is_final; /* no pass may add a name */
+    bool calls_are_stale, samples_are_stale,
+        types_are_stale; /* a later pass would give other ids */
     uint64_t missing_names, first_missing_offset;
 } symbols;
 

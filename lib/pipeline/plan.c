@@ -25,7 +25,7 @@ events_are_stale(uint32_t needs, const mprof_log *log)
     const symbols *names = &log->symbols;
     bool has_late_methods = names->same_method.count != 0;
     bool has_stale_types =
-        names->types_misread || (has_late_methods && log->summary.exceptions_thrown);
+        names->types_are_stale || (has_late_methods && log->summary.exceptions_thrown);
     return names->samples_are_stale || (has_late_methods && log->summary.samples) ||
            (has_stale_types && (needs & MPROF_NEED_TYPED_COSTS));
 }
