@@ -77,7 +77,10 @@ drop_profiler_samples(profile_state *p)
 static void
 add_up(profile_state *p, mprof_metric metric, uint8_t *has_cost)
 {
-    if (!p->self[metric].count || !make_columns(p, metric))
+    size_t zeros = 0;
+    while (zeros < p->self[metric].count && !p->self[metric].items[zeros])
+        zeros++;
+    if (zeros == p->self[metric].count || !make_columns(p, metric))
         return;
     const uint64_t *self = p->self[metric].items;
     uint64_t *total = p->total[metric].items, sum = 0;

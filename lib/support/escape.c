@@ -20,7 +20,9 @@ escape_line(const char *string)
     GString *line = g_string_sized_new(strlen(valid));
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
-        if (is_active(c))
+        if (c >= ' ' && c <= '~')
+            g_string_append_c(line, *at);
+        else if (is_active(c))
             g_string_append_printf(line, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
         else
             g_string_append_unichar(line, c);

@@ -172,6 +172,9 @@ uint64_t
 metric_sum_run(const mprof_profile *profile, path_run run, mprof_metric metric)
 {
     const mprof_costs *costs = mprof_profile_costs(profile, metric);
+    if (costs && run.count == profile->path_count &&
+        !mprof_log_summary(profile->log)->keeps_few_frames)
+        return costs->sum;
     uint64_t sum = 0;
     for (size_t i = 0; costs && i < run.count; i++)
         if (!path_is_filtered_out(profile->log, run.paths[i]))
@@ -192,15 +195,17 @@ figure_by_node(const call_tree *tree, figure f)
     if (!values)
         return NULL;
     const mprof_costs *costs = mprof_profile_costs(tree->profile, f.metric);
+    bool is_filtered = mprof_log_summary(tree->profile->log)->keeps_few_frames;
     for (size_t i = 0; costs && i < tree->run.count; i++) {
-        uint32_t path = tree->run.paths[i], node = tree->node_of_path[path];
-        if (path_is_filtered_out(tree->profile->log, path))
+        uint32_t path = tree->run.paths[i];
+        if (!costs->self[path] || (is_filtered && path_is_filtered_out(tree->profile->log, path)))
             continue;
+        uint32_t node = tree->node_of_path[path];
         if (f.scope != COST_AT_SITE || (node = tree->nodes.items[node].program_frame))
             accumulate(&values[node], costs->self[path]);
     }
     /* The root keeps only what is its own: it is shown as a method. */
-    for (size_t node = tree->nodes.count; f.scope == COST_TOTAL && --node;)
+    for (size_t node = tree->nodes.count; costs && f.scope == COST_TOTAL && --node;)
         if (tree->nodes.items[node].parent)
             accumulate(&values[tree->nodes.items[node].parent], values[node]);
     return values;
