@@ -1,6 +1,8 @@
 /* Turns what was added up into totals, in an order that does not depend on any id. */
 #include "lib/profile/profile_state.h"
 
+#include "lib/view/call_tree.h"
+
 static const mprof_path *
 nodes_of(const profile_state *p)
 {
@@ -86,7 +88,7 @@ add_up(profile_state *p, mprof_metric metric, uint8_t *has_cost)
     uint64_t *total = p->total[metric].items, sum = 0;
     memcpy(total, self, path_count(p) * sizeof *total);
     for (size_t path = path_count(p); path--;) {
-        sum += self[path];
+        accumulate(&sum, self[path]);
         has_cost[path] |= self[path] != 0;
         if (nodes_of(p)[path].depth)
             total[nodes_of(p)[path].parent] += total[path];
