@@ -119,6 +119,7 @@ typedef struct chunk {
     chunk_place place;
     VECTOR(uint8_t) bytes;
     uint64_t thread_id;
+    uint32_t series;                  /* for the model: where it keeps that id's threads */
     bool was_inspected, is_displaced; /* while its thread's buffers are put in order */
 
     VECTOR(record) records;

@@ -165,6 +165,23 @@ find_thread(pass *p, step *s)
     return s->series && find_stack(p, s);
 }
 
+/* Busy threads take turns every record or two, so a chunk's thread is looked up only once. */
+static bool
+resume_thread(pass *p, step *s)
+{
+    chunk *c = p->run.chunk;
+    if (p->run.at != c->records.items) {
+        s->series = &p->log->threads.series.items[c->series];
+        return find_stack(p, s);
+    }
+    if (!find_thread(p, s))
+        return false;
+    c->series = (uint32_t)(s->series - p->log->threads.series.items);
+    if (s->stack)
+        stacks_begin_buffer(s->stack, c);
+    return true;
+}
+
 /* Whose buffers a stretch of damage held is not known, so it is a gap for every thread. */
 static void
 take_gap(pass *p, step *s)
@@ -207,9 +224,7 @@ take_record(pass *p, step *s)
 static bool
 take_run(pass *p, step *s)
 {
-    bool sound = find_thread(p, s);
-    if (sound && s->stack && p->run.at == p->run.chunk->records.items)
-        stacks_begin_buffer(s->stack, p->run.chunk);
+    bool sound = resume_thread(p, s);
     while (sound && p->run.at < p->run.end && s->out < s->limit)
         sound = take_record(p, s);
     if (p->run.at == p->run.end && p->run.chunk->tree && run_ends_chunk(&p->run))
