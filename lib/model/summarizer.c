@@ -203,6 +203,25 @@ find_shutdown_time(const summarizer *s)
     return MIN(profiler_stops, last_major);
 }
 
+/* Nothing waits for the sampler's end event, so on a busy machine it can come after the shot of
+ * heapshot-on-shutdown. That is the last shot before the writer ends. INT64_MAX if none. */
+static int64_t
+find_requested_shot_time(const summarizer *s)
+{
+    const char *options = s->log->summary.options;
+    int64_t writer_stops = INT64_MAX, last_shot = INT64_MAX;
+    for (size_t id = 1; id < s->log->threads.lives.count; id++) {
+        const thread_life *life = &s->log->threads.lives.items[id];
+        if (life->info.of_profiler && g_strcmp0(life->info.name, "Profiler Writer") == 0)
+            writer_stops = life->end_time;
+    }
+    if (writer_stops == INT64_MAX || !options || !strstr(options, "heapshot-on-shutdown"))
+        return INT64_MAX;
+    for (size_t i = 0; i < s->heapshots.count && s->heapshots.items[i].time < writer_stops; i++)
+        last_shot = s->heapshots.items[i].time;
+    return last_shot;
+}
+
 void
 summarizer_finish(summarizer *s, const damage_record *of_input)
 {
@@ -217,6 +236,8 @@ summarizer_finish(summarizer *s, const damage_record *of_input)
     log->summary.heapshots = s->heapshots.items;
     log->summary.heapshot_count = s->heapshots.count;
     log->shutdown_time = find_shutdown_time(s);
+    int64_t requested_shot = find_requested_shot_time(s);
+    log->shutdown_time = MIN(log->shutdown_time, requested_shot);
     for (size_t i = 0; i < s->heapshots.count; i++)
         s->heapshots.items[i].at_shutdown = s->heapshots.items[i].time >= log->shutdown_time;
     log_choose_heapshots(log, INT64_MIN, INT64_MAX);

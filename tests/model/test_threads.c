@@ -174,6 +174,33 @@ sample_finds_its_thread_by_id_and_time(log_writer *w)
 }
 
 static void
+shot_on_shutdown_is_known_when_the_sampler_ends_after_it(log_writer *w)
+{
+    w->options = "log:heapshot,heapshot-on-shutdown";
+    w->tick = 1000;
+    log_thread_begin(w, SAMPLER, "Profiler Sampler");
+    log_thread_begin(w, SECOND, "Profiler Writer");
+    log_thread_begin(w, FIRST, "Main");
+    for (int shot = 1; shot <= 3; shot++) {
+        log_thread(w, FIRST);
+        log_heap_start(w);
+        log_heap_end(w);
+        if (shot == 2) {
+            log_thread(w, SAMPLER);
+            log_thread_end(w);
+            log_thread(w, SECOND);
+            log_thread_end(w);
+        }
+    }
+    log_thread_end(w);
+
+    g_autoptr(test_run) run = read_through(log_finish(w), NULL);
+    assert_int_equal(run->summary->heapshot_count, 3);
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal(run->summary->heapshots[i].at_shutdown, i > 0);
+}
+
+static void
 sample_after_the_last_end_of_its_id_adds_no_thread(log_writer *w)
 {
     log_thread_begin(w, FIRST, "One");
@@ -213,6 +240,7 @@ main(void)
         IN_VERSIONS(thread_may_be_named_by_another, 11, 17),
         IN_VERSIONS(sample_finds_its_thread_by_id_and_time, 11, 17),
         IN_VERSIONS(sample_after_the_last_end_of_its_id_adds_no_thread, 11, 17),
+        IN_VERSIONS(shot_on_shutdown_is_known_when_the_sampler_ends_after_it, 16, 17),
         IN_VERSIONS(ten_thousand_threads_keep_their_own_stacks, 17, 17),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
