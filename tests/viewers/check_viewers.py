@@ -54,7 +54,7 @@ class Pprof(unittest.TestCase):
         self.assertGreater(waits["Shop.Ledger:Post (int)"][1], 0.9 * flat_sum(waits))
 
     def test_samples_and_hostile_names_load(self):
-        self.assertEqual(flat_sum(viewers.pprof(converted("sample-6.8", ".pb.gz"))), 481)
+        self.assertEqual(flat_sum(viewers.pprof(converted("sample-6.8", ".pb.gz"), "-sample_index=samples")), 481)
         file = converted(harness.crafted("hostile-names"), ".pb.gz")
         self.assertEqual(flat_sum(viewers.pprof(file, "-sample_index=calls")), 102)
 
@@ -68,10 +68,14 @@ class Speedscope(unittest.TestCase):
     def test_timelines_show_the_time_that_the_program_spent(self):
         # It waits 20 ms after each of three threads.
         tables = [viewers.speedscope(converted("calls-6.8", extension, *options))
-                  for extension, *options in ((".speedscope.json",), (".speedscope.json", "--timeline"), (".trace.json",))]
+                  for extension, *options in ((".speedscope.json", "--metric=time"), (".speedscope.json", "--timeline"),
+                                              (".trace.json",))]
         for table in tables:
             self.assertRegex(table["System.Threading.Thread:Sleep (int)"][0], r"^6\d\.\d\dms$")
-            self.assertEqual(table["Demo.Calls:Main ()"], tables[0]["Demo.Calls:Main ()"])
+        # Only a merged profile can leave out the profiler's cost.
+        merged, timeline, trace = (table["Demo.Calls:Main ()"] for table in tables)
+        self.assertEqual(timeline, trace)
+        self.assertTrue(0.95 < float(merged[0].removesuffix("ms")) / float(trace[0].removesuffix("ms")) < 1)
 
     def test_a_clipped_trace_keeps_callers_above_callees(self):
         file = converted(harness.crafted("long-call", 2), ".trace.json", "--from=500ms", "--to=1.75s")
