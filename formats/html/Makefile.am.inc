@@ -20,7 +20,9 @@ html_page_files = \
 	formats/html/page/lists.js \
 	formats/html/page/units.js \
 	formats/html/page/report.js \
+	formats/html/page/address.js \
 	formats/html/page/widgets.js \
+	formats/html/page/fields.js \
 	formats/html/page/tree_table.js \
 	formats/html/page/profile.js \
 	formats/html/page/missing.js \

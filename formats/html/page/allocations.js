@@ -1,11 +1,13 @@
 // What was allocated, by type and by stack.
+import { follow, viewed } from "./address.js";
 import { el, fill } from "./dom.js";
+import { searchBox, segmented } from "./fields.js";
 import { groupBy, sumOf } from "./lists.js";
 import { missing } from "./missing.js";
 import { nameAt, report } from "./report.js";
 import { TreeTable } from "./tree_table.js";
 import { counted, formatBytes, formatCount } from "./units.js";
-import { figureRow, matcher, note, searchBox, segmented } from "./widgets.js";
+import { figureRow, matcher, note } from "./widgets.js";
 
 /** @import { AllocationStack } from "./report.js" */
 /** @import { Column, Row } from "./tree_table.js" */
@@ -117,20 +119,17 @@ function tableByStack(matches) {
 export function allocationsPanel() {
   const { bytes, objects, type_count, stacks, stack_count } = report.allocations;
   if (!objects) return [missing("allocations")];
-  let table = tableByType;
-  let typed = "";
   const view = el("div");
   const none = el("p", { class: "card empty", role: "status" }, "Nothing matches.");
-  const draw = () => fill(view, table(matcher(typed)) || none);
-  const grouping = segmented("Grouping", ["By type", "By stack"], 0, (index) => {
-    table = [tableByType, tableByStack][index];
-    draw();
+  follow(view, ["group", "find"], () => {
+    const table = viewed("group") === "stack" ? tableByStack : tableByType;
+    fill(view, table(matcher(viewed("find"))) || none);
   });
-  const search = searchBox("Search allocations", typed, (text) => {
-    typed = text;
-    draw();
-  });
-  draw();
+  const grouping = segmented("Grouping", "group", [
+    ["", "By type"],
+    ["stack", "By stack"],
+  ]);
+  const search = searchBox("Search allocations", "find");
   return [
     figureRow([
       { label: "Allocated", value: formatBytes(bytes) },

@@ -1,13 +1,15 @@
 // The call tree as a table: top-down from the threads, or bottom-up from each method.
+import { follow, viewed } from "./address.js";
 import { el, fill } from "./dom.js";
+import { searchBox, segmented } from "./fields.js";
 import { groupBy, sumOf } from "./lists.js";
 import { missing } from "./missing.js";
-import { choice, choiceFields, findMetric, foldingNote } from "./profile.js";
+import { CHOICE_KEYS, choiceFields, chosen, findMetric, foldingNote } from "./profile.js";
 import { heaviestChildren, metrics, treeOf } from "./profile.js";
 import { nameAt } from "./report.js";
 import { TreeTable } from "./tree_table.js";
 import { counted } from "./units.js";
-import { keyHints, matcher, note, searchBox, segmented } from "./widgets.js";
+import { keyHints, matcher, note } from "./widgets.js";
 
 /** @import { CallNode } from "./profile.js" */
 /** @import { Costs } from "./report.js" */
@@ -21,12 +23,12 @@ import { keyHints, matcher, note, searchBox, segmented } from "./widgets.js";
 const HOT_SHARE = 0.1;
 const MOST_OPENED_AT_FIRST = 200;
 
-let bottomUp = false;
+const isBottomUp = () => viewed("direction") === "up";
 
 /** @returns {Measure[]} The total is first, and self is third. */
 function chosenMeasures() {
-  const { key, unit, self, total } = choice.metric;
-  const whole = total(choice.scope.nodes[0]) || 1;
+  const { key, unit, self, total } = chosen().metric;
+  const whole = total(chosen().scope.nodes[0]) || 1;
   const [calls, wait] = [findMetric("calls"), findMetric("wait-time")];
   /** @type {Measure[]} */
   const measures = [
@@ -49,8 +51,8 @@ function chosenMeasures() {
  * @param {(name: string) => boolean} [matches] Keeps the paths through a match, and opens them.
  */
 function topDownRows(measures, matches) {
-  const { metric } = choice;
-  const nodes = treeOf(choice.scope);
+  const { metric } = chosen();
+  const nodes = treeOf(chosen().scope);
   const leadsToMatch = new Set();
   for (const node of matches ? [...nodes].reverse() : []) {
     const isMatch = metric.total(node.costs) > 0 && matches?.(node.name);
@@ -158,16 +160,16 @@ function methodRow(measures, method, nodes) {
  * @param {(name: string) => boolean} [matches]
  */
 function bottomUpRows(measures, matches) {
-  const costs = (/** @type {Costs} */ of) => choice.metric.total(of) > 0;
-  const nodes = treeOf(choice.scope).filter((node) => costs(node.costs));
+  const costs = (/** @type {Costs} */ of) => chosen().metric.total(of) > 0;
+  const nodes = treeOf(chosen().scope).filter((node) => costs(node.costs));
   const nodesByName = groupBy(nodes, (node) => node.costs[1]);
-  const [root, ...methods] = choice.scope.methods;
+  const [root, ...methods] = chosen().scope.methods;
   const rows = methods
     .filter((method) => costs(method) && (!matches || matches(nameAt(method[1]))))
     .map((method) => methodRow(measures, method, nodesByName.get(method[1]) ?? []));
-  const stackless = choice.metric.self(root);
+  const stackless = chosen().metric.self(root);
   if (stackless && !matches) {
-    const share = stackless / choice.metric.total(root);
+    const share = stackless / chosen().metric.total(root);
     const rest = measures.slice(4).map(() => null);
     rows.push({ cells: ["[no stack recorded]", stackless, share, stackless, share, ...rest] });
   }
@@ -175,7 +177,7 @@ function bottomUpRows(measures, matches) {
 }
 
 function bottomUpNote() {
-  const { methods, method_count } = choice.scope;
+  const { methods, method_count } = chosen().scope;
   return note(
     "A method opens into its callers, each with the part of the method's cost that it caused. ",
     "Recursion counts once in a total. ",
@@ -186,32 +188,30 @@ function bottomUpNote() {
 
 function callTable() {
   const measures = chosenMeasures();
-  const matches = matcher(choice.search) ?? undefined;
-  const rows = (bottomUp ? bottomUpRows : topDownRows)(measures, matches);
+  const matches = matcher(viewed("search")) ?? undefined;
+  const rows = (isBottomUp() ? bottomUpRows : topDownRows)(measures, matches);
   if (!rows.length) {
     const why = matches ? "No method matches." : "This thread has no cost in this metric.";
     return el("p", { class: "card empty", role: "status" }, why);
   }
   /** @type {Column} */
   const method = { title: "Method", type: "text" };
-  return new TreeTable("Call tree", [method, ...measures], rows, bottomUp ? 3 : 1).element;
+  return new TreeTable("Call tree", [method, ...measures], rows, isBottomUp() ? 3 : 1).element;
 }
 
 export function callTreePanel() {
   if (!metrics.length) return [missing("stacks")];
   const view = el("div");
-  const draw = () => fill(view, callTable(), bottomUp && bottomUpNote(), foldingNote(choice.scope));
-  const direction = segmented("Direction", ["Top-down", "Bottom-up"], Number(bottomUp), (index) => {
-    bottomUp = index === 1;
-    draw();
-  });
-  const search = searchBox("Search methods", choice.search, (text) => {
-    choice.search = text;
-    draw();
-  });
-  draw();
+  follow(view, [...CHOICE_KEYS, "direction", "search"], () =>
+    fill(view, callTable(), isBottomUp() && bottomUpNote(), foldingNote(chosen().scope)),
+  );
+  const direction = segmented("Direction", "direction", [
+    ["", "Top-down"],
+    ["up", "Bottom-up"],
+  ]);
+  const search = searchBox("Search methods", "search");
   return [
-    el("div", { class: "toolbar" }, ...choiceFields(draw), direction, search),
+    el("div", { class: "toolbar" }, ...choiceFields(), direction, search),
     view,
     keyHints([
       ["↑ ↓", "move"],

@@ -1,8 +1,9 @@
 // The main findings, in plain sentences: the first row of each analysis.
 import { analysisOf } from "./analysis.js";
 import { el } from "./dom.js";
+import { linkTo } from "./fields.js";
 import { pauseTotals } from "./heap.js";
-import { choice, findMetric } from "./profile.js";
+import { findMetric } from "./profile.js";
 import { report } from "./report.js";
 import { counted, formatBytes, formatShare, formatTime } from "./units.js";
 import { shortName } from "./widgets.js";
@@ -15,7 +16,7 @@ import { shortName } from "./widgets.js";
  * @property {string} topic
  * @property {Content[]} sentence
  * @property {[part: string, label: string]} link
- * @property {() => void} [prepare] Sets up what the link leads to.
+ * @property {import("./address.js").Changes} [view] What else the link sets.
  * @property {boolean} [isSuspect]
  */
 
@@ -63,6 +64,7 @@ function hotSpot() {
     return { topic: "Hot spot", sentence, link: ["flame", "Flame graph"] };
   }
   const amount = byTime ? formatTime(cost) : counted(cost, "sample");
+  const keys = byTime ? ["running-time", "time"] : ["running-samples", "samples"];
   return {
     topic: "Hot spot",
     sentence: [
@@ -74,12 +76,7 @@ function hotSpot() {
       ".",
     ],
     link: ["flame", "Flame graph"],
-    prepare() {
-      const keys = byTime ? ["running-time", "time"] : ["running-samples", "samples"];
-      choice.metric = keys.map(findMetric).find(Boolean) ?? choice.metric;
-      choice.scope = report.scopes[0];
-      choice.search = String(top.method);
-    },
+    view: { metric: keys.find(findMetric) ?? "", thread: "", zoom: "", search: String(top.method) },
   };
 }
 
@@ -198,9 +195,8 @@ function pausing() {
 }
 
 /** @param {Finding} finding */
-function findingItem({ topic, sentence, link: [part, label], prepare, isSuspect }) {
-  const link = el("a", { href: `#${part}` }, label, el("span", { "aria-hidden": true }, " →"));
-  if (prepare) link.addEventListener("click", prepare);
+function findingItem({ topic, sentence, link: [part, label], view, isSuspect }) {
+  const link = linkTo({ tab: part, ...view }, label, el("span", { "aria-hidden": true }, " →"));
   const heading = el("h3", {}, topic);
   return el("li", { class: isSuspect ? "suspect" : null }, heading, el("p", {}, ...sentence), link);
 }

@@ -1,12 +1,15 @@
 // The flame graph: callers above callees, each as wide as its cost.
+import { changeView, follow, viewed } from "./address.js";
 import { colourClass, colourMeanings } from "./colours.js";
 import { el, fill, moveTabStop, onKeys, onWidth } from "./dom.js";
+import { searchBox } from "./fields.js";
 import { maxOf } from "./lists.js";
 import { missing } from "./missing.js";
-import { choice, choiceFields, foldingNote, heaviestChildren, metrics, treeOf } from "./profile.js";
+import { CHOICE_KEYS, choiceFields, chosen, foldingNote } from "./profile.js";
+import { heaviestChildren, metrics, treeOf } from "./profile.js";
 import { labelOf } from "./report.js";
 import { counted, formatShare, formatValue } from "./units.js";
-import { button, keyHints, legend, longName, matcher, searchBox } from "./widgets.js";
+import { button, keyHints, legend, longName, matcher } from "./widgets.js";
 
 /** @import { CallNode } from "./profile.js" */
 /** @typedef {{ node: CallNode, left: number, width: number }} Box As shares of the graph. */
@@ -22,7 +25,7 @@ const MOST_FRAMES = 6000;
  * @param {number} narrowest
  */
 function layOut(zoomed, narrowest) {
-  const { total } = choice.metric;
+  const { total } = chosen().metric;
   /** @type {Box[]} */
   const boxes = [];
   for (let node = /** @type {CallNode | null} */ (zoomed); node; node = node.parent) {
@@ -30,7 +33,7 @@ function layOut(zoomed, narrowest) {
   }
   for (let at = boxes.length - 1; at < boxes.length && boxes.length < MOST_FRAMES; at++) {
     let { left } = boxes[at];
-    for (const node of heaviestChildren(boxes[at].node, choice.metric)) {
+    for (const node of heaviestChildren(boxes[at].node, chosen().metric)) {
       const width = total(node.costs) / total(zoomed.costs);
       if (width < narrowest) break;
       boxes.push({ node, left, width });
@@ -58,8 +61,8 @@ function frameLabel({ name, parent }, pixels) {
  * @param {number} cost
  */
 function costText(cost) {
-  const whole = choice.metric.total(choice.scope.nodes[0]);
-  return `${formatValue(cost, choice.metric.unit)} (${formatShare(whole && cost / whole)})`;
+  const whole = chosen().metric.total(chosen().scope.nodes[0]);
+  return `${formatValue(cost, chosen().metric.unit)} (${formatShare(whole && cost / whole)})`;
 }
 
 /**
@@ -69,27 +72,39 @@ function costText(cost) {
 function matchSummary(matches) {
   const covered = new Set();
   let [frames, cost] = [0, 0];
-  for (const node of treeOf(choice.scope).slice(1)) {
-    const total = choice.metric.total(node.costs);
+  for (const node of treeOf(chosen().scope).slice(1)) {
+    const total = chosen().metric.total(node.costs);
     const isMatch = total > 0 && matches(node.name);
     if (isMatch) frames++;
     if (isMatch && !covered.has(node.parent)) cost += total;
     if (isMatch || covered.has(node.parent)) covered.add(node);
   }
-  const bound = choice.scope.nodes.length < choice.scope.node_count ? "at least " : "";
+  const bound = chosen().scope.nodes.length < chosen().scope.node_count ? "at least " : "";
   return frames ? `${counted(frames, "frame")}: ${bound}${costText(cost)}` : "No frame matches";
+}
+
+/**
+ * Names a node in the address by a hash of its path, which holds for any thread and metric.
+ * @param {CallNode} node
+ */
+function pathKey(node) {
+  let hash = 0;
+  for (let frame = node; frame.parent; frame = frame.parent) {
+    for (const letter of frame.name) hash = Math.imul(hash ^ letter.charCodeAt(0), 16777619);
+  }
+  return hash ? (hash >>> 0).toString(36) : "";
 }
 
 class FlameGraph {
   constructor() {
-    this.zoomed = this.current = treeOf(choice.scope)[0];
+    this.zoomed = this.current = treeOf(chosen().scope)[0];
     /** @type {Map<CallNode, HTMLElement>} From the top down, and from left to right. */
     this.frames = new Map();
     this.graph = el("div", { class: "flame", role: "tree", "aria-label": "Flame graph" });
     this.details = el("div", { class: "details" });
     this.found = el("output");
     this.folding = el("div");
-    this.reset = button("Reset zoom", () => this.zoom(treeOf(choice.scope)[0]));
+    this.reset = button("Reset zoom", () => this.zoom(treeOf(chosen().scope)[0]));
     this.graph.addEventListener("mouseleave", () => this.describe(this.current));
     this.bindKeys();
     onWidth(this.graph, () => this.draw());
@@ -105,10 +120,10 @@ class FlameGraph {
       ArrowDown: () => this.focus([...this.frames.keys()].find((n) => n.parent === this.current)),
       ArrowLeft: sideways(-1),
       ArrowRight: sideways(1),
-      Home: () => this.focus(treeOf(choice.scope)[0]),
+      Home: () => this.focus(treeOf(chosen().scope)[0]),
       Enter: () => this.zoom(this.current),
       " ": () => this.zoom(this.current),
-      Escape: () => this.zoom(treeOf(choice.scope)[0], this.current),
+      Escape: () => this.zoom(treeOf(chosen().scope)[0], this.current),
     });
   }
 
@@ -122,18 +137,16 @@ class FlameGraph {
    * @param {CallNode} [focused]
    */
   zoom(node, focused = node) {
-    this.zoomed = node;
-    this.current = focused;
-    this.draw();
-    this.focus(this.current);
+    changeView({ zoom: pathKey(node) });
+    this.focus(this.frames.has(focused) ? focused : node);
   }
 
   /** Follows a new metric or thread, and keeps the zoom if there is still something to see. */
   followChoice() {
-    const nodes = treeOf(choice.scope);
-    if (!nodes.includes(this.zoomed) || !choice.metric.total(this.zoomed.costs)) {
-      this.zoomed = nodes[0];
-    }
+    const nodes = treeOf(chosen().scope);
+    const isZoomed = (/** @type {CallNode} */ node) =>
+      chosen().metric.total(node.costs) > 0 && pathKey(node) === viewed("zoom");
+    this.zoomed = (viewed("zoom") && nodes.find(isZoomed)) || nodes[0];
     this.draw();
   }
 
@@ -145,7 +158,7 @@ class FlameGraph {
     this.graph.replaceChildren(...this.frames.values());
     this.graph.style.setProperty("--levels", String(1 + maxOf(boxes, (box) => box.node.depth)));
     this.reset.disabled = !this.zoomed.parent;
-    fill(this.folding, foldingNote(choice.scope));
+    fill(this.folding, foldingNote(chosen().scope));
     this.makeCurrent(this.frames.has(this.current) ? this.current : this.zoomed);
     if (hadFocus) this.focus(this.current);
     this.highlight();
@@ -156,7 +169,7 @@ class FlameGraph {
    * @param {number} pixels
    */
   buildFrame({ node, left, width }, pixels) {
-    const label = `${labelOf(node.name)}, ${costText(choice.metric.total(node.costs))}`;
+    const label = `${labelOf(node.name)}, ${costText(chosen().metric.total(node.costs))}`;
     const colour = node.parent ? colourClass(node.costs[1]) : "root";
     const frame = el(
       "div",
@@ -184,7 +197,7 @@ class FlameGraph {
 
   /** @param {CallNode} node */
   describe({ name, costs, parent }) {
-    const { self, total } = choice.metric;
+    const { self, total } = chosen().metric;
     const figure = (/** @type {string} */ label, /** @type {number} */ cost) =>
       el("span", {}, `${label} `, el("b", {}, costText(cost)));
     fill(
@@ -196,7 +209,7 @@ class FlameGraph {
   }
 
   highlight() {
-    const matches = matcher(choice.search);
+    const matches = matcher(viewed("search"));
     this.graph.classList.toggle("searching", !!matches);
     for (const [node, frame] of this.frames) {
       frame.classList.toggle("match", !!node.parent && !!matches?.(node.name));
@@ -208,13 +221,11 @@ class FlameGraph {
 export function flamePanel() {
   if (!metrics.length) return [missing("stacks")];
   const flame = new FlameGraph();
-  const search = searchBox("Search methods", choice.search, (text) => {
-    choice.search = text;
-    flame.highlight();
-  });
-  const fields = choiceFields(() => flame.followChoice());
+  follow(flame.graph, [...CHOICE_KEYS, "zoom"], () => flame.followChoice());
+  follow(flame.graph, ["search"], () => flame.highlight());
+  const search = searchBox("Search methods", "search");
   return [
-    el("div", { class: "toolbar" }, ...fields, search, flame.found, flame.reset),
+    el("div", { class: "toolbar" }, ...choiceFields(), search, flame.found, flame.reset),
     el("div", { class: "card" }, flame.details, flame.graph),
     legend(colourMeanings()),
     flame.folding,

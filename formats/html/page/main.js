@@ -1,4 +1,5 @@
-// The page's heading and its tabs. The address's fragment names the open one.
+// The page's heading and its tabs.
+import { changeView, follow, viewed } from "./address.js";
 import { allocationsPanel } from "./allocations.js";
 import { analysisPanel } from "./analysis.js";
 import { callTreePanel } from "./call_tree.js";
@@ -22,39 +23,36 @@ const PARTS = [
   ["locks", "Locks", () => analysisPanel("locks", "locks")],
 ];
 
-/** These show one choice of metric, thread and search, so each is built anew when it opens. */
-const SHARING_A_CHOICE = ["flame", "tree"];
-
 const tabs = PARTS.map(([id, title]) =>
   el("button", { role: "tab", id: `${id}-tab`, "aria-controls": `${id}-panel` }, title),
 );
 const panels = PARTS.map(([id]) =>
   el("div", { role: "tabpanel", id: `${id}-panel`, "aria-labelledby": `${id}-tab`, tabindex: 0 }),
 );
+const scrolledTo = PARTS.map(() => 0);
 let openPart = -1;
 
 function showAddressedPart() {
-  const part = Math.max(0, PARTS.findIndex(([id]) => location.hash === `#${id}`));
+  const part = Math.max(0, PARTS.findIndex(([id]) => id === viewed("tab")));
   if (part === openPart) return;
   const losesFocus = panels[openPart]?.contains(document.activeElement);
+  if (openPart >= 0) scrolledTo[openPart] = scrollY;
   openPart = part;
   tabs.forEach((tab, index) => {
     tab.ariaSelected = String(index === part);
     tab.tabIndex = index === part ? 0 : -1;
     panels[index].hidden = index !== part;
   });
-  const [id, , build] = PARTS[part];
-  if (!panels[part].firstChild || SHARING_A_CHOICE.includes(id)) fill(panels[part], ...build());
-  scrollTo(0, 0);
-  if (losesFocus) tabs[part].focus();
+  if (!panels[part].firstChild) fill(panels[part], ...PARTS[part][2]());
+  scrollTo(0, scrolledTo[part]);
+  if (losesFocus) tabs[part].focus({ preventScroll: true });
 }
 
 /** @param {number} part It wraps around. */
 function goToPart(part) {
   const index = (part + PARTS.length) % PARTS.length;
-  location.hash = PARTS[index][0];
-  showAddressedPart();
-  tabs[index].focus();
+  changeView({ tab: PARTS[index][0] });
+  tabs[index].focus({ preventScroll: true });
 }
 
 /** @param {KeyboardEvent} event */
@@ -83,8 +81,8 @@ function startPage() {
     End: () => goToPart(-1),
   });
   addEventListener("keydown", focusSearchOnSlash);
-  addEventListener("hashchange", showAddressedPart);
-  showAddressedPart();
+  history.scrollRestoration = "manual";
+  follow(byId("tabs"), ["tab"], showAddressedPart);
 }
 
 startPage();

@@ -1,7 +1,9 @@
 // The call trees, the metrics that weigh them, and the reader's choice among both.
+import { viewed } from "./address.js";
+import { dropDown } from "./fields.js";
 import { nameAt, report } from "./report.js";
 import { counted, formatCount } from "./units.js";
-import { dropDown, note } from "./widgets.js";
+import { note } from "./widgets.js";
 
 /** @import { Costs, Scope } from "./report.js" */
 /** @import { Unit } from "./units.js" */
@@ -47,8 +49,17 @@ export function findMetric(key) {
   return metrics.find((metric) => metric.key === key);
 }
 
-/** What the flame graph and the call tree both show. */
-export const choice = { metric: metrics[0], scope: report.scopes[0], search: "" };
+/** The keys of the address that decide the choice. */
+export const CHOICE_KEYS = ["metric", "thread"];
+
+/**
+ * What the flame graph and the call tree both show.
+ * @returns {{ metric: Metric, scope: Scope }}
+ */
+export function chosen() {
+  const scope = report.scopes.find(({ thread }) => String(thread) === viewed("thread"));
+  return { metric: findMetric(viewed("metric")) ?? metrics[0], scope: scope ?? report.scopes[0] };
+}
 
 /** @param {Scope} scope */
 export function scopeTitle({ thread, name }) {
@@ -56,19 +67,10 @@ export function scopeTitle({ thread, name }) {
   return nameAt(name) ? `Thread ${thread}: ${nameAt(name)}` : `Thread ${thread}`;
 }
 
-/** @param {() => void} onChange */
-export function choiceFields(onChange) {
-  const titles = metrics.map((metric) => metric.title);
-  const { scopes } = report;
+export function choiceFields() {
   return [
-    dropDown("Metric", titles, metrics.indexOf(choice.metric), (index) => {
-      choice.metric = metrics[index];
-      onChange();
-    }),
-    dropDown("Thread", scopes.map(scopeTitle), scopes.indexOf(choice.scope), (index) => {
-      choice.scope = scopes[index];
-      onChange();
-    }),
+    dropDown("Metric", "metric", metrics.map(({ key, title }) => [key, title])),
+    dropDown("Thread", "thread", report.scopes.map((s) => [String(s.thread || ""), scopeTitle(s)])),
   ];
 }
 

@@ -1,4 +1,5 @@
 // A table whose rows expand and whose columns sort. Every table in the page is one.
+import { changeView, follow, viewed } from "./address.js";
 import { el, moveTabStop, onKeys } from "./dom.js";
 import { maxOf } from "./lists.js";
 import { formatCount, formatValue } from "./units.js";
@@ -98,6 +99,7 @@ export class TreeTable {
     this.columns = columns;
     this.sortedBy = sortedBy;
     this.descending = true;
+    this.sortKey = `sort.${label.toLowerCase().replace(/\W+/g, "-")}`;
     this.root = newLine({ cells: [], children: () => rows }, null);
     this.nests = rows.some((row) => row.children);
     /** @type {Line[]} */
@@ -111,7 +113,13 @@ export class TreeTable {
     const table = el("table", { role: "treegrid", "aria-label": label }, head, this.body);
     this.element = el("div", { class: "card table" }, table);
     this.bindKeys();
-    this.draw();
+    follow(this.element, [this.sortKey], () => {
+      const [, sign, title] = viewed(this.sortKey).match(/^(-?)(.*)/) ?? [];
+      const index = columns.findIndex((column) => column.title === title);
+      this.sortedBy = index < 0 ? sortedBy : index;
+      this.descending = index < 0 || !!sign;
+      this.draw();
+    });
   }
 
   /**
@@ -120,9 +128,8 @@ export class TreeTable {
    */
   buildHeader(column, index) {
     const sorter = button(column.title, () => {
-      this.descending = index === this.sortedBy ? !this.descending : column.type !== "text";
-      this.sortedBy = index;
-      this.draw();
+      const descends = index === this.sortedBy ? !this.descending : column.type !== "text";
+      changeView({ [this.sortKey]: (descends ? "-" : "") + column.title });
     });
     return el("th", { scope: "col", class: columnClass(column) }, sorter);
   }

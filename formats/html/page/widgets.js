@@ -79,54 +79,6 @@ export function button(label, action) {
 }
 
 /**
- * @param {string} label
- * @param {string[]} options
- * @param {number} chosen
- * @param {(index: number) => void} onChange
- */
-export function dropDown(label, options, chosen, onChange) {
-  const select = el("select", { "aria-label": label }, ...options.map((o) => el("option", {}, o)));
-  select.selectedIndex = chosen;
-  select.addEventListener("change", () => onChange(select.selectedIndex));
-  return el("label", { class: "field" }, el("span", {}, label), select);
-}
-
-/**
- * Radio buttons that look like one switch.
- * @param {string} label Unique in the page.
- * @param {string[]} options
- * @param {number} chosen
- * @param {(index: number) => void} onChange
- */
-export function segmented(label, options, chosen, onChange) {
-  const segments = options.map((option, index) => {
-    const radio = el("input", { type: "radio", name: label });
-    radio.checked = index === chosen;
-    radio.addEventListener("change", () => onChange(index));
-    return el("label", {}, radio, el("span", {}, option));
-  });
-  return el("div", { class: "segmented", role: "radiogroup", "aria-label": label }, ...segments);
-}
-
-/**
- * @param {string} label
- * @param {string} text
- * @param {(text: string) => void} onChange
- */
-export function searchBox(label, text, onChange) {
-  const input = el("input", {
-    type: "search",
-    "aria-label": label,
-    "aria-keyshortcuts": "/",
-    placeholder: `${label}  ( / )`,
-    spellcheck: false,
-  });
-  input.value = text;
-  input.addEventListener("input", () => onChange(input.value));
-  return input;
-}
-
-/**
  * Whether a name or its label holds what was typed, in any case. Null if nothing was.
  * @param {string} typed
  */
