@@ -3,6 +3,7 @@
 #include "formats/common/output.h"
 #include "lib/support/escape.h"
 #include "lib/support/intmap.h"
+#include "lib/support/options.h"
 #include "lib/support/string_pool.h"
 #include "lib/view/names.h"
 
@@ -226,7 +227,7 @@ finish(mprof_job *job)
     const mprof_summary *summary = mprof_log_summary(job->log);
     bool has_lines = has_line_coverage(summary);
     /* Outside the callspec Mono inlines, which leaves no sign that a method ran. */
-    if (!has_lines && summary->options && strstr(summary->options, "callspec="))
+    if (!has_lines && was_recorded_with(summary->options, "callspec"))
         return mprof_fail(job->error, MPROF_ERROR_NO_DATA,
                           "lcov cannot tell which methods never ran from a log that was recorded "
                           "with callspec: record without it");

@@ -303,14 +303,14 @@ unequal_option(const source *s, const mprof_profile *before, const mprof_profile
     const char *second = mprof_log_summary(after->log)->options;
     if (s->by_type || !first || !second)
         return NULL;
-    g_auto(GStrv) one = g_strsplit_set(first, ":,", -1), other = g_strsplit_set(second, ":,", -1);
     static const char *const of_samples[] = {"sample", "sample-real", NULL};
     static const char *const of_calls[] = {"calldepth", "callspec", NULL};
     for (const char *const *key = s->metric == MPROF_METRIC_SAMPLES ? of_samples : of_calls; *key;
-         key++)
-        if (g_strcmp0(options_get((const char *const *)one, *key),
-                      options_get((const char *const *)other, *key)) != 0)
+         key++) {
+        g_autofree char *one = recorded_option(first, *key), *other = recorded_option(second, *key);
+        if (g_strcmp0(one, other) != 0)
             return *key;
+    }
     return NULL;
 }
 

@@ -1,4 +1,5 @@
 #include "lib/analysis/ranking.h"
+#include "lib/support/options.h"
 #include "lib/support/presets.h"
 
 #include <glib.h>
@@ -160,10 +161,8 @@ source_was_recorded(const source *s, const mprof_profile *profile)
     if (metric_is_logged(summary, s->metric))
         return true;
     /* A sound program can do without these two; the others are missing only by mistake. */
-    if ((s != &exceptions && s != &locks) || !summary->options)
-        return false;
-    g_auto(GStrv) words = g_strsplit_set(summary->options, ":,", -1);
-    return g_strv_contains((const char *const *)words, describe_metric(s->metric)->record_with);
+    return (s == &exceptions || s == &locks) &&
+           was_recorded_with(summary->options, describe_metric(s->metric)->record_with);
 }
 
 mprof_status

@@ -37,9 +37,8 @@ void
 symbols_read_limits(symbols *s, const char *options)
 {
     enum { MOST_FRAMES = 32, DEFAULT_CALL_DEPTH = 100 };
-    g_auto(GStrv) words = g_strsplit_set(options ? options : "", ":,", -1);
-    const char *frames = options_get((const char *const *)words, "maxframes");
-    const char *depth = options_get((const char *const *)words, "calldepth");
+    g_autofree char *frames = recorded_option(options, "maxframes");
+    g_autofree char *depth = recorded_option(options, "calldepth");
     if (!frames || !parse_count(frames, &s->max_frames) || s->max_frames > MOST_FRAMES)
         s->max_frames = MOST_FRAMES;
     if (!depth || !parse_count(depth, &s->call_depth))

@@ -1,5 +1,7 @@
 #include "lib/pipeline/plan.h"
 
+#include "lib/support/options.h"
+
 #include <mprof/emitter.h>
 
 enum {
@@ -47,8 +49,9 @@ plan_passes(const demands *asked, const mprof_log *log)
                  (has_profile && events_are_stale(needs, log));
 
     const char *recorded_with = log->summary.options;
-    bool may_be_stale =
-        (needs & MPROF_NEED_TYPED_COSTS) || !recorded_with || strstr(recorded_with, "sampl");
+    bool may_be_stale = (needs & MPROF_NEED_TYPED_COSTS) || !recorded_with ||
+                        was_recorded_with(recorded_with, "sample") ||
+                        was_recorded_with(recorded_with, "sample-real");
     if (p.listeners_wait || p.notes_heap_layout || (has_profile && may_be_stale))
         p.reread = REREAD_LIKELY;
     else if (has_profile)

@@ -48,3 +48,36 @@ options_unknown(const char *const *options, const char *const *keys)
     }
     return NULL;
 }
+
+/* As in Mono, a comma in quotes or after a backslash is part of a value. */
+char *
+recorded_option(const char *recorded_with, const char *key)
+{
+    if (!recorded_with)
+        return NULL;
+    size_t prefix = strcspn(recorded_with, ":,=");
+    const char *at = recorded_with + (recorded_with[prefix] == ':' ? prefix + 1 : 0);
+    g_autoptr(GString) option = g_string_new(NULL);
+    char *last = NULL;
+    for (bool quoted = false; *at; at += *at == ',') {
+        for (g_string_truncate(option, 0); *at && (quoted || *at != ','); at++) {
+            if (*at == '"' || *at == '\'')
+                quoted = !quoted;
+            else
+                g_string_append_c(option, *at == '\\' && at[1] ? *++at : *at);
+        }
+        const char *value = option_value(option->str, key);
+        if (value) {
+            g_free(last);
+            last = g_strdup(value);
+        }
+    }
+    return last;
+}
+
+bool
+was_recorded_with(const char *recorded_with, const char *key)
+{
+    g_autofree char *value = recorded_option(recorded_with, key);
+    return value != NULL;
+}

@@ -13,4 +13,9 @@ bool options_switch(const char *const *options, const char *key, bool *on);
 /* The first option whose key is not among the NULL-terminated keys, or NULL. */
 const char *options_unknown(const char *const *options, const char *const *keys);
 
+/* These two read the string that a log was recorded with, such as "log:calls,calldepth=9". It is
+ * NULL before data version 13, and then has no key. Free the key's last value, if there is one. */
+char *recorded_option(const char *recorded_with, const char *key);
+bool was_recorded_with(const char *recorded_with, const char *key);
+
 #endif

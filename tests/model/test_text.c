@@ -164,6 +164,23 @@ last_value_of_an_option_wins(void **state G_GNUC_UNUSED)
 }
 
 static void
+recorded_option_is_a_whole_word_outside_any_value(void **state G_GNUC_UNUSED)
+{
+    const char *given = "log:calls,calldepth=1,callspec=\"N:A,alloc\",output=C:sample\\,gc,"
+                        "calldepth=2,heapshot-on-shutdown";
+    g_autofree char *depth = recorded_option(given, "calldepth");
+    g_autofree char *spec = recorded_option(given, "callspec");
+    assert_string_equal(depth, "2");
+    assert_string_equal(spec, "N:A,alloc");
+    assert_true(was_recorded_with(given, "calls"));
+    assert_true(was_recorded_with(given, "heapshot-on-shutdown"));
+    assert_true(was_recorded_with("callspec=N:A", "callspec"));
+    for (const char *const *key = OPTIONS("alloc", "sample", "gc", "heapshot", "log"); *key; key++)
+        assert_false(was_recorded_with(given, *key));
+    assert_false(was_recorded_with(NULL, "calls"));
+}
+
+static void
 switch_is_yes_no_or_left_alone(void **state G_GNUC_UNUSED)
 {
     bool on = false;
@@ -185,6 +202,7 @@ main(void)
         cmocka_unit_test(amounts_are_read_as_people_type_them),
         cmocka_unit_test(anything_else_is_no_amount),
         cmocka_unit_test(last_value_of_an_option_wins),
+        cmocka_unit_test(recorded_option_is_a_whole_word_outside_any_value),
         cmocka_unit_test(switch_is_yes_no_or_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
