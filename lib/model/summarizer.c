@@ -1,5 +1,7 @@
 #include "lib/model/summarizer.h"
 
+#include "lib/support/options.h"
+
 void
 summarizer_init(summarizer *s, mprof_log *log)
 {
@@ -181,45 +183,33 @@ find_time_span(mprof_log *log)
     }
 }
 
-/* No event says that the runtime shuts down, but two things show it. From Mono 5 on, it first
- * stops the profiler's sampler. And every Mono then has one more major collection, after which
- * only finalizers run. Returns INT64_MAX if the log shows neither. */
+/* No event says that the runtime shuts down, but three things show it. From Mono 5 on, it first
+ * stops the profiler's sampler. Nothing waits for that thread's end event, so the shot of
+ * heapshot-on-shutdown, the last before the writer ends, can precede it. And every Mono then has
+ * one more major collection, after which only finalizers run. INT64_MAX if the log shows none. */
 static int64_t
 find_shutdown_time(const summarizer *s)
 {
-    int64_t profiler_stops = INT64_MAX, last_major = 0;
+    const mprof_summary *summary = &s->log->summary;
+    int64_t time = INT64_MAX, writer_stops = INT64_MAX, last_major = 0;
     for (size_t id = 1; id < s->log->threads.lives.count; id++) {
         const thread_life *life = &s->log->threads.lives.items[id];
         if (life->info.of_profiler)
-            profiler_stops = MIN(profiler_stops, life->end_time);
+            time = MIN(time, life->end_time);
+        if (life->info.of_profiler && g_strcmp0(life->info.name, "Profiler Writer") == 0)
+            writer_stops = life->end_time;
         if (id < s->last_majors.count && g_strcmp0(life->info.name, "Finalizer") != 0)
             last_major = MAX(last_major, s->last_majors.items[id]);
     }
     /* A newer program can turn the logging of collections off, so its last may not show. */
-    const mprof_summary *summary = &s->log->summary;
-    bool sampler_tells = summary->data_version >= 16 && profiler_stops != INT64_MAX;
-    if (sampler_tells || summary->clean_shutdown != 1 || !last_major)
-        return profiler_stops;
-    return MIN(profiler_stops, last_major);
-}
-
-/* Nothing waits for the sampler's end event, so on a busy machine it can come after the shot of
- * heapshot-on-shutdown. That is the last shot before the writer ends. INT64_MAX if none. */
-static int64_t
-find_requested_shot_time(const summarizer *s)
-{
-    const char *options = s->log->summary.options;
-    int64_t writer_stops = INT64_MAX, last_shot = INT64_MAX;
-    for (size_t id = 1; id < s->log->threads.lives.count; id++) {
-        const thread_life *life = &s->log->threads.lives.items[id];
-        if (life->info.of_profiler && g_strcmp0(life->info.name, "Profiler Writer") == 0)
-            writer_stops = life->end_time;
-    }
-    if (writer_stops == INT64_MAX || !options || !strstr(options, "heapshot-on-shutdown"))
-        return INT64_MAX;
-    for (size_t i = 0; i < s->heapshots.count && s->heapshots.items[i].time < writer_stops; i++)
-        last_shot = s->heapshots.items[i].time;
-    return last_shot;
+    bool sampler_tells = summary->data_version >= 16 && time != INT64_MAX;
+    if (!sampler_tells && summary->clean_shutdown == 1 && last_major)
+        time = MIN(time, last_major);
+    if (writer_stops != INT64_MAX && was_recorded_with(summary->options, "heapshot-on-shutdown"))
+        for (size_t i = s->heapshots.count; i--;)
+            if (s->heapshots.items[i].time < writer_stops)
+                return MIN(time, s->heapshots.items[i].time);
+    return time;
 }
 
 void
@@ -236,8 +226,6 @@ summarizer_finish(summarizer *s, const damage_record *of_input)
     log->summary.heapshots = s->heapshots.items;
     log->summary.heapshot_count = s->heapshots.count;
     log->shutdown_time = find_shutdown_time(s);
-    int64_t requested_shot = find_requested_shot_time(s);
-    log->shutdown_time = MIN(log->shutdown_time, requested_shot);
     for (size_t i = 0; i < s->heapshots.count; i++)
         s->heapshots.items[i].at_shutdown = s->heapshots.items[i].time >= log->shutdown_time;
     log_choose_heapshots(log, INT64_MIN, INT64_MAX);

@@ -1,8 +1,6 @@
 /* Turns what was added up into totals, in an order that does not depend on any id. */
 #include "lib/profile/profile_state.h"
 
-#include "lib/view/call_tree.h"
-
 static const mprof_path *
 nodes_of(const profile_state *p)
 {
@@ -35,7 +33,7 @@ move_to_shown_paths(profile_state *p, const uint32_t *shown)
             if (!own->count || !vector_extend(p->budget, own, path_count(p)))
                 continue;
             if (!is_hidden || metric != MPROF_METRIC_CALLS)
-                own->items[shown[path]] += own->items[path];
+                accumulate(&own->items[shown[path]], own->items[path]);
             own->items[path] = 0;
         }
         p->path_flags.items[shown[path]] |= is_hidden ? 0 : p->path_flags.items[path];
@@ -91,7 +89,7 @@ add_up(profile_state *p, mprof_metric metric, uint8_t *has_cost)
         accumulate(&sum, self[path]);
         has_cost[path] |= self[path] != 0;
         if (nodes_of(p)[path].depth)
-            total[nodes_of(p)[path].parent] += total[path];
+            accumulate(&total[nodes_of(p)[path].parent], total[path]);
     }
     p->costs[metric] = (mprof_costs){self, total, sum};
 }
@@ -229,7 +227,7 @@ order_typed_costs(profile_state *p)
     for (size_t i = 0; i < p->typed.count; i++) {
         if (kept && compare_typed(&typed[kept - 1], &typed[i], &o) == 0) {
             typed[kept - 1].count += typed[i].count;
-            typed[kept - 1].amount += typed[i].amount;
+            accumulate(&typed[kept - 1].amount, typed[i].amount);
             typed[kept - 1].longest = MAX(typed[kept - 1].longest, typed[i].longest);
         } else {
             typed[kept++] = typed[i];

@@ -4,6 +4,8 @@
 
 #include "lib/support/budget.h"
 
+#include <stdint.h>
+
 /* All zeros is an empty vector. */
 #define VECTOR(type)                                                                               \
     struct {                                                                                       \
@@ -37,6 +39,13 @@
 
 /* -1, 0 or 1, for comparison functions. */
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+/* Stops at the maximum, since a log can hold any number. */
+static inline void
+accumulate(uint64_t *sum, uint64_t more)
+{
+    *sum = *sum + more < more ? UINT64_MAX : *sum + more;
+}
 
 bool vector_grow(budget *b, void *items_pointer, size_t *capacity, size_t wanted, size_t size);
 bool vector_zero_to(void *items, size_t *count, size_t wanted, size_t size);

@@ -70,11 +70,4 @@ uint64_t *figure_by_node(const call_tree *tree, figure f);
 uint64_t *figure_by_method(const call_tree *tree, figure f);
 uint64_t *figure_by_caller(const call_tree *tree, figure f, uint32_t callee);
 
-/* Stops at the maximum, since a log can hold any number. */
-static inline void
-accumulate(uint64_t *sum, uint64_t more)
-{
-    *sum = *sum + more < more ? UINT64_MAX : *sum + more;
-}
-
 #endif
