@@ -9,11 +9,11 @@ html_browser_tests = \
 	tests/html/other_logs.test.js
 
 EXTRA_DIST += \
-	tests/html/test_html.py $(html_browser_tests) tests/html/browser.js \
+	tests/html/test_html.py $(html_browser_tests) tests/html/browser.js tests/html/suite.js \
 	tests/html/package.json tests/html/package-lock.json \
 	tests/html/eslint.config.js tests/html/tsconfig.json
 
-# Only these two targets need Node. check-html also needs chromium on the PATH.
+# Only these targets need Node. check-html also needs both browsers on the PATH.
 html_npm = $(abs_top_builddir)/tests/html/npm
 
 tests/html/npm/installed: tests/html/package.json tests/html/package-lock.json
@@ -27,8 +27,12 @@ lint-html: tests/html/npm/installed
 		--config tests/html/eslint.config.js --max-warnings 0 formats/html/page tests/html/*.js
 	'$(html_npm)/node_modules/.bin/tsc' --project '$(srcdir)/tests/html/tsconfig.json'
 
-check-html: tests/html/npm/installed tools/mlpd2clrprof$(EXEEXT) tests/support/make_log$(EXEEXT)
-	$(AM_TESTS_ENVIRONMENT) cd '$(srcdir)' && NODE_PATH='$(html_npm)/node_modules' \
-		node --test --test-concurrency=1 --test-reporter=spec $(html_browser_tests)
+check-html: check-html-chromium check-html-firefox-esr
 
-.PHONY: lint-html check-html
+check-html-chromium check-html-firefox-esr: tests/html/npm/installed tools/mlpd2clrprof$(EXEEXT) \
+		tests/support/make_log$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) cd '$(srcdir)' && NODE_PATH='$(html_npm)/node_modules' \
+		HTML_BROWSER=$(@:check-html-%=%) node --test-reporter=spec \
+		--test-name-pattern='$(ONLY).*' tests/html/suite.js $(html_browser_tests)
+
+.PHONY: lint-html check-html check-html-chromium check-html-firefox-esr

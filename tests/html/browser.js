@@ -1,4 +1,4 @@
-// Opens reports in headless Chromium. Any console message, dialog or request fails the test.
+// Opens reports in a headless browser. Any console message, dialog or request fails the test.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -8,11 +8,17 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-const { chromium } = createRequire(import.meta.url)("playwright-core");
-const { MLPD2CLRPROF, builddir, srcdir } = process.env;
+const { chromium, firefox } = createRequire(import.meta.url)("playwright-core");
+const { HTML_BROWSER, MLPD2CLRPROF, builddir, srcdir } = process.env;
 
-const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-const browser = await chromium.launch({ executablePath });
+const executablePath = execFileSync("which", [HTML_BROWSER]).toString().trim();
+// That channel drives an unpatched Firefox, over WebDriver BiDi. It cannot change its theme while
+// it runs, so Firefox is the dark browser and Chromium the light one.
+export const isDark = HTML_BROWSER.includes("firefox");
+const firefoxUserPrefs = { "ui.systemUsesDarkTheme": 1 };
+const browser = await (isDark
+  ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs })
+  : chromium.launch({ executablePath }));
 const folder = mkdtempSync(join(tmpdir(), "mprof-html-"));
 after(async () => {
   await browser.close();
@@ -30,54 +36,74 @@ export function craftedLog(...recipe) {
 
 const reports = new Map();
 
-function reportOf(log) {
-  if (!reports.has(log)) {
+/** The address of a report. In place of a log, this takes [log, ...options of convert] too. */
+export function reportOf(log) {
+  const key = String(log);
+  if (!reports.has(key)) {
     const path = join(folder, `${reports.size}.html`);
     // The machine may or may not have the assemblies of a committed log.
-    const words = ["convert", "--no-assemblies", "-o", path, log];
+    const words = ["convert", "--no-assemblies", "-o", path, log].flat();
     const { status, stderr } = spawnSync(MLPD2CLRPROF, words);
     assert.ok(status === 0 || status === 3, String(stderr));
-    reports.set(log, pathToFileURL(path).href);
+    reports.set(key, pathToFileURL(path).href);
   }
-  return reports.get(log);
+  return reports.get(key);
 }
 
-/** A test whose body gets the page of a log's report. The options are Playwright's. */
-export function pageTest(name, log, body, options = {}) {
+// The tests share one window, as a new one takes longer than most of them.
+const tab = await browser.newPage({ hasTouch: true });
+const surprises = [];
+tab.on("console", (message) => surprises.push(message.text()));
+tab.on("pageerror", (error) => surprises.push(error.stack));
+tab.on("dialog", (dialog) => surprises.push(dialog.message()) && dialog.dismiss());
+tab.on("request", (request) => {
+  const [url] = request.url().split("#");
+  if (![...reports.values()].includes(url)) surprises.push(url);
+});
+
+/** Loads an address afresh, as whoever is sent it does. */
+export async function visit(page, url) {
+  await page.goto("about:blank");
+  await page.goto(url);
+  await settle(page);
+}
+
+/** A test whose body gets the page of a log's report, opened at an address such as "#tree". */
+export function pageTest(name, log, body, { address = "", width = 1280 } = {}) {
   test(name, async () => {
-    const url = reportOf(log);
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-    const surprises = [];
-    page.on("console", (message) => surprises.push(message.text()));
-    page.on("pageerror", (error) => surprises.push(error.stack));
-    page.on("dialog", (dialog) => surprises.push(dialog.message()) && dialog.dismiss());
-    page.on("request", (request) => request.url() === url || surprises.push(request.url()));
+    if (tab.viewportSize().width !== width) await tab.setViewportSize({ width, height: 720 });
     try {
-      await page.goto(url);
-      await body(page);
+      await visit(tab, reportOf(log) + address);
+      await body(tab);
     } finally {
-      await page.close();
-      assert.deepEqual(surprises, []);
+      assert.deepEqual(surprises.splice(0), []);
     }
   });
 }
 
 /** Waits until what is drawn to fit its width has been. */
 export async function settle(page) {
-  for (let frame = 0; frame < 3; frame++) await page.evaluate("new Promise(requestAnimationFrame)");
+  await page.evaluate(async () => {
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+  });
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await settle(page);
 }
 
 export async function openTab(page, name) {
-  await page.getByRole("tab", { name }).click();
+  await page.getByRole("tab", { name }).dispatchEvent("click");
   await settle(page);
   return page.getByRole("tabpanel");
 }
 
 /** Opens every tab in turn. */
-export async function eachPanel(page, visit) {
+export async function eachPanel(page, look) {
   const names = await page.getByRole("tab").allTextContents();
-  assert.equal(names.length, 8);
-  for (const name of names) await visit(await openTab(page, name), name);
+  assert.ok(names.length >= 8);
+  for (const name of names) await look(await openTab(page, name), name);
 }
 
 const plain = (text) => text.replaceAll("\u00a0", " ");

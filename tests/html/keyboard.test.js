@@ -1,15 +1,8 @@
 // Everything can be reached and worked without a mouse.
 import assert from "node:assert/strict";
-import { pageTest, realLog, rowsOf, settle, textOf } from "./browser.js";
+import { pageTest, press, realLog, rowsOf, settle, textOf } from "./browser.js";
 
 const service = realLog("service-6.8");
-
-async function press(page, ...keys) {
-  for (const key of keys) {
-    await page.keyboard.press(key);
-    await settle(page);
-  }
-}
 
 const focused = (page) => page.locator(":focus");
 

@@ -1,7 +1,7 @@
 // The page shows the four faults that tests/workloads/service.cs plants, with its known counts.
 import assert from "node:assert/strict";
 import { eachPanel, openTab, pageTest, realLog, rowNamed, rowsOf } from "./browser.js";
-import { settle, textOf } from "./browser.js";
+import { isDark, textOf } from "./browser.js";
 
 const service = realLog("service-6.8");
 const names = (rows) => rows.map((row) => row.name);
@@ -138,16 +138,12 @@ pageTest(
     eachPanel(page, async (_, name) => {
       assert.ok((await page.evaluate("document.documentElement.scrollWidth")) <= 360, name);
     }),
-  { viewport: { width: 360, height: 700 } },
+  { width: 360 },
 );
 
 pageTest("the page is light or dark as the system is", service, async (page) => {
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    await settle(page);
-    const red = async (property) =>
-      Number((await page.evaluate(`getComputedStyle(document.body).${property}`)).match(/\d+/));
-    const contrast = (await red("backgroundColor")) - (await red("color"));
-    assert.ok(colorScheme === "light" ? contrast > 150 : contrast < -150);
-  }
+  const red = async (property) =>
+    Number((await page.evaluate(`getComputedStyle(document.body).${property}`)).match(/\d+/));
+  const contrast = (await red("backgroundColor")) - (await red("color"));
+  assert.ok(isDark ? contrast < -150 : contrast > 150);
 });
