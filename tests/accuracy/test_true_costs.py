@@ -1,7 +1,8 @@
 """top on real logs, against what the same programs took without the profiler.
 
 Each log is of Mono 6.8 with -O=-aot and log:calls,alloc,heapshot,monitor,exception. Its arguments and its true
-times, the medians of three runs of `programs.exe NAME PERCENT truth` on the same machine, are below.
+times, the medians of three runs of `programs.exe NAME PERCENT truth` on the same machine, are below. Those of
+Phases are of the fastest of twelve, since the machine was busy. Only its log has the fences that record adds.
 """
 
 import json
@@ -12,6 +13,7 @@ import harness
 
 TRUE_MS = {("Accessors", 2): {"Heavy": 1.95, "Many": 0.07},
            ("ShortCalls", 4): {"Many": 5.97, "Once": 1.96},
+           ("Phases", 3): {"Small": 1.64, "Plain": 0.82, "Tiny": 0.04},
            ("ColdStart", 50): {"Compute": 49.9, "Libraries": 0.21}}
 
 
@@ -39,7 +41,8 @@ class TrueCosts(unittest.TestCase):
                 self.assertAlmostEqual(found[largest] / sum(found.values()), truth[largest] / sum(truth.values()),
                                        delta=0.1)
                 self.assertAlmostEqual(found[largest] / truth[largest], 1, delta=0.25)
-                self.assertEqual(rows(log(name))[0]["method"], "Programs.Work:Steps (int)")
+                self.assertEqual(rows(log(name))[0]["method"],
+                                 "Programs.Phases:Mix (long)" if name == "Phases" else "Programs.Work:Steps (int)")
 
     def test_raw_times_blame_the_accessors_which_are_too_short_to_time(self):
         self.assertIn("Accessors:Many", rows(log("Accessors"), "--raw-time")[0]["method"])

@@ -56,6 +56,40 @@ prevent_hang_at_shutdown(const char *options)
         has_set_suspend = setenv(ENV_SUSPEND, SAFE_SUSPEND, true) == 0;
 }
 
+#if defined __SSE2__ && !defined OLD_PROFILER_API
+static void
+fence_call(void *profiler, void *method, void *context)
+{
+    (void)profiler, (void)method, (void)context;
+    __builtin_ia32_lfence();
+}
+
+static void
+fence_clause(void *profiler, void *method, uint32_t index, int kind, void *exception)
+{
+    (void)index, (void)kind;
+    fence_call(profiler, method, exception);
+}
+
+/* The processor runs a probe's instructions alongside the program's last and next ones. That hides
+ * up to 40 ns of each call's work, and leaves no sign in the log. Mono calls its profilers in turn,
+ * so one that fences, on each side of the log profiler, keeps the two apart. */
+static void
+add_fence(const char *options)
+{
+    if (!strstr(options, "calls"))
+        return;
+    void *handle = mono_profiler_create(NULL);
+    mono_profiler_set_method_enter_callback(handle, fence_call);
+    mono_profiler_set_method_leave_callback(handle, fence_call);
+    mono_profiler_set_method_tail_call_callback(handle, fence_call);
+    if (!strstr(options, "noexception"))
+        mono_profiler_set_exception_clause_callback(handle, fence_clause);
+}
+#else
+#define add_fence(options) (void)(options)
+#endif
+
 /* The profiler binds its port only once the runtime is up. False if it is not installed. */
 static bool
 load_log_profiler(const char *options, int fd)
@@ -64,7 +98,9 @@ load_log_profiler(const char *options, int fd)
     if ((fd < 0 ? asprintf(&description, "log:%s", options)
                 : asprintf(&description, "log:%s,output=#%d", options, fd)) < 0)
         return false;
+    add_fence(options);
     mono_profiler_load(description);
+    add_fence(options);
     bool linked_in = dlsym(RTLD_DEFAULT, "mono_profiler_init_log") ||
                      dlsym(RTLD_DEFAULT, "mono_profiler_startup_log");
     if (!linked_in && !library_is_loaded(PROFILER))

@@ -31,6 +31,11 @@ void *mono_valloc(void *address, unsigned long size, int flags, int account);
 void *mono_profiler_create(void *profiler);
 void mono_profiler_set_jit_done_callback(void *handle, void (*callback)(void *, void *, void *));
 void mono_profiler_set_gc_finalized_callback(void *handle, void (*callback)(void *));
+void mono_profiler_set_method_enter_callback(void *handle, void (*)(void *, void *, void *));
+void mono_profiler_set_method_leave_callback(void *handle, void (*)(void *, void *, void *));
+void mono_profiler_set_method_tail_call_callback(void *handle, void (*)(void *, void *, void *));
+void mono_profiler_set_exception_clause_callback(void *handle,
+                                                 void (*)(void *, void *, uint32_t, int, void *));
 #endif
 
 #endif
