@@ -2,7 +2,8 @@ ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(top_srcdir)/include -I$(top_srcdir) \
 	$(GLIB_CFLAGS) $(ZLIB_CFLAGS)
-AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -fno-semantic-interposition
+# A fused multiply-add would round estimates differently on ARM64.
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -fno-semantic-interposition -ffp-contract=off
 # The static library is made of the shared one's objects, so compile each file only once.
 AM_LIBTOOLFLAGS = --tag=disable-static
 

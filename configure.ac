@@ -24,6 +24,7 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [TESTS_LACK="$TESTS_LACK cmocka"])
 AC_CHECK_PROGS([PYTHON], [python3])
 AS_IF([test -z "$PYTHON"], [TESTS_LACK="$TESTS_LACK python3"])
 AC_SUBST([TESTS_LACK])
+AC_ARG_VAR([LAUNCHER], [in a cross build, the command that runs its programs for the tests])
 dnl Ends a test that hangs.
 AC_CHECK_PROG([WATCHDOG], [timeout], [timeout --foreground 600])
 

@@ -2,12 +2,13 @@
 AM_TESTS_ENVIRONMENT = \
 	export srcdir='$(abs_top_srcdir)' builddir='$(abs_top_builddir)' \
 	MLPD2CLRPROF='$(abs_top_builddir)/tools/mlpd2clrprof$(EXEEXT)' \
+	LAUNCHER='$(LAUNCHER)' EXEEXT='$(EXEEXT)' \
 	PYTHONPATH='$(abs_top_srcdir)/tests/support:$(abs_top_srcdir)/tests/oracles' \
 	PYTHONDONTWRITEBYTECODE=1 \
 	MAKE='$(MAKE)' CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)';
 
 TEST_EXTENSIONS = .py
-LOG_COMPILER = $(WATCHDOG)
+LOG_COMPILER = $(WATCHDOG) $(LAUNCHER)
 PY_LOG_COMPILER = $(WATCHDOG) $(PYTHON)
 
 # Stops `make check` before it compiles a test. Named outright, check-am would lose automake's rule.
@@ -48,5 +49,6 @@ include tests/html/Makefile.am.inc
 include tests/tools/Makefile.am.inc
 include tests/api/Makefile.am.inc
 include tests/checks/Makefile.am.inc
+include tests/cross/Makefile.am.inc
 include tests/install/Makefile.am.inc
 include tests/viewers/Makefile.am.inc

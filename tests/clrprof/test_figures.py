@@ -62,7 +62,7 @@ class Figures(unittest.TestCase):
     def test_viewer_is_left_with_the_live_objects_of_a_simulated_collector(self):
         for seed in range(1, 11):
             with self.subTest(seed=seed):
-                simulated = harness.execute(harness.BUILD / "tests/heap/simulate", seed)
+                simulated = harness.execute(harness.built("tests/heap/simulate"), seed)
                 objects, size, minor, major = map(int, simulated.err.split())
                 shown = harness.clrlog_summary(harness.run("convert", "-o", "-", "-", input=simulated.data).data)
                 self.assertEqual((shown["final_heap_objects"], shown["final_heap_bytes"]), (objects, size))

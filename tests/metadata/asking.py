@@ -20,7 +20,7 @@ def ask(questions: Iterable[Sequence[object]], *folders: Path, abi: int = BITS_6
         budget: int = 1 << 30) -> list[list[str]]:
     """The answers to questions such as those at the top of ask.c."""
     text = "".join("\t".join(map(str, question)) + "\n" for question in questions)
-    return rows(harness.execute(harness.BUILD / "tests/metadata/ask", abi, budget, *folders, input=text.encode()).out)
+    return rows(harness.execute(harness.built("tests/metadata/ask"), abi, budget, *folders, input=text.encode()).out)
 
 
 @functools.cache

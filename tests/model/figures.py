@@ -13,4 +13,4 @@ def totals(summary):
 
 def rewritten(name, how, number):
     """A real log in another "version", or made "corrupt" by a seed."""
-    return harness.execute(harness.BUILD / "tests/model/rewrite_log", harness.log(name), how, number).data
+    return harness.execute(harness.built("tests/model/rewrite_log"), harness.log(name), how, number).data

@@ -12,6 +12,7 @@ import gzip
 import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -26,7 +27,8 @@ import clrlog  # noqa: E402
 import mlpd  # noqa: E402
 
 BUILD = Path(os.environ.get("builddir", ".")).resolve()
-TOOL = os.path.abspath(os.environ.get("MLPD2CLRPROF", BUILD / "tools/mlpd2clrprof"))
+LAUNCHER = os.environ.get("LAUNCHER", "")  # in a cross build: QEMU or Wine, as shell words
+EXEEXT = os.environ.get("EXEEXT", "")
 TIMEOUT = 300  # seconds; only a hang takes this long
 
 Argument = str | int | Path
@@ -71,6 +73,27 @@ def scratch() -> Path:
     folder = tempfile.mkdtemp(prefix="mprof-test-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
+
+
+@functools.cache
+def runnable(path: Path) -> Path:
+    """A built program as one path that this machine can run: in a cross build, a script."""
+    if not LAUNCHER:
+        return path
+    behind_wrapper = path.parent / ".libs" / path.name  # libtool's wrapper knows no launcher
+    real = behind_wrapper if behind_wrapper.exists() else path
+    script = scratch() / path.stem
+    script.write_text(f'#!/bin/sh\nexec {LAUNCHER} {shlex.quote(str(real))} "$@"\n')
+    script.chmod(0o755)
+    return script
+
+
+def built(name: str) -> Path:
+    """A program of the build, such as "tests/support/make_log"."""
+    return runnable(BUILD / (name + EXEEXT))
+
+
+TOOL = str(runnable(Path(os.environ.get("MLPD2CLRPROF", BUILD / f"tools/mlpd2clrprof{EXEEXT}")).absolute()))
 
 
 def _log_folders() -> list[Path]:
@@ -133,7 +156,7 @@ def clrlog_summary(output: Path | bytes, strict: bool = True) -> dict[str, Any]:
 def crafted(name: str, *args: Argument) -> Path:
     """A log built by tests/support/make_log.c, which lists the names."""
     path = scratch() / f"{name}.mlpd"
-    path.write_bytes(execute(BUILD / "tests/support/make_log", name, *args).data)
+    path.write_bytes(execute(built("tests/support/make_log"), name, *args).data)
     return path
 
 
