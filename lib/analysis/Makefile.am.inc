@@ -28,6 +28,7 @@ core_sources += \
 	lib/analysis/slowest/durations.c lib/analysis/slowest/durations.h \
 	lib/analysis/slowest/estimates.c lib/analysis/slowest/estimates.h \
 	lib/analysis/slowest/histogram.h \
+	lib/analysis/slowest/parts.c lib/analysis/slowest/parts.h \
 	lib/analysis/slowest/slowest.c \
 	lib/analysis/stack_notes.c lib/analysis/stack_notes.h \
 	lib/analysis/table.c lib/analysis/table.h \

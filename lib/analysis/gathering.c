@@ -31,10 +31,10 @@ gathering_begin(mprof_profile *profile, uint32_t needs, const gathering_run *run
 }
 
 bool
-gathering_takes_calls(uint32_t needs)
+gathering_takes_leaves(uint32_t needs)
 {
     for (const analysis *const *a = analyses; *a; a++)
-        if ((*a)->gatherer && ((*a)->gatherer->need & needs) && (*a)->gatherer->takes_calls)
+        if ((*a)->gatherer && ((*a)->gatherer->need & needs) && (*a)->gatherer->takes_leaves)
             return true;
     return false;
 }

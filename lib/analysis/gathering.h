@@ -31,8 +31,8 @@ gathering_shown_path(const gathering_run *run, uint32_t path)
 /* An analysis's part in a run. Its state starts as NULL, and a lack of memory shows in the log's
  * budget. Only release is required. */
 typedef struct {
-    uint32_t need;    /* the MPROF_NEED_ flag that asks for it */
-    bool takes_calls; /* as events, which is slower than only their sums */
+    uint32_t need;     /* the MPROF_NEED_ flag that asks for it */
+    bool takes_leaves; /* of calls, with their durations, which is slower than only their sums */
     /* In a last pass, the tally is still the whole of the first pass's. */
     void (*begin)(void **state, const gathering_run *run);
     /* All of them, with stacks. Each thread's are in order, and each pause comes between the other
@@ -46,7 +46,7 @@ typedef struct {
 
 /* For the pipeline. */
 void gathering_begin(mprof_profile *profile, uint32_t needs, const gathering_run *run);
-bool gathering_takes_calls(uint32_t needs);
+bool gathering_takes_leaves(uint32_t needs);
 void gathering_events(const gathering_run *run, const mprof_batch *batch);
 void gathering_pause(const mprof_profile *profile, mprof_heap *heap, const mprof_pause *pause);
 void gathering_finish(const gathering_run *run);

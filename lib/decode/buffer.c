@@ -264,9 +264,9 @@ range_decode(chunk *first, const layout *format, decode_mode mode, call_cache *c
             decode_chunk(c, format, mode, NULL, cache);
         return;
     }
-    tree->has_leaves = mode.calls == CALLS_WITH_LEAVES;
-    tree_walk blank = {tree, cache->buckets, .now = INT64_MIN,
-                       .keeps_enters = mode.calls > CALLS_ADDED_UP};
+    tree->has_enters = call_mode_includes(mode.calls, CALLS_WITH_ENTERS);
+    tree->has_leaves = call_mode_includes(mode.calls, CALLS_WITH_LEAVES);
+    tree_walk blank = {tree, cache->buckets, .now = INT64_MIN};
     walk_list walks = {0};
     for (chunk *c = first; c; c = c->next) {
         tree_walk *walk = walk_of(&walks, c, blank);

@@ -9,11 +9,19 @@ typedef enum {
     CALLS_AS_RECORDS,
     /* Only enough records to show every method, and the times of each series' ends. */
     CALLS_FIRST_USES,
-    /* In a partial tree, with records for none, for the enters, or for all. */
-    CALLS_ADDED_UP,
+    /* In a partial tree, with records for none of the calls' events, or some. These combine by OR.
+     */
+    CALLS_ADDED_UP = 4,
     CALLS_WITH_ENTERS,
-    CALLS_WITH_LEAVES
+    CALLS_WITH_LEAVES,
+    CALLS_WITH_BOTH
 } call_mode;
+
+static inline bool
+call_mode_includes(call_mode mode, call_mode part)
+{
+    return (mode & part) == part;
+}
 
 /* Coalescing leaves enough objects to show every type, and the times of each series' ends. */
 typedef enum {

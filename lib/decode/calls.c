@@ -55,7 +55,7 @@ typedef struct {
 } call_loop;
 
 TUNED_INLINE void
-advance(call_loop *loop, unsigned kind, call_steps steps, uint64_t address, uint64_t node)
+advance(call_loop *loop, unsigned kind, call_steps steps, uint64_t address, uint64_t operand)
 {
     loop->at += steps.bytes;
     loop->time += steps.time;
@@ -65,8 +65,9 @@ advance(call_loop *loop, unsigned kind, call_steps steps, uint64_t address, uint
                         : (1 << LEAVES_SHIFT) + ((uint64_t)steps.bytes << LEAVE_BYTES_SHIFT);
     if (loop->mode == CALLS_AS_RECORDS)
         *loop->out++ = record_make(kind, loop->time, address);
-    else if (loop->mode >= (kind == MPROF_EVENT_ENTER ? CALLS_WITH_ENTERS : CALLS_WITH_LEAVES))
-        *loop->out++ = record_make(TREE_ENTER + kind, loop->time, node);
+    else if (call_mode_includes(loop->mode,
+                                kind == MPROF_EVENT_ENTER ? CALLS_WITH_ENTERS : CALLS_WITH_LEAVES))
+        *loop->out++ = record_make(TREE_ENTER + kind, loop->time, operand);
 }
 
 TUNED_INLINE void
@@ -96,7 +97,7 @@ take_enter(decoder *d, call_loop *loop, call_steps steps, bool with_pext)
     keep_first_use(loop, MPROF_EVENT_ENTER, address);
     call_steps leave = read_leave_of_same(loop->at, with_pext);
     if (leave.bytes) {
-        advance(loop, MPROF_EVENT_LEAVE, leave, address, node);
+        advance(loop, MPROF_EVENT_LEAVE, leave, address, call_operand(node, leave.time));
         if (walks) {
             loop->nodes[node].time += leave.time;
             loop->nodes[node].calls++;
@@ -113,16 +114,20 @@ take_leave(const decoder *d, call_loop *loop, call_steps steps)
 {
     if (G_UNLIKELY(!steps.bytes))
         return false;
-    uint64_t address = (loop->method + steps.method) & d->pointer_mask, node = loop->open;
+    uint64_t address = (loop->method + steps.method) & d->pointer_mask, node = loop->open,
+             duration = 0;
     if (loop->mode >= CALLS_ADDED_UP) {
         tree_node *open = &loop->nodes[node];
-        if (G_UNLIKELY(open->address != address || !open->parent))
+        duration = loop->time + steps.time - (uint64_t)open->start;
+        if (G_UNLIKELY(
+                open->address != address || !open->parent ||
+                (call_mode_includes(loop->mode, CALLS_WITH_LEAVES) && duration > UINT32_MAX)))
             return false;
-        open->time += loop->time + steps.time - (uint64_t)open->start;
+        open->time += duration;
         open->calls++;
         loop->open = open->parent;
     }
-    advance(loop, MPROF_EVENT_LEAVE, steps, address, node);
+    advance(loop, MPROF_EVENT_LEAVE, steps, address, call_operand(node, duration));
     keep_first_use(loop, MPROF_EVENT_LEAVE, address);
     return true;
 }
@@ -204,14 +209,16 @@ LOOPS(first_uses, CALLS_FIRST_USES)
 LOOPS(added_up, CALLS_ADDED_UP)
 LOOPS(with_enters, CALLS_WITH_ENTERS)
 LOOPS(with_leaves, CALLS_WITH_LEAVES)
+LOOPS(with_both, CALLS_WITH_BOTH)
 
 void
 decode_calls(decoder *d)
 {
     static void (*const loops[][2])(decoder *) = {{as_records, as_records_with_pext},
                                                   {first_uses, first_uses_with_pext},
-                                                  {added_up, added_up_with_pext},
+                                                  [CALLS_ADDED_UP] = {added_up, added_up_with_pext},
                                                   {with_enters, with_enters_with_pext},
-                                                  {with_leaves, with_leaves_with_pext}};
+                                                  {with_leaves, with_leaves_with_pext},
+                                                  {with_both, with_both_with_pext}};
     loops[d->mode.calls][uses_x86_extensions(d->mode)](d);
 }

@@ -11,7 +11,8 @@
 
 enum { BUFFER_HEADER_SIZE = 48, LOGGED_KIND_COUNT = MPROF_EVENT_GAP };
 
-/* Records that stand for calls in a partial tree. Their operand is a node. */
+/* Records that stand for calls in a partial tree. Their operand is a node, and a leave's
+ * has the call's duration too. */
 enum {
     TREE_ENTER = 128, /* these three are in the order of the events that they stand for */
     TREE_LEAVE,

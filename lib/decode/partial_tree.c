@@ -83,6 +83,7 @@ bool
 tree_walk_call(tree_walk *w, unsigned kind, int64_t time, uint64_t address)
 {
     uint32_t called = w->node;
+    uint64_t duration = 0;
     if (time - LONG_STEP >= w->before) {
         give_position(w);
         add_record(w, TREE_STEP, time, kind == MPROF_EVENT_ENTER ? address : 0);
@@ -96,16 +97,17 @@ tree_walk_call(tree_walk *w, unsigned kind, int64_t time, uint64_t address)
         w->node = called;
     } else {
         tree_node *open = &w->tree->nodes.items[called];
-        if (!open->parent || open->address != address) {
+        duration = (uint64_t)(time - open->start);
+        if (!open->parent || open->address != address || duration > UINT32_MAX) {
             tree_walk_end(w);
             return false;
         }
-        open->time += (uint64_t)(time - open->start);
+        open->time += duration;
         open->calls++;
         w->node = open->parent;
     }
-    if (kind == MPROF_EVENT_ENTER ? w->keeps_enters : w->tree->has_leaves)
-        add_record(w, TREE_ENTER + kind, time, called);
+    if (kind == MPROF_EVENT_ENTER ? w->tree->has_enters : w->tree->has_leaves)
+        add_record(w, TREE_ENTER + kind, time, call_operand(called, duration));
     w->has_moved = true;
     return true;
 }

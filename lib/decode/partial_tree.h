@@ -23,9 +23,9 @@ typedef struct {
 typedef struct partial_tree {
     budget *budget;
     VECTOR(tree_node) nodes;
-    int64_t start, end; /* all its calls lie between */
-    bool has_leaves;    /* as records */
-    size_t holders;     /* chunks */
+    int64_t start, end;          /* all its calls lie between */
+    bool has_enters, has_leaves; /* as records */
+    size_t holders;              /* chunks */
 
     /* For the model. */
     size_t chunks_to_graft;
@@ -43,13 +43,21 @@ typedef union {
 typedef struct {
     partial_tree *tree;
     uint32_t *buckets;
-    chunk *chunk;      /* its latest */
-    int64_t now;       /* at the end of its earlier chunks */
-    int64_t before;    /* the time of the event before the one at hand */
-    uint32_t node;     /* 0 between subtrees */
-    bool has_moved;    /* since the last record that gave its node */
-    bool keeps_enters; /* as records */
+    chunk *chunk;   /* its latest */
+    int64_t now;    /* at the end of its earlier chunks */
+    int64_t before; /* the time of the event before the one at hand */
+    uint32_t node;  /* 0 between subtrees */
+    bool has_moved; /* since the last record that gave its node */
 } tree_walk;
+
+/* The operand of a call's record. An enter has no duration. */
+enum { DURATION_SHIFT = 32 };
+
+static inline uint64_t
+call_operand(uint64_t node, uint64_t duration)
+{
+    return duration << DURATION_SHIFT | node;
+}
 
 /* The caller holds it. NULL if there is no memory. */
 partial_tree *partial_tree_new(budget *b);

@@ -15,7 +15,7 @@ void
 tally_rewind(call_tally *t)
 {
     t->by_path.count = t->rare.count = t->last_halts.count = t->before_first_enters.count =
-        t->compilations.count = 0;
+        t->compilations.count = t->handovers.count = 0;
     t->knows_pauses = true;
 }
 
@@ -28,6 +28,7 @@ tally_clear(call_tally *t)
     vector_clear(t->budget, &t->last_halts);
     vector_clear(t->budget, &t->before_first_enters);
     vector_clear(t->budget, &t->compilations);
+    vector_clear(t->budget, &t->handovers);
 }
 
 static void

@@ -44,12 +44,12 @@ typedef struct {
     bool follows_load;
 } stretch;
 
-/* Of a method, or the loading of a class or an assembly. */
+/* Of one thread alone. */
 typedef struct {
     int64_t end;
     uint64_t time;
     uint32_t path;
-} compilation;
+} interruption;
 
 /* Start with the first four. */
 typedef struct call_tally {
@@ -62,8 +62,9 @@ typedef struct call_tally {
     VECTOR(world_pause) pauses; /* in order */
     /* Those that may have compiled their method. Its name and size can come later. */
     VECTOR(stretch) before_first_enters;
-    VECTOR(compilation) compilations;
-    VECTOR(stretch) last_halts; /* by thread: its last step of many milliseconds */
+    VECTOR(interruption) compilations; /* of a method, or the loading of a class or an assembly */
+    VECTOR(interruption) handovers;    /* of a full buffer to the profiler's writer */
+    VECTOR(stretch) last_halts;        /* by thread: its last step of many milliseconds */
 } call_tally;
 
 /* NULL if there is no memory. The pointer lasts until the next call. */

@@ -6,7 +6,6 @@ enum { RECORDS_AHEAD = 64 };
 struct grafted_node {
     uint32_t path, method, flags; /* as in a frame */
     uint32_t depth;               /* the frames of its stack */
-    int64_t start;                /* of its latest call, if leaves have records */
 };
 
 bool
@@ -33,7 +32,7 @@ name_nodes(stacks *s, shadow_stack *stack, chunk *c)
         struct grafted_node caller = grafted[node->parent];
         frame f = stacks_frame_for(s, caller.path, caller.depth, node->address, c->tree->end);
         grafted[c->first_node++] =
-            (struct grafted_node){f.path, f.method, f.flags, caller.depth + 1, 0};
+            (struct grafted_node){f.path, f.method, f.flags, caller.depth + 1};
         stacks_make_room(s, stack, caller.depth + 1);
     }
 }
@@ -69,23 +68,22 @@ end_subtree(stacks *s, shadow_stack *stack, const partial_tree *tree, uint64_t n
 
 /* The loop that every call passes on its way to an emitter. It leaves waits and outermost leaves.
  */
-static inline __attribute__((always_inline)) const record *
-take_calls(partial_tree *tree, uint32_t thread, const record *at, const record *end,
-           mprof_event **out, bool has_leaves)
+static const record *
+take_calls(const partial_tree *tree, uint32_t thread, const record *at, const record *end,
+           mprof_event **out)
 {
-    struct grafted_node *grafted = tree->grafted;
+    const struct grafted_node *grafted = tree->grafted;
     mprof_event *event = *out;
-    for (; at < end && record_kind(at) - TREE_ENTER <= has_leaves; at++) {
+    for (unsigned kind; at < end && (kind = record_kind(at) - TREE_ENTER) <= MPROF_EVENT_LEAVE;
+         at++) {
         __builtin_prefetch(at + RECORDS_AHEAD); /* another core wrote them */
-        struct grafted_node *g = &grafted[at->operand];
-        int64_t now = record_time(at), is_leave = has_leaves ? record_kind(at) - TREE_ENTER : 0;
-        if (G_UNLIKELY(is_leave & (g->depth == 2 || (g->flags & MPROF_METHOD_WAITS))))
+        struct grafted_node g = grafted[(uint32_t)at->operand];
+        if (G_UNLIKELY(g.depth == 2 || (g.flags & MPROF_METHOD_WAITS)) && kind == MPROF_EVENT_LEAVE)
             break;
-        frame f = {0, now - (-is_leave & (now - g->start)), g->path, g->method, 0};
-        if (has_leaves)
-            g->start = is_leave ? g->start : now;
-        write_span(event, (unsigned)is_leave, thread, now, &f);
-        event += !(g->flags & MPROF_METHOD_HIDDEN);
+        int64_t now = record_time(at);
+        frame f = {0, now - (int64_t)(at->operand >> DURATION_SHIFT), g.path, g.method, 0};
+        write_span(event, kind, thread, now, &f);
+        event += !(g.flags & MPROF_METHOD_HIDDEN);
     }
     *out = event;
     return at;
@@ -113,10 +111,10 @@ take_record(stacks *s, shadow_stack *stack, chunk *c, const record *r, mprof_eve
     } else if (record_kind(r) == TREE_END) {
         end_subtree(s, stack, tree, r->operand);
     } else {
-        frame closed = frame_of(tree, r->operand);
-        closed.start = tree->grafted[r->operand].start;
+        frame closed = frame_of(tree, (uint32_t)r->operand);
+        closed.start = record_time(r) - (int64_t)(r->operand >> DURATION_SHIFT);
         unsigned flags = record_kind(r) == TREE_EXCEPTION_LEAVE ? MPROF_EVENT_UNWOUND : 0;
-        *out = write_return(stack, &closed, flags, base_of(tree, r->operand), *out);
+        *out = write_return(stack, &closed, flags, base_of(tree, (uint32_t)r->operand), *out);
     }
 }
 
@@ -131,8 +129,7 @@ stacks_graft(stacks *s, shadow_stack *stack, chunk *c, const record *at, const r
     name_nodes(s, stack, c);
     while (at < end && *out < limit && record_kind(at) >= TREE_ENTER) {
         const record *first = at, *fitting = at + MIN(end - at, limit - *out);
-        at = tree->has_leaves ? take_calls(tree, stack->thread, at, fitting, out, true)
-                              : take_calls(tree, stack->thread, at, fitting, out, false);
+        at = take_calls(tree, stack->thread, at, fitting, out);
         if (at == first)
             take_record(s, stack, c, at++, out);
         else if (tree->has_leaves)

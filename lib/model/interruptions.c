@@ -67,7 +67,7 @@ add_compiling(call_tally *t, const stretch *during, uint64_t most)
     }
     if (time >= LONG_STEP)
         (void)vector_push(t->budget, &t->compilations,
-                          (compilation){during->end, time, during->path});
+                          (interruption){during->end, time, during->path});
 }
 
 static stretch
@@ -153,8 +153,10 @@ stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t ente
     paused_time paused = tally_paused_between(s->tally, stack->now, end);
     uint64_t rest = part_in_window(s->tally, stack->now, end) - paused.collecting - paused.walking;
     if (rest > LONGEST_PROBE && stack->handover && stack->now == stack->handover) {
-        paused.walking += MIN(rest, LONGEST_HANDOVER);
-        rest -= MIN(rest, LONGEST_HANDOVER);
+        interruption handover = {end, MIN(rest, LONGEST_HANDOVER), path_of(stack)};
+        (void)vector_push(s->tally->budget, &s->tally->handovers, handover);
+        paused.walking += handover.time;
+        rest -= handover.time;
     }
     cost->paused.collecting += paused.collecting;
     cost->paused.walking += paused.walking;

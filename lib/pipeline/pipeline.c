@@ -215,14 +215,13 @@ demands_of(const mprof_pipeline *p)
             continue;
         asked.has_listeners = true;
         if (!(j->public.needs & MPROF_NEED_NO_LEAVES))
-            asked.calls = CALLS_WITH_LEAVES;
+            asked.calls = CALLS_WITH_BOTH;
         else if (!(j->public.needs & MPROF_NEED_NO_ENTERS))
-            asked.calls = MAX(asked.calls, CALLS_WITH_ENTERS);
+            asked.calls |= CALLS_WITH_ENTERS;
     }
-
-    if (gathering_takes_calls(p->needs)) {
+    if (gathering_takes_leaves(p->needs)) {
         asked.has_listeners = true;
-        asked.calls = CALLS_WITH_LEAVES;
+        asked.calls |= CALLS_WITH_LEAVES;
     }
     return asked;
 }

@@ -70,6 +70,6 @@ plan_passes(const demands *asked, const mprof_log *log)
     bool follows_window = asked->has_window && asked->calls == CALLS_WITH_ENTERS;
     if (asked->has_listeners)
         (p.listeners_wait ? &p.last : &p.first)->mode.calls =
-            follows_window ? CALLS_WITH_LEAVES : asked->calls;
+            follows_window ? CALLS_WITH_BOTH : asked->calls;
     return p;
 }

@@ -148,7 +148,7 @@ begin_pulling(mprof_reader *r)
 {
     pass_setup pulled = {.keeps_stacks = r->with_stacks};
     pass_setup summary = {.mode = {CALLS_FIRST_USES, OBJECTS_COALESCED, LOOPS_FASTEST}};
-    pulled.mode.calls = r->with_stacks ? CALLS_WITH_LEAVES : CALLS_AS_RECORDS;
+    pulled.mode.calls = r->with_stacks ? CALLS_WITH_BOTH : CALLS_AS_RECORDS;
     r->passes_planned = r->time_order ? 2 : 1;
     reader_begin_pass(r, r->time_order ? summary : pulled,
                       r->time_order ? REREAD_LIKELY : REREAD_NEVER);

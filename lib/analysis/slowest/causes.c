@@ -129,7 +129,7 @@ find_causes(const baseline *b, const slow_call *call, cause causes[PARTS_OF_A_CA
             i++;
         if (i == count)
             causes[count++] = found;
-        causes[i].time += p->time;
+        causes[i].time += (uint64_t)p->time;
         causes[i].is_spread |= p->is_spread && p->time;
     }
     for (size_t i = 0; i < count; i++) {

@@ -5,17 +5,9 @@
 
 #include "lib/analysis/gathering.h"
 #include "lib/analysis/slowest/histogram.h"
-#include "lib/support/vector.h"
+#include "lib/analysis/slowest/parts.h"
 
-enum { SLOW_CALLS = 10, PARTS_OF_A_CALL = 12 };
-
-/* A path's own time, or for a short call also its callees'. Pauses and compiling have no path. */
-typedef struct {
-    uint64_t time;
-    uint32_t path;
-    uint16_t metric; /* running, waiting, collecting or compiling */
-    bool is_spread;  /* the sum of many small parts, at or below the path */
-} call_part;
+enum { SLOW_CALLS = 10 };
 
 typedef struct {
     uint64_t time;
@@ -27,9 +19,9 @@ typedef struct {
 /* Of the calls that lie in the window and were seen to return. Recursion counts once. */
 typedef struct {
     uint64_t calls, shortest;
-    uint64_t to_beat;          /* the time of the last slow call, once there are enough */
+    int64_t to_beat;           /* the time of the last slow call, or -1 until there are enough */
     VECTOR(slow_call) slowest; /* the slowest first; none if the filters hide the method */
-    uint32_t buckets[BUCKETS];
+    uint64_t buckets[BUCKETS];
 } method_durations;
 
 typedef struct {

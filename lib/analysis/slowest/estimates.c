@@ -9,11 +9,53 @@ enum { MOST_PROBES_OF_ALLOCATION = 7, MOST_FOR_PROBE = 1000000 };
     (void)vector_push(b, to, (from)->items[i])
 
 static int
-compare_compilations(const void *left, const void *right, void *log)
+compare_ends(const void *left, const void *right, G_GNUC_UNUSED void *user)
 {
-    const compilation *l = left, *r = right;
-    int order = COMPARE(mprof_log_path(log, l->path)->thread, mprof_log_path(log, r->path)->thread);
-    return order ? order : COMPARE(l->end, r->end);
+    const interruption_end *l = left, *r = right;
+    return l->thread != r->thread ? COMPARE(l->thread, r->thread) : COMPARE(l->end, r->end);
+}
+
+static void
+list_ends(estimates *e, const call_tally *t, const mprof_log *log)
+{
+    for (size_t i = 0; i < t->compilations.count + t->handovers.count; i++) {
+        bool compiles = i < t->compilations.count;
+        interruption c =
+            compiles ? t->compilations.items[i] : t->handovers.items[i - t->compilations.count];
+        interruption_end end = {c.end, mprof_log_path(log, c.path)->thread, {0}};
+        *(compiles ? &end.sum.compiling : &end.sum.profiler) = (int64_t)c.time;
+        (void)vector_push(t->budget, &e->ends, end);
+    }
+    vector_sort(&e->ends, compare_ends, NULL);
+    for (size_t i = 1; i < e->ends.count; i++)
+        interruptions_add(&e->ends.items[i].sum, e->ends.items[i - 1].sum);
+}
+
+static interruptions
+sum_until(const estimates *e, uint32_t thread, int64_t time)
+{
+    size_t low = 0, high = e->ends.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (compare_ends(&e->ends.items[middle], &(interruption_end){time, thread, {0}}, NULL) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? e->ends.items[low - 1].sum : (interruptions){0};
+}
+
+interruptions
+estimates_interruptions(const estimates *e, const gathering_run *run, const mprof_event *span)
+{
+    if (span->call.duration < LONG_STEP || run->calls->is_raw)
+        return (interruptions){0};
+    int64_t start = span->time - span->call.duration;
+    paused_time paused = tally_paused_between(run->calls, start, span->time);
+    interruptions early = sum_until(e, span->thread, start),
+                  late = sum_until(e, span->thread, span->time);
+    return (interruptions){(int64_t)paused.walking + late.profiler - early.profiler,
+                           (int64_t)paused.collecting, late.compiling - early.compiling};
 }
 
 /* Leaves the number of steps in each path's other_probes. */
@@ -44,11 +86,11 @@ estimates_make(estimates *e, const gathering_run *run)
     copy_vector(b, &copy.pauses, &first->pauses);
     copy_vector(b, &copy.before_first_enters, &first->before_first_enters);
     copy_vector(b, &copy.compilations, &first->compilations);
+    copy_vector(b, &copy.handovers, &first->handovers);
     copy_vector(b, &copy.rare, &first->rare);
     copy_vector(b, &copy.last_halts, &first->last_halts);
     tally_finish(&copy, log, run->all_frames);
-    copy_vector(b, &e->compilations, &copy.compilations);
-    vector_sort(&e->compilations, compare_compilations, log);
+    list_ends(e, &copy, log);
     copy_vector(b, &steps.by_path, &copy.by_path);
     copy_vector(b, &steps.rare, &copy.rare);
     count_steps(e, &steps, log);
@@ -73,5 +115,5 @@ void
 estimates_clear(estimates *e, budget *b)
 {
     vector_clear(b, &e->probes);
-    vector_clear(b, &e->compilations);
+    vector_clear(b, &e->ends);
 }

@@ -11,9 +11,7 @@ enum { BUCKET_BITS = 3, BUCKETS_OF_DOUBLING = 1 << BUCKET_BITS, BUCKETS = 44 << 
 static inline unsigned
 bucket_of(uint64_t ns)
 {
-    if (ns < BUCKETS_OF_DOUBLING)
-        return (unsigned)ns;
-    unsigned shift = 63 - BUCKET_BITS - (unsigned)__builtin_clzll(ns);
+    unsigned shift = 63 - BUCKET_BITS - (unsigned)__builtin_clzll(ns | BUCKETS_OF_DOUBLING);
     return MIN((shift << BUCKET_BITS) + (unsigned)(ns >> shift), BUCKETS - 1);
 }
 
