@@ -29,6 +29,7 @@ include formats/clrprof/Makefile.am.inc
 include formats/html/Makefile.am.inc
 include tools/Makefile.am.inc
 include docs/Makefile.am.inc
+include debian/Makefile.am.inc
 include tests/Makefile.am.inc
 include .ci/Makefile.am.inc
 
