@@ -15,6 +15,7 @@ html_page_files = \
 	formats/html/page/index.html \
 	formats/html/page/page.css \
 	formats/html/page/controls.css \
+	formats/html/page/tables.css \
 	formats/html/page/graphs.css \
 	formats/html/page/dom.js \
 	formats/html/page/lists.js \
@@ -23,11 +24,20 @@ html_page_files = \
 	formats/html/page/address.js \
 	formats/html/page/widgets.js \
 	formats/html/page/fields.js \
+	formats/html/page/search.js \
+	formats/html/page/notices.js \
+	formats/html/page/table_cells.js \
 	formats/html/page/tree_table.js \
 	formats/html/page/profile.js \
 	formats/html/page/missing.js \
 	formats/html/page/colours.js \
+	formats/html/page/method_links.js \
+	formats/html/page/flame_layout.js \
+	formats/html/page/flame_search.js \
 	formats/html/page/flame.js \
+	formats/html/page/measures.js \
+	formats/html/page/top_down.js \
+	formats/html/page/bottom_up.js \
 	formats/html/page/call_tree.js \
 	formats/html/page/allocations.js \
 	formats/html/page/chart.js \

@@ -63,7 +63,7 @@ pageTest("a table is sorted, walked, opened and closed", service, async (page) =
   await press(page, "ArrowRight");
   assert.equal(await focused(page).getAttribute("aria-expanded"), "true");
   await press(page, "ArrowRight", "ArrowDown");
-  assert.match(await textOf(focused(page)), /^Server.Handle[^]*4,000$/);
+  assert.match(await textOf(focused(page)), /^from Server.Handle[^]*4,000$/);
   assert.equal(await focused(page).getAttribute("aria-level"), "2");
   await press(page, "ArrowLeft", "ArrowLeft");
   assert.equal(await focused(page).getAttribute("aria-expanded"), "false");

@@ -73,10 +73,17 @@ pageTest("the bottom-up tree splits the hot spot 90 to 10 by caller", service, a
   await panel.getByText("Pricing.Checksum").click();
   const [checksum, quote] = await rowsOf(panel);
   assert.deepEqual([checksum.name, checksum.Calls], ["Pricing.Checksum", "8,000"]);
-  assert.deepEqual([quote.name, quote.Calls], ["Pricing.Quote", "4,000"]);
-  assert.ok(Math.abs(parseFloat(quote["Self %"]) / parseFloat(checksum["Self %"]) - 0.9) < 0.05);
+  assert.deepEqual([quote.name, quote.Calls], ["from Pricing.Quote", "4,000"]);
+  assert.ok(Math.abs(parseFloat(quote["Self %"]) - 90) < 5);
   await panel.getByRole("button", { name: "Calls" }).click();
   assert.equal((await rowsOf(panel))[0].Calls, "36,000");
+
+  await panel.getByLabel("Metric").selectOption("Calls");
+  await panel.getByText("Tree.Walk").click();
+  const [walk, itself, handle] = await rowsOf(panel);
+  assert.deepEqual([walk.Self, itself.Self, handle.Self], ["36,000", "32,000", "4,000"]);
+  // Eight of each nine calls are recursive, and all are under Handle.
+  assert.deepEqual([itself["Total %"], handle["Total %"]], ["88.9 %", "100.0 %"]);
 });
 
 pageTest("allocations go by type and by stack", service, async (page) => {
@@ -87,7 +94,6 @@ pageTest("allocations go by type and by stack", service, async (page) => {
   assert.deepEqual([most.name, most.Objects], ["EventHandler", "15,036"]);
 
   await panel.getByRole("searchbox").fill("shop.session");
-  await panel.getByText("Session", { exact: true }).click();
   assert.equal((await rowNamed(panel, "Session")).Bytes, "96.0 kB");
   assert.equal((await rowNamed(panel, "OpenMember")).Objects, "3,000");
   assert.equal((await rowNamed(panel, "OpenGuest")).Objects, "1,000");

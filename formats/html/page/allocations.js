@@ -1,27 +1,28 @@
 // What was allocated, by type and by stack.
 import { follow, viewed } from "./address.js";
 import { el, fill } from "./dom.js";
-import { searchBox, segmented } from "./fields.js";
+import { dropDown, searchBox, segmented } from "./fields.js";
 import { groupBy, sumOf } from "./lists.js";
 import { missing } from "./missing.js";
-import { nameAt, report } from "./report.js";
-import { TreeTable } from "./tree_table.js";
+import { labelOf, nameAt, report } from "./report.js";
+import { matcher } from "./search.js";
+import { TreeTable, focusFirstRow } from "./tree_table.js";
 import { counted, formatBytes, formatCount } from "./units.js";
-import { figureRow, matcher, note } from "./widgets.js";
+import { figureRow, note } from "./widgets.js";
 
 /** @import { AllocationStack } from "./report.js" */
 /** @import { Column, Row } from "./tree_table.js" */
 /** @typedef {{ bytes: number, objects: number }} Amount */
-/** @typedef {((name: string) => boolean) | null} Matcher */
+/** @typedef {(type: number, site?: number) => boolean} Filter It takes indexes of names. */
 
 const NO_STACK = "[no stack recorded]";
 
 /** @type {Column[]} */
 const AMOUNT_COLUMNS = [
   { title: "Bytes", type: "bytes" },
-  { title: "Share", type: "share", isDetail: true },
+  { title: "Share", type: "share" },
   { title: "Objects", type: "count" },
-  { title: "Average", type: "bytes", isDetail: true },
+  { title: "Average", type: "bytes" },
 ];
 
 /** @param {Amount} amount */
@@ -65,20 +66,42 @@ function frameRows(stacks, level) {
   });
 }
 
-/** @param {Matcher} matches */
-function tableByType(matches) {
+const listedTypes = report.allocations.types.map(({ type }) => nameAt(type));
+const pickedType = () => listedTypes.find((type) => labelOf(type) === viewed("type"));
+
+/**
+ * Of the type that is picked and of the search, which looks only at the names in a row.
+ * @returns {Filter | null}
+ */
+function chosenFilter() {
+  const [picked, matches] = [pickedType(), matcher(viewed("find"))];
+  if (!picked && !matches) return null;
+  return (type, site = type) =>
+    (!picked || nameAt(type) === picked) && (!matches || [type, site].map(nameAt).some(matches));
+}
+
+function typeField() {
+  const heaviest = [...report.allocations.types].sort((a, b) => b.bytes - a.bytes);
+  const types = new Set(heaviest.map(({ type }) => labelOf(nameAt(type))));
+  return dropDown("Type", "type", ["", ...types].map((type) => [type, type || "All types"]));
+}
+
+/** @param {Filter | null} wanted */
+function tableByType(wanted) {
   const { allocations } = report;
   const stacksByType = groupBy(allocations.stacks, (stack) => stack.type);
-  const types = allocations.types.filter((entry) => !matches || matches(nameAt(entry.type)));
+  const types = allocations.types.filter((entry) => !wanted || wanted(entry.type));
   /** @type {Row[]} */
   const rows = types.map((entry) => {
     const stacks = stacksByType.get(entry.type) ?? [];
     return {
       cells: [nameAt(entry.type), ...amountCells(entry)],
       children: () => [...frameRows(stacks, 0), ...restRows(["[smaller stacks]"], entry, stacks)],
+      open: types.length === 1,
+      link: ["stacks", { group: "stack", type: labelOf(nameAt(entry.type)), find: "" }],
     };
   });
-  if (!matches) rows.push(...restRows(["[smaller types]"], allocations, types));
+  if (!wanted) rows.push(...restRows(["[smaller types]"], allocations, types));
   /** @type {Column[]} */
   const columns = [{ title: "Type", type: "text" }, ...AMOUNT_COLUMNS];
   return rows.length > 0 && new TreeTable("Allocations by type", columns, rows, 1).element;
@@ -99,14 +122,14 @@ function stackRow(stack) {
   };
 }
 
-/** @param {Matcher} matches */
-function tableByStack(matches) {
+/** @param {Filter | null} wanted */
+function tableByStack(wanted) {
   const { allocations } = report;
-  const stacks = allocations.stacks.filter(
-    (stack) => !matches || [stack.type, ...stack.frames].map(nameAt).some(matches),
-  );
+  const stacks = allocations.stacks.filter(({ type, frames }) => wanted?.(type, frames[0]) ?? true);
   const rows = stacks.map(stackRow);
-  if (!matches) rows.push(...restRows(["[smaller stacks]", null], allocations, stacks));
+  const types = allocations.types.filter(({ type }) => wanted?.(type));
+  const ofTypes = wanted ? stacks.filter(({ type }) => wanted(type)) : stacks;
+  rows.push(...restRows(["[smaller stacks]", null], wanted ? addUp(types) : allocations, ofTypes));
   /** @type {Column[]} */
   const columns = [
     { title: "Allocated in", type: "text" },
@@ -121,22 +144,22 @@ export function allocationsPanel() {
   if (!objects) return [missing("allocations")];
   const view = el("div");
   const none = el("p", { class: "card empty", role: "status" }, "Nothing matches.");
-  follow(view, ["group", "find"], () => {
+  follow(view, ["group", "type", "find"], () => {
     const table = viewed("group") === "stack" ? tableByStack : tableByType;
-    fill(view, table(matcher(viewed("find"))) || none);
+    fill(view, table(chosenFilter()) || none);
   });
   const grouping = segmented("Grouping", "group", [
     ["", "By type"],
     ["stack", "By stack"],
   ]);
-  const search = searchBox("Search allocations", "find");
+  const search = searchBox("Search allocations", "find", () => focusFirstRow(view));
   return [
     figureRow([
       { label: "Allocated", value: formatBytes(bytes) },
       { label: "Objects", value: formatCount(objects) },
       { label: "Types", value: formatCount(type_count) },
     ]),
-    el("div", { class: "toolbar" }, grouping, search),
+    el("div", { class: "toolbar" }, grouping, typeField(), search),
     view,
     stacks.length < stack_count &&
       note(

@@ -1,6 +1,6 @@
 // The controls and links that change the view. Each shows what the address says.
 import { addressOf, changeView, follow, viewed } from "./address.js";
-import { el } from "./dom.js";
+import { el, onKeys } from "./dom.js";
 
 /** @import { Content } from "./dom.js" */
 /** @typedef {[value: string, title: string][]} Options The first is the default. */
@@ -48,17 +48,20 @@ export function segmented(label, key, options) {
 /**
  * @param {string} label
  * @param {string} key
+ * @param {() => void} goToMatch
  */
-export function searchBox(label, key) {
+export function searchBox(label, key, goToMatch) {
   const input = el("input", {
     type: "search",
     "aria-label": label,
     "aria-keyshortcuts": "/",
     placeholder: `${label}  ( / )`,
     spellcheck: false,
+    autocapitalize: "off",
   });
   follow(input, [key], () => (input.value = viewed(key)));
   input.addEventListener("input", () => changeView({ [key]: input.value }, true));
+  onKeys(input, { Enter: goToMatch });
   return input;
 }
 

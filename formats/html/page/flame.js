@@ -2,46 +2,25 @@
 import { changeView, follow, viewed } from "./address.js";
 import { colourClass, colourMeanings } from "./colours.js";
 import { el, fill, moveTabStop, onKeys, onWidth } from "./dom.js";
-import { searchBox } from "./fields.js";
+import { linkTo, searchBox } from "./fields.js";
+import { layOut, pathKeys } from "./flame_layout.js";
+import { findFrames } from "./flame_search.js";
 import { maxOf } from "./lists.js";
+import { callersView } from "./method_links.js";
 import { missing } from "./missing.js";
-import { CHOICE_KEYS, choiceFields, chosen, foldingNote } from "./profile.js";
-import { heaviestChildren, metrics, treeOf } from "./profile.js";
+import { CHOICE_KEYS, choiceFields, chosen, foldingNote, metrics, treeOf } from "./profile.js";
 import { labelOf } from "./report.js";
+import { matcher } from "./search.js";
 import { counted, formatShare, formatValue } from "./units.js";
-import { button, keyHints, legend, longName, matcher } from "./widgets.js";
+import { button, keyHints, legend, longName } from "./widgets.js";
 
+/** @import { Box } from "./flame_layout.js" */
 /** @import { CallNode } from "./profile.js" */
-/** @typedef {{ node: CallNode, left: number, width: number }} Box As shares of the graph. */
 
 const NARROWEST_FRAME_PX = 2;
 const NARROWEST_LABEL_PX = 28;
+const MARK_PX = 4;
 const CHARACTER_PX = 6;
-const MOST_FRAMES = 6000;
-
-/**
- * The zoomed node, its callers, and those of its callees that can be seen: level by level.
- * @param {CallNode} zoomed
- * @param {number} narrowest
- */
-function layOut(zoomed, narrowest) {
-  const { total } = chosen().metric;
-  /** @type {Box[]} */
-  const boxes = [];
-  for (let node = /** @type {CallNode | null} */ (zoomed); node; node = node.parent) {
-    boxes.unshift({ node, left: 0, width: 1 });
-  }
-  for (let at = boxes.length - 1; at < boxes.length && boxes.length < MOST_FRAMES; at++) {
-    let { left } = boxes[at];
-    for (const node of heaviestChildren(boxes[at].node, chosen().metric)) {
-      const width = total(node.costs) / total(zoomed.costs);
-      if (width < narrowest) break;
-      boxes.push({ node, left, width });
-      left += width;
-    }
-  }
-  return boxes;
-}
 
 /**
  * Where room is short, only what follows the last dot stays.
@@ -57,57 +36,47 @@ function frameLabel({ name, parent }, pixels) {
 }
 
 /**
- * A cost with its share of the whole tree's.
- * @param {number} cost
+ * @param {HTMLElement} element
+ * @param {Box} box
  */
-function costText(cost) {
-  const whole = chosen().metric.total(chosen().scope.nodes[0]);
-  return `${formatValue(cost, chosen().metric.unit)} (${formatShare(whole && cost / whole)})`;
-}
-
-/**
- * What the matching frames cost, counting one inside another once.
- * @param {(name: string) => boolean} matches
- */
-function matchSummary(matches) {
-  const covered = new Set();
-  let [frames, cost] = [0, 0];
-  for (const node of treeOf(chosen().scope).slice(1)) {
-    const total = chosen().metric.total(node.costs);
-    const isMatch = total > 0 && matches(node.name);
-    if (isMatch) frames++;
-    if (isMatch && !covered.has(node.parent)) cost += total;
-    if (isMatch || covered.has(node.parent)) covered.add(node);
-  }
-  const bound = chosen().scope.nodes.length < chosen().scope.node_count ? "at least " : "";
-  return frames ? `${counted(frames, "frame")}: ${bound}${costText(cost)}` : "No frame matches";
-}
-
-/**
- * Names a node in the address by a hash of its path, which holds for any thread and metric.
- * @param {CallNode} node
- */
-function pathKey(node) {
-  let hash = 0;
-  for (let frame = node; frame.parent; frame = frame.parent) {
-    for (const letter of frame.name) hash = Math.imul(hash ^ letter.charCodeAt(0), 16777619);
-  }
-  return hash ? (hash >>> 0).toString(36) : "";
+function placeBox(element, { node, left, width }) {
+  element.style.cssText = `left: ${left * 100}%; width: ${width * 100}%; --level: ${node.depth}`;
+  return element;
 }
 
 class FlameGraph {
   constructor() {
-    this.zoomed = this.current = treeOf(chosen().scope)[0];
+    this.choice = chosen();
+    this.nodes = treeOf(this.choice.scope);
+    this.keys = pathKeys([]);
+    this.zoomed = this.current = this.nodes[0];
     /** @type {Map<CallNode, HTMLElement>} From the top down, and from left to right. */
     this.frames = new Map();
+    /** @type {Box[]} */
+    this.unseen = [];
+    /** @type {ReturnType<typeof findFrames> | null} */
+    this.matches = null;
+    this.matchesVisited = 0;
+    this.pixels = 0;
+
     this.graph = el("div", { class: "flame", role: "tree", "aria-label": "Flame graph" });
+    this.marks = el("div", { class: "marks", "aria-hidden": true });
     this.details = el("div", { class: "details" });
     this.found = el("output");
     this.folding = el("div");
-    this.reset = button("Reset zoom", () => this.zoom(treeOf(chosen().scope)[0]));
+    this.next = button("", () => this.visitMatch());
+    this.reset = button("Reset zoom", () => this.zoom(this.nodes[0]));
     this.graph.addEventListener("mouseleave", () => this.describe(this.current));
     this.bindKeys();
-    onWidth(this.graph, () => this.draw());
+    follow(this.graph, CHOICE_KEYS, () => this.followChoice());
+    follow(this.graph, [...CHOICE_KEYS, "zoom"], () => this.draw());
+    follow(this.graph, [...CHOICE_KEYS, "search"], () => this.search());
+    follow(this.graph, [...CHOICE_KEYS, "search", "zoom"], () => this.highlight());
+    onWidth(this.graph, () => {
+      this.pixels = this.graph.clientWidth;
+      this.draw();
+      this.highlight();
+    });
   }
 
   bindKeys() {
@@ -120,10 +89,11 @@ class FlameGraph {
       ArrowDown: () => this.focus([...this.frames.keys()].find((n) => n.parent === this.current)),
       ArrowLeft: sideways(-1),
       ArrowRight: sideways(1),
-      Home: () => this.focus(treeOf(chosen().scope)[0]),
+      Home: () => this.focus(this.nodes[0]),
       Enter: () => this.zoom(this.current),
       " ": () => this.zoom(this.current),
-      Escape: () => this.zoom(treeOf(chosen().scope)[0], this.current),
+      Escape: () => this.zoom(this.nodes[0], this.current),
+      n: () => this.visitMatch(),
     });
   }
 
@@ -137,54 +107,72 @@ class FlameGraph {
    * @param {CallNode} [focused]
    */
   zoom(node, focused = node) {
-    changeView({ zoom: pathKey(node) });
+    changeView({ zoom: node.parent ? this.keyOf(node) : "" });
     this.focus(this.frames.has(focused) ? focused : node);
   }
 
-  /** Follows a new metric or thread, and keeps the zoom if there is still something to see. */
-  followChoice() {
-    const nodes = treeOf(chosen().scope);
-    const isZoomed = (/** @type {CallNode} */ node) =>
-      chosen().metric.total(node.costs) > 0 && pathKey(node) === viewed("zoom");
-    this.zoomed = (viewed("zoom") && nodes.find(isZoomed)) || nodes[0];
-    this.draw();
-  }
-
-  draw() {
-    const pixels = this.graph.clientWidth;
-    const hadFocus = this.graph.contains(document.activeElement);
-    const boxes = layOut(this.zoomed, NARROWEST_FRAME_PX / pixels);
-    this.frames = new Map(boxes.map((box) => [box.node, this.buildFrame(box, pixels)]));
-    this.graph.replaceChildren(...this.frames.values());
-    this.graph.style.setProperty("--levels", String(1 + maxOf(boxes, (box) => box.node.depth)));
-    this.reset.disabled = !this.zoomed.parent;
-    fill(this.folding, foldingNote(chosen().scope));
-    this.makeCurrent(this.frames.has(this.current) ? this.current : this.zoomed);
-    if (hadFocus) this.focus(this.current);
-    this.highlight();
+  /** @param {CallNode} node */
+  keyOf(node) {
+    if (!this.keys.has(node)) this.keys = pathKeys(this.nodes);
+    return this.keys.get(node)?.toString(36) ?? "";
   }
 
   /**
-   * @param {Box} box
-   * @param {number} pixels
+   * A cost with its share of the whole tree's.
+   * @param {number} cost
    */
-  buildFrame({ node, left, width }, pixels) {
-    const label = `${labelOf(node.name)}, ${costText(chosen().metric.total(node.costs))}`;
+  costText(cost) {
+    const { total, unit } = this.choice.metric;
+    return `${formatValue(cost, unit)} (${formatShare(cost && cost / total(this.nodes[0].costs))})`;
+  }
+
+  followChoice() {
+    this.choice = chosen();
+    this.nodes = treeOf(this.choice.scope);
+    fill(this.folding, foldingNote(this.choice.scope));
+  }
+
+  draw() {
+    const [{ metric }, zoom] = [this.choice, viewed("zoom")];
+    const zoomed = zoom && this.nodes.find((n) => metric.total(n.costs) && this.keyOf(n) === zoom);
+    this.zoomed = zoomed || this.nodes[0];
+    const hadFocus = this.graph.contains(document.activeElement);
+    const { boxes, unseen } = layOut(this.zoomed, metric, NARROWEST_FRAME_PX / this.pixels);
+    this.unseen = unseen;
+    this.frames = new Map(boxes.map((box) => [box.node, this.buildFrame(box)]));
+    this.graph.replaceChildren(...this.frames.values(), this.marks);
+    const levels = 1 + maxOf([...boxes, ...unseen], (box) => box.node.depth);
+    this.graph.style.height = `calc(${levels} * var(--row))`;
+    this.reset.disabled = !this.zoomed.parent;
+    const stays = this.frames.has(this.current) && this.current.depth >= this.zoomed.depth;
+    this.makeCurrent(stays ? this.current : this.zoomed);
+    if (hadFocus) this.focus(this.current);
+  }
+
+  /** @param {Box} box */
+  buildFrame(box) {
+    const { node } = box;
+    const label = `${labelOf(node.name)}, ${this.costText(this.choice.metric.total(node.costs))}`;
     const colour = node.parent ? colourClass(node.costs[1]) : "root";
     const frame = el(
       "div",
       { class: colour, role: "treeitem", "aria-level": node.depth + 1, "aria-label": label },
-      frameLabel(node, width * pixels),
+      frameLabel(node, box.width * this.pixels),
     );
     frame.tabIndex = -1;
     frame.classList.toggle("caller", node.depth < this.zoomed.depth);
-    frame.style.left = `${left * 100}%`;
-    frame.style.width = `${width * 100}%`;
-    frame.style.setProperty("--level", String(node.depth));
-    frame.addEventListener("click", () => this.zoom(node));
     frame.addEventListener("focus", () => this.makeCurrent(node));
-    frame.addEventListener("mouseenter", () => this.describe(node));
-    return frame;
+    return this.pointAt(node, placeBox(frame, box));
+  }
+
+  /**
+   * @param {CallNode} node
+   * @param {HTMLElement} element
+   */
+  pointAt(node, element) {
+    element.addEventListener("click", () => this.zoom(node));
+    element.addEventListener("mousemove", () => this.describe(node));
+    return element;
   }
 
   /** @param {CallNode} node */
@@ -197,42 +185,72 @@ class FlameGraph {
 
   /** @param {CallNode} node */
   describe({ name, costs, parent }) {
-    const { self, total } = chosen().metric;
+    const { self, total } = this.choice.metric;
     const figure = (/** @type {string} */ label, /** @type {number} */ cost) =>
-      el("span", {}, `${label} `, el("b", {}, costText(cost)));
+      el("span", {}, `${label} `, el("b", {}, this.costText(cost)));
     fill(
       this.details,
       longName(name),
       figure("Total", total(costs)),
       (!!parent || self(costs) > 0) && figure(parent ? "Self" : "Without a stack", self(costs)),
+      parent && linkTo(callersView(name), "Callers"),
+      labelOf(name) !== name && el("small", {}, name),
     );
   }
 
-  highlight() {
+  search() {
+    const { metric, scope } = this.choice;
     const matches = matcher(viewed("search"));
-    this.graph.classList.toggle("searching", !!matches);
-    for (const [node, frame] of this.frames) {
-      frame.classList.toggle("match", !!node.parent && !!matches?.(node.name));
+    this.matches = matches && findFrames(this.nodes, metric, matches);
+    this.matchesVisited = 0;
+    const count = this.matches?.frames.length;
+    const bound = scope.nodes.length < scope.node_count ? "at least " : "";
+    const cost = this.costText(this.matches?.cost ?? 0);
+    const summary = count ? `${counted(count, "frame")}: ${bound}${cost}` : "No frame matches";
+    fill(this.found, matches && summary);
+    fill(this.next, "Go to the heaviest");
+    this.next.hidden = !count;
+  }
+
+  visitMatch() {
+    const frames = this.matches?.frames ?? [];
+    if (!frames.length) return;
+    const at = this.matchesVisited++ % frames.length;
+    fill(this.next, `Next (${at + 1} of ${frames.length})`);
+    this.zoom(frames[at]);
+  }
+
+  /** A match that is too narrow to be seen gets a mark under the last of its callers that is. */
+  highlight() {
+    const lit = new Set(this.matches?.frames);
+    this.graph.classList.toggle("searching", !!this.matches);
+    for (const [node, frame] of this.frames) frame.classList.toggle("match", lit.has(node));
+    /** @type {Map<string, HTMLElement>} */
+    const marks = new Map();
+    for (const box of this.unseen) {
+      const match = this.matches?.heaviestUnder.get(box.node);
+      const spot = match && `${box.node.depth} ${Math.floor((box.left * this.pixels) / MARK_PX)}`;
+      if (spot && !marks.has(spot)) marks.set(spot, this.pointAt(match, placeBox(el("i"), box)));
     }
-    fill(this.found, matches && matchSummary(matches));
+    this.marks.replaceChildren(...marks.values());
   }
 }
 
 export function flamePanel() {
   if (!metrics.length) return [missing("stacks")];
   const flame = new FlameGraph();
-  follow(flame.graph, [...CHOICE_KEYS, "zoom"], () => flame.followChoice());
-  follow(flame.graph, ["search"], () => flame.highlight());
-  const search = searchBox("Search methods", "search");
+  const search = searchBox("Search methods", "search", () => flame.visitMatch());
   return [
-    el("div", { class: "toolbar" }, ...choiceFields(), search, flame.found, flame.reset),
-    el("div", { class: "card" }, flame.details, flame.graph),
+    el("div", { class: "toolbar" }, ...choiceFields(), search, flame.reset),
+    el("div", { class: "toolbar found" }, flame.found, flame.next),
+    el("div", { class: "card" }, flame.graph, flame.details),
     legend(colourMeanings()),
     flame.folding,
     keyHints([
       ["← ↑ ↓ →", "move"],
       ["Enter", "or a click zooms in"],
       ["Esc", "zooms out"],
+      ["n", "goes to the next match"],
     ]),
   ];
 }

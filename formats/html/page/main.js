@@ -6,6 +6,7 @@ import { callTreePanel } from "./call_tree.js";
 import { byId, el, fill, onKeys } from "./dom.js";
 import { flamePanel } from "./flame.js";
 import { heapPanel } from "./heap.js";
+import { notices } from "./notices.js";
 import { headline, overviewPanel } from "./overview.js";
 import { report } from "./report.js";
 
@@ -43,7 +44,7 @@ function showAddressedPart() {
     tab.tabIndex = index === part ? 0 : -1;
     panels[index].hidden = index !== part;
   });
-  if (!panels[part].firstChild) fill(panels[part], ...PARTS[part][2]());
+  if (!panels[part].firstChild) fill(panels[part], ...notices(), ...PARTS[part][2]());
   scrollTo(0, scrolledTo[part]);
   if (losesFocus) tabs[part].focus({ preventScroll: true });
 }

@@ -1,13 +1,11 @@
-// The first part of the page: any damage, the main findings, and what was recorded.
+// The first part of the page: the main findings, and what was recorded.
 import { analysisOf, analysisSection } from "./analysis.js";
 import { el } from "./dom.js";
 import { findingList } from "./findings.js";
 import { missing } from "./missing.js";
 import { report } from "./report.js";
 import { counted, formatBytes, formatCount, formatTime } from "./units.js";
-import { asSentence, figureRow, note, section } from "./widgets.js";
-
-/** @import { Content } from "./dom.js" */
+import { figureRow, note, section } from "./widgets.js";
 
 function startDate() {
   const date = new Date(report.summary.start_unix_ms);
@@ -20,26 +18,6 @@ export function headline() {
   const length = formatTime(Math.max(0, last_time - first_time));
   const parts = [program && "Mono profile", startDate(), length, counted(threads, "thread")];
   return parts.flatMap((part) => (part ? [part.replaceAll(" ", "\u00a0")] : [])).join(" · ");
-}
-
-function damageNotices() {
-  const { damage, was_killed } = report.summary;
-  /** @type {(title: string, ...text: Content[]) => HTMLElement} */
-  const notice = (title, ...text) => el("p", { class: "notice" }, el("b", {}, title), " ", ...text);
-  const notices = damage.map(({ cause, count, bytes }) =>
-    notice(
-      "The log is damaged.",
-      `${asSentence(cause)} `,
-      count > 1 && `There are ${formatCount(count)} such cases. `,
-      bytes > 0 && `At least ${formatBytes(bytes)} could not be read. `,
-      "The figures cover the rest.",
-    ),
-  );
-  if (was_killed && !damage.length) {
-    const consequence = "It may have been killed or crashed, and its last events may be missing.";
-    notices.push(notice("The program did not shut down cleanly.", consequence));
-  }
-  return notices;
 }
 
 function recordedFigures() {
@@ -81,7 +59,6 @@ function logFacts() {
 export function overviewPanel() {
   const hottest = [analysisOf("self"), analysisOf("samples")];
   return [
-    ...damageNotices(),
     section("Main findings", findingList() ?? missing("anything")),
     section(
       "What was recorded",

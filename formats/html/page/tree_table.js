@@ -1,9 +1,10 @@
 // A table whose rows expand and whose columns sort. Every table in the page is one.
 import { changeView, follow, viewed } from "./address.js";
-import { el, moveTabStop, onKeys } from "./dom.js";
-import { maxOf } from "./lists.js";
-import { formatCount, formatValue } from "./units.js";
-import { button, longName } from "./widgets.js";
+import { el, moveTabStop, onKeys, onWidth } from "./dom.js";
+import { maxOf, sumOf } from "./lists.js";
+import { buildCells, columnClass } from "./table_cells.js";
+import { formatCount } from "./units.js";
+import { button } from "./widgets.js";
 
 /** @import { Unit } from "./units.js" */
 
@@ -14,7 +15,7 @@ import { button, longName } from "./widgets.js";
  * @property {string} title
  * @property {Unit | "text"} type
  * @property {boolean} [isChange] Its sign is shown.
- * @property {boolean} [isDetail] A narrow window leaves it out.
+ * @property {boolean} [isDetail]
  */
 
 /**
@@ -23,9 +24,10 @@ import { button, longName } from "./widgets.js";
  * @property {() => Row[]} [children] Called once, when the row first opens.
  * @property {boolean} [open] From the start.
  * @property {boolean} [isRest] It stands for what is not listed, and stays last.
- * @property {boolean} [isMatch] Of a search.
+ * @property {boolean} [isPart] Its shares are of the row at the top of its tree.
  * @property {boolean} [isStep] One of a sequence, which sorting leaves in order.
  * @property {string} [tag] A word or two before its name.
+ * @property {[text: string, view: import("./address.js").Changes]} [link] After its name.
  */
 
 /**
@@ -43,7 +45,7 @@ import { button, longName } from "./widgets.js";
 
 const ROWS_AT_ONCE = 100;
 const ROWS_IN_A_PAGE = 15;
-const DEEPEST_INDENT = 40;
+const LEAST_WIDTH_PX = { text: 300, number: 84 };
 
 /**
  * @param {Row} row
@@ -60,32 +62,9 @@ function linesBelow(line) {
   return (line.children ??= (line.row.children?.() ?? []).map((row) => newLine(row, line)));
 }
 
-/**
- * @param {Cell} cell
- * @param {Column} column
- */
-function cellContent(cell, { type, isChange }) {
-  if (cell === null) return null;
-  if (typeof cell === "string" || type === "text") return longName(String(cell));
-  if (cell === 0 && type !== "share") return el("span", { class: "aside" }, "0");
-  const text = formatValue(cell, type, isChange);
-  if (type !== "share") return el("span", { title: exactValue(cell, type) }, text);
-  const bar = el("span", { class: "share" }, text);
-  bar.style.setProperty("--share", String(Math.min(cell, 1)));
-  return bar;
-}
-
-/**
- * @param {number} value
- * @param {Unit} unit
- */
-function exactValue(value, unit) {
-  return unit === "count" ? null : `${formatCount(value)} ${unit === "time" ? "ns" : "bytes"}`;
-}
-
-/** @param {Column} column */
-function columnClass({ type, isDetail }) {
-  return `${type === "text" ? "text" : "number"}${isDetail ? " detail" : ""}`;
+/** @param {HTMLElement} view It may hold a table. */
+export function focusFirstRow(view) {
+  view.querySelector("tbody")?.rows[0].focus();
 }
 
 export class TreeTable {
@@ -109,10 +88,13 @@ export class TreeTable {
 
     this.headers = columns.map((column, index) => this.buildHeader(column, index));
     this.body = el("tbody");
-    const head = el("thead", {}, el("tr", {}, ...this.headers));
+    const head = el("thead", {}, el("tr", { role: "row" }, ...this.headers));
     const table = el("table", { role: "treegrid", "aria-label": label }, head, this.body);
     this.element = el("div", { class: "card table" }, table);
+    this.element.classList.toggle("nested", this.nests);
     this.bindKeys();
+    this.fitWindow();
+    onWidth(this.element, () => this.fitWindow());
     follow(this.element, [this.sortKey], () => {
       const [, sign, title] = viewed(this.sortKey).match(/^(-?)(.*)/) ?? [];
       const index = columns.findIndex((column) => column.title === title);
@@ -120,6 +102,12 @@ export class TreeTable {
       this.descending = index < 0 || !!sign;
       this.draw();
     });
+  }
+
+  /** Where the columns do not fit side by side, a row's figures go under its name. */
+  fitWindow() {
+    const needed = sumOf(this.columns, (column) => LEAST_WIDTH_PX[columnClass(column)]);
+    this.element.classList.toggle("stacked", innerWidth < needed);
   }
 
   /**
@@ -131,7 +119,7 @@ export class TreeTable {
       const descends = index === this.sortedBy ? !this.descending : column.type !== "text";
       changeView({ [this.sortKey]: (descends ? "-" : "") + column.title });
     });
-    return el("th", { scope: "col", class: columnClass(column) }, sorter);
+    return el("th", { role: "columnheader", class: columnClass(column) }, sorter);
   }
 
   bindKeys() {
@@ -140,6 +128,7 @@ export class TreeTable {
       this.focus(this.shown[Math.max(0, Math.min(index, this.shown.length - 1))]);
     };
     const toggle = () => this.current && this.toggle(this.current);
+    const link = () => this.current?.element?.querySelector("a");
     onKeys(this.body, {
       ArrowDown: step(1),
       ArrowUp: step(-1),
@@ -149,7 +138,7 @@ export class TreeTable {
       Home: step(-Infinity),
       ArrowRight: () => (this.current?.open ? step(1)() : toggle()),
       ArrowLeft: () => (this.current?.open ? toggle() : this.focus(this.current?.parent)),
-      Enter: toggle,
+      Enter: () => (link() && !this.current?.row.children ? link()?.click() : toggle()),
       " ": toggle,
     });
   }
@@ -219,8 +208,7 @@ export class TreeTable {
       if (line.row.children) line.element.ariaExpanded = String(line.open);
       this.body.append(line.element);
     }
-    const levels = Math.min(DEEPEST_INDENT, maxOf(this.shown, (line) => line.level));
-    this.element.style.setProperty("--levels", String(levels));
+    this.element.style.setProperty("--levels", String(maxOf(this.shown, (line) => line.level)));
     this.headers.forEach((header, index) => {
       const order = this.descending ? "descending" : "ascending";
       header.ariaSort = index === this.sortedBy ? order : null;
@@ -230,6 +218,9 @@ export class TreeTable {
 
   /** @param {Line | undefined} line */
   makeCurrent(line) {
+    const [left, entered] = [this.current, line].map((at) => at?.element?.querySelector("a"));
+    if (left) left.tabIndex = -1;
+    if (entered) entered.tabIndex = 0;
     if (line?.element) moveTabStop(this.current?.element, line.element);
     this.current = line;
   }
@@ -237,18 +228,14 @@ export class TreeTable {
   /** @param {Line} line */
   buildLine(line) {
     const { row } = line;
-    const cells = row.cells.map((cell, index) =>
-      el("td", { class: columnClass(this.columns[index]) }, cellContent(cell, this.columns[index])),
-    );
-    if (cells.length === 1) cells[0].colSpan = this.columns.length;
-    if (row.tag) cells[0].prepend(el("span", { class: "tag" }, row.tag), " ");
+    const cells = buildCells(row, this.columns);
     if (this.nests) cells[0].prepend(el("span", { class: "twisty", "aria-hidden": true }));
-    const element = el("tr", { tabindex: -1, "aria-level": line.level }, ...cells);
+    const element = el("tr", { role: "row", tabindex: -1, "aria-level": line.level }, ...cells);
     element.classList.toggle("rest", !!row.isRest);
-    element.classList.toggle("match", !!row.isMatch);
+    element.classList.toggle("part", !!row.isPart);
     element.classList.toggle("more", !!line.offersMore);
-    element.style.setProperty("--level", String(Math.min(line.level - 1, DEEPEST_INDENT)));
-    element.addEventListener("focus", () => this.makeCurrent(line));
+    element.style.setProperty("--level", String(line.level - 1));
+    element.addEventListener("focusin", () => this.makeCurrent(line));
     element.addEventListener("click", () => {
       // Dragging over a name to copy it also ends in a click.
       if (getSelection()?.isCollapsed !== false) this.toggle(line);

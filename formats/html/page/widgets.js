@@ -10,9 +10,13 @@ function sourceTag(name) {
   return source && el("span", { class: "source", title: source.whole }, ` (${source.short})`);
 }
 
-/** @param {string} name As logged. */
+/**
+ * A name that wraps between its parts.
+ * @param {string} name As logged.
+ */
 export function longName(name) {
-  return el("span", { class: "name", title: name }, labelOf(name), sourceTag(name));
+  const pieces = labelOf(name).split(/(?<=[a-z>]{2}[.(<])/).flatMap((piece) => [piece, el("wbr")]);
+  return el("span", { class: "name", title: name }, ...pieces.slice(0, -1), sourceTag(name));
 }
 
 /**
@@ -76,14 +80,4 @@ export function button(label, action) {
   const element = el("button", { type: "button" }, label);
   element.addEventListener("click", action);
   return element;
-}
-
-/**
- * Whether a name or its label holds what was typed, in any case. Null if nothing was.
- * @param {string} typed
- */
-export function matcher(typed) {
-  const wanted = typed.trim().toLowerCase();
-  const holds = (/** @type {string} */ text) => text.toLowerCase().includes(wanted);
-  return wanted ? (/** @type {string} */ name) => holds(name) || holds(labelOf(name)) : null;
 }

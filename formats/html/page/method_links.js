@@ -1,0 +1,26 @@
+// Where a method's name leads: to its callers, in the call tree.
+import { CHOICE_KEYS, findMetric, metrics } from "./profile.js";
+import { nameAt, report } from "./report.js";
+import { exactSearch } from "./search.js";
+
+const listedMethods = new Map(report.scopes[0].methods.map((costs) => [nameAt(costs[1]), costs]));
+
+/**
+ * In the metric, thread and range that are chosen.
+ * @param {string} method
+ */
+export function callersView(method) {
+  return { tab: "tree", direction: "up", search: exactSearch(method) };
+}
+
+/**
+ * In the whole report. Null if the call tree does not list the method.
+ * @param {string} method
+ * @param {string} [key] The metric to show, if the method has a cost in it.
+ */
+export function allCallersView(method, key = "") {
+  const costs = listedMethods.get(method);
+  const metric = costs && [findMetric(key), ...metrics].find((m) => m?.total(costs));
+  const unchosen = Object.fromEntries(CHOICE_KEYS.map((choice) => [choice, ""]));
+  return metric ? { ...callersView(method), ...unchosen, metric: metric.key } : null;
+}
