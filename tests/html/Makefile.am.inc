@@ -5,6 +5,9 @@ TESTS += tests/html/test_bounds tests/html/test_html.py
 
 html_browser_tests = \
 	tests/html/service.test.js \
+	tests/html/address.test.js \
+	tests/html/search.test.js \
+	tests/html/windows.test.js \
 	tests/html/keyboard.test.js \
 	tests/html/other_logs.test.js
 

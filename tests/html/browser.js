@@ -111,13 +111,14 @@ const plain = (text) => text.replaceAll("\u00a0", " ");
 export const textOf = async (locator) => plain(await locator.innerText());
 
 /** A table's rows, each as an object with the headings for keys, and "name" for its first cell. */
-export async function rowsOf(table) {
+export async function rowsOf(table, selector = "") {
   const cells = (rows) => {
     const unlinked = (cell) => [...cell.childNodes].filter((part) => part.nodeName !== "A");
     const text = (cell) => unlinked(cell).map((part) => part.textContent).join("");
     return rows.map((row) => [...row.cells].map(text));
   };
-  const [headings, ...rows] = await table.locator("tr").evaluateAll(cells);
+  const wanted = table.locator(`thead tr, tbody tr${selector}`);
+  const [headings, ...rows] = await wanted.evaluateAll(cells);
   const keys = ["name", ...headings.slice(1)];
   return rows.map((row) => Object.fromEntries(row.map((text, at) => [keys[at], plain(text)])));
 }

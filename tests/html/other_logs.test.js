@@ -10,9 +10,11 @@ pageTest("a part without data says how to record it", craftedLog("threads", "1")
   }
 });
 
-pageTest("damage is the first thing shown", realLog("killed-zip-6.8"), async (page) => {
-  assert.match(await textOf(page.getByRole("tabpanel")), /^The log is damaged/);
-});
+pageTest("every tab begins with the damage", realLog("killed-zip-6.8"), (page) =>
+  eachPanel(page, async (panel, name) => {
+    assert.match(await textOf(panel), /^The log is damaged/, name);
+  }),
+);
 
 pageTest("a killed program is pointed out", realLog("killed-6.8"), async (page) => {
   assert.match(await textOf(page.getByRole("tabpanel")), /^The program did not shut down cleanly/);

@@ -1,7 +1,6 @@
 // The page shows the four faults that tests/workloads/service.cs plants, with its known counts.
 import assert from "node:assert/strict";
-import { eachPanel, openTab, pageTest, realLog, rowNamed, rowsOf } from "./browser.js";
-import { isDark, textOf } from "./browser.js";
+import { openTab, pageTest, realLog, rowNamed, rowsOf, textOf } from "./browser.js";
 
 const service = realLog("service-6.8");
 const names = (rows) => rows.map((row) => row.name);
@@ -135,21 +134,4 @@ pageTest("exceptions have their catch sites, and the lock its waiter", service, 
   const [lock, site] = await rowsOf(await openTab(page, "Locks"));
   assert.equal(lock.name, "LedgerLock");
   assert.match(site.name, /Ledger.Post/);
-});
-
-pageTest(
-  "no part is wider than a narrow window",
-  service,
-  (page) =>
-    eachPanel(page, async (_, name) => {
-      assert.ok((await page.evaluate("document.documentElement.scrollWidth")) <= 360, name);
-    }),
-  { width: 360 },
-);
-
-pageTest("the page is light or dark as the system is", service, async (page) => {
-  const red = async (property) =>
-    Number((await page.evaluate(`getComputedStyle(document.body).${property}`)).match(/\d+/));
-  const contrast = (await red("backgroundColor")) - (await red("color"));
-  assert.ok(isDark ? contrast < -150 : contrast > 150);
 });

@@ -75,7 +75,10 @@ export function linkTo(changes, ...content) {
     event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    const panel = link.closest("[role=tabpanel]");
     changeView(changes);
+    if (changes.tab) scrollTo(0, 0);
+    if (!link.isConnected) panel?.querySelector("tbody")?.rows[0].focus();
   });
   return link;
 }

@@ -19,6 +19,7 @@ import { button, keyHints, legend, longName } from "./widgets.js";
 
 const NARROWEST_FRAME_PX = 2;
 const NARROWEST_LABEL_PX = 28;
+const ROW_PX = 23;
 const MARK_PX = 4;
 const CHARACTER_PX = 6;
 
@@ -40,7 +41,7 @@ function frameLabel({ name, parent }, pixels) {
  * @param {Box} box
  */
 function placeBox(element, { node, left, width }) {
-  element.style.cssText = `left: ${left * 100}%; width: ${width * 100}%; --level: ${node.depth}`;
+  element.style.cssText = `left:${left * 100}%;width:${width * 100}%;top:${node.depth * ROW_PX}px`;
   return element;
 }
 
@@ -142,7 +143,7 @@ class FlameGraph {
     this.frames = new Map(boxes.map((box) => [box.node, this.buildFrame(box)]));
     this.graph.replaceChildren(...this.frames.values(), this.marks);
     const levels = 1 + maxOf([...boxes, ...unseen], (box) => box.node.depth);
-    this.graph.style.height = `calc(${levels} * var(--row))`;
+    this.graph.style.height = `${levels * ROW_PX}px`;
     this.reset.disabled = !this.zoomed.parent;
     const stays = this.frames.has(this.current) && this.current.depth >= this.zoomed.depth;
     this.makeCurrent(stays ? this.current : this.zoomed);

@@ -128,7 +128,11 @@ export class TreeTable {
       this.focus(this.shown[Math.max(0, Math.min(index, this.shown.length - 1))]);
     };
     const toggle = () => this.current && this.toggle(this.current);
-    const link = () => this.current?.element?.querySelector("a");
+    const enter = () => {
+      const link = this.current?.element?.querySelector("a");
+      if (link && (link === document.activeElement || !this.current?.row.children)) link.click();
+      else toggle();
+    };
     onKeys(this.body, {
       ArrowDown: step(1),
       ArrowUp: step(-1),
@@ -138,7 +142,7 @@ export class TreeTable {
       Home: step(-Infinity),
       ArrowRight: () => (this.current?.open ? step(1)() : toggle()),
       ArrowLeft: () => (this.current?.open ? toggle() : this.focus(this.current?.parent)),
-      Enter: () => (link() && !this.current?.row.children ? link()?.click() : toggle()),
+      Enter: enter,
       " ": toggle,
     });
   }
@@ -151,7 +155,7 @@ export class TreeTable {
   /** @param {Line} line */
   toggle(line) {
     const position = this.shown.indexOf(line);
-    if (line.offersMore && line.parent) line.parent.limit *= 4;
+    if (line.offersMore && line.parent) line.parent.limit += ROWS_AT_ONCE;
     else if (line.open) line.open = false;
     else this.openChain(line);
     this.draw();
@@ -202,18 +206,32 @@ export class TreeTable {
       this.shown.push(line);
       if (line.open) pending.push(...this.shownBelow(line).reverse());
     }
-    this.body.replaceChildren();
-    for (const line of this.shown) {
-      line.element ??= this.buildLine(line);
-      if (line.row.children) line.element.ariaExpanded = String(line.open);
-      this.body.append(line.element);
+    this.placeRows(this.shown.map((line) => (line.element ??= this.buildLine(line))));
+    for (const { row, element, open } of this.shown) {
+      if (row.children && element) element.ariaExpanded = String(open);
     }
-    this.element.style.setProperty("--levels", String(maxOf(this.shown, (line) => line.level)));
+    // Each change of this restyles every row, so it goes in steps.
+    const levels = maxOf(this.shown, (line) => line.level) | 7;
+    this.element.style.setProperty("--levels", String(levels));
     this.headers.forEach((header, index) => {
       const order = this.descending ? "descending" : "ascending";
       header.ariaSort = index === this.sortedBy ? order : null;
     });
     if (!this.current?.element?.isConnected) this.makeCurrent(this.shown[0]);
+  }
+
+  /**
+   * Leaves alone the rows that stay, which need no new layout then.
+   * @param {Element[]} rows
+   */
+  placeRows(rows) {
+    const staying = new Set(rows);
+    for (const row of [...this.body.rows]) if (!staying.has(row)) row.remove();
+    let next = this.body.firstElementChild;
+    for (const row of rows) {
+      if (row === next) next = row.nextElementSibling;
+      else this.body.insertBefore(row, next);
+    }
   }
 
   /** @param {Line | undefined} line */
