@@ -42,10 +42,15 @@ check_magic(window *w)
         return fail(w->failure, MPROF_ERROR_NOT_A_LOG, "%s",
                     w->gunzip ? "the gzip stream is empty, or damaged at its start"
                               : "it is empty (was the process killed before it wrote anything?)");
-    if (memcmp(window_front(w), FILE_MAGIC, MIN(count, 4)) == 0)
-        return true;
-    count = window_fill(w, OTHER_FILE_SAMPLE);
-    const char *kind = describe_other_file(window_front(w), count);
+    const char *kind;
+    if (memcmp(window_front(w), FILE_MAGIC, MIN(count, 4)) == 0) {
+        kind = describe_reencoded_log(window_front(w), count);
+        if (!kind)
+            return true;
+    } else {
+        count = window_fill(w, OTHER_FILE_SAMPLE);
+        kind = describe_other_file(window_front(w), count);
+    }
     return fail(w->failure, MPROF_ERROR_NOT_A_LOG, "this is not a Mono profiler log (.mlpd)%s%s",
                 kind ? " but " : "", kind ? kind : "");
 }

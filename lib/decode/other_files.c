@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+#define GET_IT_AGAIN "get the original again, as a file or with: cmd /c \"COMMAND > app.mlpd\""
+#define REENCODED "one that was ruined as text, as by PowerShell's > or |: " GET_IT_AGAIN
+
 static const struct {
     size_t offset;
     const char *signature, *description;
@@ -20,7 +23,13 @@ static const struct {
     {257, "ustar", "a tar archive: unpack it first"},
     {0, "MZ", "a program or assembly: record a log of it first"},
     {0, "\x01LPM", "a piece of one, without the header"},
-    {0, "\xff\xfe", "UTF-16 text (PowerShell's > makes that of a log, and ruins it)"},
+    {0, "\xff\xfe", "UTF-16 text. PowerShell's > makes that of a log, and ruins it: " GET_IT_AGAIN},
+    {0, "\xef\xbb\xbf\x01ZPM", REENCODED},
+    {0, "\xef\xbb\xbf\x1f", REENCODED},
+    /* gzip's second byte as a replacement, and as read in the code pages 437 and 850 */
+    {0, "\x1f\xef\xbf\xbd", REENCODED},
+    {0, "\x1f?\x08", REENCODED},
+    {0, "\x1f\xc3\xaf", REENCODED},
     {0, "\nMono log profiler data", "the text of mprof-report: give the log that it read"},
     {0, "Calls\tLevel\t", "an OffView call tree"},
 };
@@ -35,6 +44,31 @@ is_clrprofiler_log(const uint8_t *bytes, size_t count)
     }
     return count >= 3 && bytes[0] && strchr("mtfniyz!c", bytes[0]) && bytes[1] == ' ' &&
            g_ascii_isdigit(bytes[2]);
+}
+
+static bool
+is_utf8_with_nuls(const char *at, const char *end)
+{
+    enum { LONGEST_CUT_CHARACTER = 3 };
+    while (!g_utf8_validate_len(at, (size_t)(end - at), &at) && !*at)
+        at++;
+    return end - at <= LONGEST_CUT_CHARACTER;
+}
+
+/* No real buffer's times and addresses are valid UTF-8. The starting time shows the change too: its
+ * bytes above 127 have become several each, or question marks. */
+const char *
+describe_reencoded_log(const uint8_t *bytes, size_t count)
+{
+    enum { START_TIME = 8, SAMPLE = 4096, ENOUGH_OF_A_BUFFER = 256 };
+    count = MIN(count, SAMPLE);
+    bool has_buffer = false, is_changed = false;
+    for (size_t i = 0; i + ENOUGH_OF_A_BUFFER < count; i++) {
+        has_buffer |= memcmp(bytes + i, "\x01LPM", 4) == 0;
+        is_changed |= i >= START_TIME && i < START_TIME + 8 && (bytes[i] > 127 || bytes[i] == '?');
+    }
+    const char *text = (const char *)bytes;
+    return has_buffer && is_changed && is_utf8_with_nuls(text, text + count) ? REENCODED : NULL;
 }
 
 const char *

@@ -1,6 +1,7 @@
 """Bad input, and faults around us."""
 
 import os
+import re
 import resource
 import signal
 import unittest
@@ -31,6 +32,16 @@ class BadInput(InFolder):
                     self.assertOneMessage(run(*command, name, status=1), f" {name}: ", word)
         self.assertFiles("out.log", "d", "e", "t", "n")
         self.assertEqual(Path("out.log").read_bytes(), b"precious")
+
+    def test_log_that_powershell_took_for_text_is_named_with_the_way_out(self):
+        # What > writes in 5.1, and in 6 to 7.3 under either code page; what | passes on in 5.1.
+        ways = [("cp437", "utf-16"), ("cp850", "utf-8"), ("utf-8", "utf-8"), ("cp437", "utf-8-sig"), ("cp1252", "ascii")]
+        for data in [harness.log_bytes("calls-6.8"), harness.log_bytes("calls-4.8"), log("calls-6.8").read_bytes()]:
+            for read_as, written_as in ways:
+                with self.subTest(start=data[:7], read_as=read_as, written_as=written_as):
+                    text = re.sub("\r\n|\r|\n", "\r\n", data.decode(read_as, "replace"))
+                    path = self.place(data=text.encode(written_as, "replace"))
+                    self.assertOneMessage(run("info", path, status=1), "PowerShell", 'cmd /c "COMMAND > app.mlpd"')
 
     def test_force_reads_a_newer_version(self):
         info = run("info", "--json", "--force", "-", input=with_version(18)).json()
