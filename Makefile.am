@@ -4,6 +4,10 @@ AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(top_srcdir)/include -I$(t
 	$(GLIB_CFLAGS) $(ZLIB_CFLAGS)
 # A fused multiply-add would round estimates differently on ARM64.
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -fno-semantic-interposition -ffp-contract=off
+if WINDOWS
+# GCC does not align the stack for AVX there, and isfinite() warns of a branch that is not taken.
+AM_CFLAGS += -Wa,-muse-unaligned-vector-move -Wno-float-conversion
+endif
 # The static library is made of the shared one's objects, so compile each file only once.
 AM_LIBTOOLFLAGS = --tag=disable-static
 
@@ -31,6 +35,7 @@ include tools/Makefile.am.inc
 include docs/Makefile.am.inc
 include debian/Makefile.am.inc
 include tests/Makefile.am.inc
+include windows/Makefile.am.inc
 include .ci/Makefile.am.inc
 
 # The tests link the library's inside; the tool links libmprof, and its own copy of the support code.

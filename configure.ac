@@ -12,11 +12,17 @@ AM_PROG_AR
 LT_INIT
 AC_SUBST([enable_static])
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
-AM_CONDITIONAL([GNU_LINKER], [test "$with_gnu_ld" = yes])
+AS_CASE([$host_os], [mingw*], [windows=yes], [windows=no])
+AM_CONDITIONAL([WINDOWS], [test $windows = yes])
+AM_CONDITIONAL([GNU_LINKER], [test "$with_gnu_ld" = yes && test $windows = no])
+dnl The module that record has Mono load works on ELF alone.
+AC_CHECK_HEADER([link.h])
+AM_CONDITIONAL([CAN_RECORD], [test "$ac_cv_header_link_h" = yes])
 AM_CONDITIONAL([SYSTEM_PREFIX], [test "$prefix" = /usr])
 
 AC_SUBST([GLIB_MODULES], ['glib-2.0 >= 2.68 gmodule-no-export-2.0'])
 PKG_CHECK_MODULES([GLIB], [$GLIB_MODULES])
+PKG_CHECK_VAR([GLIB_PREFIX], [glib-2.0], [prefix])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 
 dnl Only the tests need these.

@@ -52,3 +52,4 @@ include tests/checks/Makefile.am.inc
 include tests/cross/Makefile.am.inc
 include tests/install/Makefile.am.inc
 include tests/viewers/Makefile.am.inc
+include tests/windows/Makefile.am.inc

@@ -5,10 +5,15 @@ tools_mlpd2clrprof_SOURCES = \
 	tools/file_identity.c tools/file_identity.h \
 	tools/help.c tools/help.h \
 	tools/input.c tools/input.h \
-	tools/interrupt.c tools/interrupt.h \
 	tools/main.c \
 	tools/option_groups.c tools/option_groups.h \
-	tools/suggest.c tools/suggest.h
+	tools/suggest.c tools/suggest.h \
+	tools/system.h
+if WINDOWS
+tools_mlpd2clrprof_SOURCES += tools/system_windows.c
+else
+tools_mlpd2clrprof_SOURCES += tools/system_posix.c
+endif
 
 include tools/commands/Makefile.am.inc
 include tools/record/Makefile.am.inc

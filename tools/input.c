@@ -2,8 +2,8 @@
 
 #include "lib/support/os.h"
 #include "lib/support/units.h"
-#include "tools/interrupt.h"
 #include "tools/option_groups.h"
+#include "tools/system.h"
 
 #include <unistd.h>
 #ifdef __GLIBC__
@@ -85,7 +85,7 @@ input_open(input *in, const arguments *args, const char *path, const char *optio
     in->args = args;
     in->path = path;
     in->name = is_standard_stream(path) ? "standard input" : path;
-    if (is_standard_stream(path) && isatty(STDIN_FILENO))
+    if (is_standard_stream(path) && is_terminal(STDIN_FILENO))
         return usage_error(args, "standard input is a terminal: name a log, or pipe one in.");
 
     mprof_error error;
@@ -126,7 +126,7 @@ input_run(input *in)
     cancel_on_interrupt(in->reader);
     mprof_status status = mprof_pipeline_run(in->pipeline, in->reader, &error);
     end_progress();
-    return status == MPROF_OK && !interrupted() ? STATUS_DONE : input_fail(in, &error);
+    return status == MPROF_OK && !interrupted ? STATUS_DONE : input_fail(in, &error);
 }
 
 const mprof_summary *
@@ -138,7 +138,7 @@ input_summary(const input *in)
 int
 input_fail(const input *in, const mprof_error *error)
 {
-    if (interrupted() || error->status == MPROF_ERROR_CLOSED)
+    if (interrupted || error->status == MPROF_ERROR_CLOSED)
         return STATUS_FAILED;
     if (error->status == MPROF_ERROR_OPTION)
         return usage_error(in->args, "%s", error->message);

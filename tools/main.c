@@ -1,7 +1,7 @@
 #include "tools/command.h"
 #include "tools/help.h"
-#include "tools/interrupt.h"
 #include "tools/suggest.h"
+#include "tools/system.h"
 
 static const command *const commands[] = {
     &record_command, &info_command, &top_command,     &slowest_command, &leaks_command,
@@ -84,7 +84,7 @@ dispatch(int argc, char **argv)
 int
 main(int argc, char **argv)
 {
-
+    system_start(&argc, &argv);
     int status = dispatch(argc, argv);
     end_if_interrupted();
     return output_finish(status);

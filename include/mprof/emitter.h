@@ -103,7 +103,10 @@ const mprof_emitter *mprof_registry_find_for_file(const mprof_registry *registry
                                                   const char *file_name);
 
 /* Defined by a plug-in, not by the library. */
-extern const mprof_emitter mprof_plugin;
+#ifdef _WIN32
+__declspec(dllexport)
+#endif
+    extern const mprof_emitter mprof_plugin;
 
 #ifdef __cplusplus
 }

@@ -7,6 +7,8 @@
  * - A struct that the library hands out singly may gain fields at its end: do
  *   not copy it or take its size. One that comes in an array, or that the
  *   caller allocates, keeps its size. Enums and flags may gain values.
+ * - On Windows a path is UTF-8, and descriptors and memory for free() are those
+ *   of the C runtime that the library was built with.
  * - Functions that free accept NULL.
  * - An object is used by one thread at a time. Separate objects share nothing. */
 #ifndef MPROF_STATUS_H
@@ -39,7 +41,9 @@ typedef struct mprof_error {
     char message[1020];
 } mprof_error;
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+#define MPROF_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
 #define MPROF_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #else
 #define MPROF_PRINTF(text, first)

@@ -9,9 +9,9 @@ static bool
 fail_to_spool(mprof_error *failure)
 {
     return fail(failure, MPROF_ERROR_IO,
-                "cannot keep a temporary copy in %s: %s (set TMPDIR to another folder, or give "
+                "cannot keep a temporary copy in %s: %s (set %s to another folder, or give "
                 "the log as a plain file)",
-                g_get_tmp_dir(), g_strerror(errno));
+                g_get_tmp_dir(), g_strerror(errno), os_temporary_variable);
 }
 
 bool

@@ -79,7 +79,9 @@ GPtrArray *
 assemblies_candidates(const metadata *m, const char *path)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(paths, g_strdup(path));
+    /* Windows would send the user's credentials to any server that a log names. */
+    if (os_is_local_path(path))
+        g_ptr_array_add(paths, g_strdup(path));
     for (char **folder = m->folders; folder && *folder; folder++)
         g_ptr_array_add(paths, g_build_filename(*folder, name_of_file(path), NULL));
     return paths;

@@ -17,6 +17,8 @@ fail_to_write(const destination *d, mprof_error *failure)
         return fail(failure, MPROF_ERROR_CANCELLED, "cancelled");
     if (cause == EEXIST)
         return fail(failure, MPROF_ERROR_IO, "%s already exists, and was left as it is", name);
+    if (cause == ETXTBSY)
+        return fail(failure, MPROF_ERROR_IO, "cannot write %s: another program has it open", name);
     return fail(failure, cause == EPIPE ? MPROF_ERROR_CLOSED : MPROF_ERROR_IO,
                 "cannot write %s: %s", name, g_strerror(cause));
 }

@@ -12,6 +12,7 @@ struct mprof_sink {
     mprof_error failure;
     bool compresses, member_is_open;
     z_stream stream;
+    gz_header header;
     text buffer;
 };
 
@@ -59,10 +60,14 @@ read_options(mprof_sink *sink, const char *const *options, bool *replace)
 static bool
 start_compressing(mprof_sink *sink)
 {
+    enum { GZIP_UNIX = 3 };
     sink->member_is_open = true;
-    return deflateInit2(&sink->stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8,
-                        Z_DEFAULT_STRATEGY) == Z_OK ||
-           fail(&sink->failure, MPROF_ERROR_LIMIT, "there is no memory to compress the output");
+    if (deflateInit2(&sink->stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        return fail(&sink->failure, MPROF_ERROR_LIMIT, "there is no memory to compress the output");
+    /* zlib would name the system that it runs on. */
+    sink->header.os = GZIP_UNIX;
+    return deflateSetHeader(&sink->stream, &sink->header) == Z_OK;
 }
 
 static mprof_sink *

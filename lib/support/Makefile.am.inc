@@ -14,3 +14,8 @@ support_sources += \
 	lib/support/trie.c lib/support/trie.h \
 	lib/support/units.c lib/support/units.h \
 	lib/support/vector.c lib/support/vector.h
+if WINDOWS
+support_sources += lib/support/os_windows.c
+else
+support_sources += lib/support/os_posix.c
+endif

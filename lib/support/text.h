@@ -21,7 +21,7 @@ void text_init(text *t, text_drain drain, void *target);
 /* Hands what is buffered to the drain. Call it last. */
 void text_flush(text *t);
 void text_bytes(text *t, const void *bytes, size_t size);
-void text_printf(text *t, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_printf(text *t, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void text_signed(text *t, int64_t value);
 
 /* These may write TEXT_NUMBER_SIZE bytes, and return the number's end. Hex has "0x" before it. */
@@ -40,7 +40,7 @@ format_decimal(char *at, uint64_t value)
 }
 
 /* Two characters each, the first in the low byte. */
-extern __attribute__((visibility("hidden"))) const uint16_t hex_of_bytes[256];
+G_GNUC_INTERNAL extern const uint16_t hex_of_bytes[256];
 
 static inline char *
 format_hex(char *at, uint64_t value)

@@ -1,4 +1,5 @@
 /* The public API as a program that embeds the library uses it. */
+#include "lib/support/os.h"
 #include "tests/support/check.h"
 #include "tests/support/real_logs.h"
 
@@ -40,7 +41,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(conversion, conversion_clear)
 static ptrdiff_t
 read_a_little(void *fd, void *buffer, size_t size)
 {
-    return read(*(int *)fd, buffer, MIN(size, 1000));
+    return os_read(*(int *)fd, buffer, MIN(size, 1000), NULL);
 }
 
 static int

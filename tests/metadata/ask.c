@@ -76,14 +76,13 @@ main(int argc, char **argv)
     metadata *m = metadata_new(&b, (metadata_abi)number(argv[1]), (const char *const *)argv + 3);
     g_assert_nonnull(m);
     g_autoptr(GPtrArray) assemblies = g_ptr_array_new();
-    char *line = NULL;
-    for (size_t size = 0; getline(&line, &size, stdin) > 0;) {
+    static char line[1 << 20];
+    while (fgets(line, sizeof line, stdin)) {
         line[strcspn(line, "\n")] = 0;
         g_auto(GStrv) words = g_strsplit(line, "\t", -1);
         answer(m, assemblies, words);
         putchar('\n');
     }
-    free(line);
     metadata_free(m);
     g_assert_cmpuint(b.used, ==, 0);
     return 0;

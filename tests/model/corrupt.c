@@ -9,7 +9,9 @@ find_buffers(GBytes *log)
     size_t size;
     const guint8 *data = g_bytes_get_data(log, &size);
     GArray *offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
-    size_t offset = (size_t)((guint8 *)memmem(data, size, LOG_BUFFER_MAGIC, 4) - data);
+    size_t offset = 0;
+    while (offset + 4 <= size && memcmp(data + offset, LOG_BUFFER_MAGIC, 4) != 0)
+        offset++;
     while (offset < size) {
         guint32 length;
         memcpy(&length, data + offset + 4, sizeof length);

@@ -62,12 +62,12 @@ descriptor_is_read_from_its_position_and_left_open(void **state G_GNUC_UNUSED)
     g_autoptr(GBytes) plain = real_log("calls-6.8");
     g_autoptr(GBytes) prefixed = replace_bytes(plain, 0, 0, "prefix", 6);
     g_autofree char *path = save(prefixed);
-    int fd = open(path, O_RDONLY);
-    g_unlink(path);
+    int fd = g_open(path, O_RDONLY, 0);
     assert_int_equal(lseek(fd, 6, SEEK_SET), 6);
     mprof_error error = {0};
     assert_reads_as(adopt_reader(mprof_reader_open_fd(fd, NULL, &error), &error), plain);
     assert_int_equal(close(fd), 0);
+    g_unlink(path);
 }
 
 static void
@@ -206,7 +206,9 @@ read_while_resizing(const char *order, off_t change)
     g_autoptr(GBytes) log = real_log("service-6.8");
     g_autofree char *path = save(log);
     test_run *run = open_path(path, OPTIONS(order, "jobs=1"));
-    assert_int_equal(truncate(path, (off_t)g_bytes_get_size(log) + change), 0);
+    int fd = g_open(path, O_WRONLY, 0);
+    assert_int_equal(ftruncate(fd, (off_t)g_bytes_get_size(log) + change), 0);
+    close(fd);
     g_unlink(path);
     pull_events(run, NULL);
     return run;

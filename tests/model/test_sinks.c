@@ -148,9 +148,13 @@ static void
 pipe_without_a_reader_is_closed_not_broken(void **state G_GNUC_UNUSED)
 {
     int ends[2];
+#ifdef G_OS_WIN32
+    assert_int_equal(_pipe(ends, 4096, 0), 0);
+#else
     assert_int_equal(pipe(ends), 0);
-    close(ends[0]);
     signal(SIGPIPE, SIG_IGN);
+#endif
+    close(ends[0]);
     mprof_sink *sink = mprof_sink_open_fd(ends[1], NULL, NULL);
     mprof_sink_write(sink, "x", 1);
     assert_int_equal(mprof_sink_close(sink, NULL), MPROF_ERROR_CLOSED);

@@ -11,7 +11,10 @@ tests_libtestsupport_la_SOURCES = \
 	tests/support/real_logs.c tests/support/real_logs.h \
 	tests/support/run.c tests/support/run.h
 
-check_PROGRAMS += tests/support/make_log tests/support/peak_memory
-tests_support_make_log_LDADD = tests/libtestsupport.la $(GLIB_LIBS) $(ZLIB_LIBS)
+check_PROGRAMS += tests/support/make_log
+if !WINDOWS
+check_PROGRAMS += tests/support/peak_memory
+endif
+tests_support_make_log_LDADD = tests/libtestsupport.la libsupport.la $(GLIB_LIBS) $(ZLIB_LIBS)
 
 EXTRA_DIST += tests/support/harness.py tests/support/tracefile.py

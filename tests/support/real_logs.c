@@ -1,6 +1,6 @@
 #include "tests/support/real_logs.h"
 
-#include <stdio.h>
+#include "lib/support/os.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -69,6 +69,5 @@ inflated_size(GBytes *packed)
 gboolean
 print_bytes(GBytes *bytes)
 {
-    return fwrite(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 1, stdout) == 1 &&
-           fflush(stdout) == 0;
+    return os_write_all(1, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
 }

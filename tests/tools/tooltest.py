@@ -13,6 +13,9 @@ import harness
 
 COMMANDS = ["record", "info", "top", "slowest", "leaks", "gc", "diff", "convert", "formats", "dump"]
 
+WINDOWS = harness.EXEEXT == ".exe"
+posix_only = unittest.skipIf(WINDOWS, "needs POSIX")
+
 
 class InFolder(unittest.TestCase):
     """Each test runs in a new folder."""
@@ -52,13 +55,13 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-def on_terminal(*args, columns=80, **environment):
+def on_terminal(*args, columns=80, tool=harness.TOOL, **environment):
     """All that the command writes to a terminal of that width."""
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | environment
     shown = b""
-    with subprocess.Popen([harness.TOOL, *map(str, args)], stdin=theirs, stdout=theirs, stderr=theirs,
+    with subprocess.Popen([tool, *map(str, args)], stdin=theirs, stdout=theirs, stderr=theirs,
                           env=environment), open(ours, "rb", buffering=0) as screen:
         os.close(theirs)
         try:

@@ -2,7 +2,7 @@
 
 #include "formats/common/table_json.h"
 #include "tools/input.h"
-#include "tools/interrupt.h"
+#include "tools/system.h"
 #include "tools/terminal/table_print.h"
 
 /* Release it with g_free(). */

@@ -1,6 +1,6 @@
 #include "tools/commands/outputs.h"
 #include "tools/input.h"
-#include "tools/interrupt.h"
+#include "tools/system.h"
 
 #include <unistd.h>
 
@@ -23,7 +23,7 @@ open_sink(const input *in, planned_output *planned)
         options[count++] = "gzip";
     mprof_error error;
     if (is_standard_stream(planned->path)) {
-        if (is_compressed(planned) && isatty(STDOUT_FILENO))
+        if (is_compressed(planned) && is_terminal(STDOUT_FILENO))
             return usage_error(in->args, "%s is not text, and standard output is a terminal.",
                                planned->format->name);
         planned->sink = mprof_sink_open_fd(STDOUT_FILENO, options, &error);
@@ -36,7 +36,7 @@ open_sink(const input *in, planned_output *planned)
     }
     if (planned->sink)
         return STATUS_DONE;
-    return interrupted() ? STATUS_FAILED : complain(STATUS_FAILED, "%s", error.message);
+    return interrupted ? STATUS_FAILED : complain(STATUS_FAILED, "%s", error.message);
 }
 
 /* Whoever names chart.svg does not expect the default format. */
@@ -56,7 +56,7 @@ attach(input *in, planned_output *planned)
     if (status != STATUS_DONE)
         return status;
     warn_of_unknown_extension(planned);
-    if (is_standard_stream(planned->path) && isatty(STDOUT_FILENO))
+    if (is_standard_stream(planned->path) && is_terminal(STDOUT_FILENO))
         in->hides_progress = true;
     g_autofree const char **options = select_options(in->args, planned->format->options);
     g_autofree char *file_name = g_strconcat("file-name=", planned->path, NULL);
@@ -78,7 +78,7 @@ close_outputs(const input *in, GArray *outputs)
         if (mprof_sink_close(g_steal_pointer(&planned->sink), &error) != MPROF_OK)
             return input_fail(in, &error);
         bool standard = is_standard_stream(planned->path);
-        if (!standard && (planned->named_by_us || isatty(STDERR_FILENO)))
+        if (!standard && (planned->named_by_us || is_terminal(STDERR_FILENO)))
             note("wrote %s (%s)", planned->path, planned->format->name);
         g_string_append(ending, i == 0 ? " to " : i + 1 < outputs->len ? ", " : " and ");
         g_string_append(ending, standard ? "standard output" : planned->path);

@@ -6,6 +6,7 @@
 #include "tools/input.h"
 #include "tools/option_groups.h"
 #include "tools/suggest.h"
+#include "tools/system.h"
 
 #include <unistd.h>
 
@@ -76,10 +77,10 @@ path_beside(const char *log, const mprof_emitter *format)
 static bool
 has_extension(const char *path)
 {
-    g_autoptr(GString) name = g_string_new(path);
+    g_autofree char *file = g_path_get_basename(path);
+    g_autoptr(GString) name = g_string_new(file);
     strip_extension(name, ".gz");
-    const char *dot = strrchr(name->str, '.');
-    return dot && !strchr(dot, '/');
+    return strchr(name->str, '.');
 }
 
 /* Either the format or the path may be NULL, or both. */
@@ -133,7 +134,7 @@ check_paths(const GArray *outputs, const arguments *args)
         const planned_output *planned = &g_array_index(outputs, planned_output, i);
         bool standard = is_standard_stream(planned->path);
         const char *name = standard ? "standard output" : planned->path;
-        if (standard && planned->named_by_us && isatty(STDOUT_FILENO))
+        if (standard && planned->named_by_us && is_terminal(STDOUT_FILENO))
             return usage_error(args, "a log from a pipe needs an output: name one with -o.");
         g_autofree char *identity = file_identity(planned->path, STDOUT_FILENO);
         if (identity && g_strcmp0(identity, log) == 0)

@@ -4,22 +4,19 @@
 #include "tools/input.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 bool
 needs_replay(const char *path)
 {
-    struct stat status;
-    return is_standard_stream(path) || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+    return is_standard_stream(path) || os_stat(path).kind == OS_STREAM;
 }
 
 bool
 replay_open(replay *r, const char *path, uint64_t limit)
 {
     r->room = limit;
-    r->fd = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY);
+    r->fd = is_standard_stream(path) ? STDIN_FILENO : os_open_to_read(path);
     int copy = r->fd < 0 ? -1 : os_create_scratch();
     r->copy = copy < 0 ? NULL : fdopen(copy, "w+b");
     return r->copy != NULL;
@@ -29,7 +26,7 @@ void
 replay_clear(replay *r)
 {
     if (r->fd > STDIN_FILENO)
-        close(r->fd);
+        os_close(r->fd);
     g_clear_pointer(&r->copy, fclose);
 }
 
@@ -37,7 +34,7 @@ ptrdiff_t
 replay_read_first(void *user, void *buffer, size_t size)
 {
     replay *r = user;
-    ssize_t count = read(r->fd, buffer, size);
+    ptrdiff_t count = os_read(r->fd, buffer, size, NULL);
     if (count <= 0)
         return count;
     if ((size_t)count > r->room) {

@@ -1,15 +1,24 @@
 tools_mlpd2clrprof_SOURCES += \
+	tools/record/launch.h \
+	tools/record/profiler_options.c tools/record/profiler_options.h \
+	tools/record/record.c
+
+if CAN_RECORD
+tools_mlpd2clrprof_SOURCES += \
 	tools/record/child.c tools/record/child.h \
 	tools/record/child_logs.c tools/record/child_logs.h \
 	tools/record/command_port.c tools/record/command_port.h \
+	tools/record/launch.c \
 	tools/record/log_file.c tools/record/log_file.h \
 	tools/record/log_name.c tools/record/log_name.h \
 	tools/record/log_summary.c tools/record/log_summary.h \
 	tools/record/module_setup.c tools/record/module_setup.h \
-	tools/record/profiler_options.c tools/record/profiler_options.h \
-	tools/record/record.c \
 	tools/record/recording.c tools/record/recording.h
 AM_CPPFLAGS += -DMODULE_FOLDER='"$(monomoduledir)"'
+monomodule_DATA = lib/libmprof/libmono-profiler-mprof.so lib/libmprof/libmono-profiler-mprof4.so
+else
+tools_mlpd2clrprof_SOURCES += tools/record/print_only.c
+endif
 
 # The module that Mono loads. Libtool would not build it under --disable-shared, nor leave out a
 # sanitizer, whose runtime Mono does not have.
@@ -22,7 +31,6 @@ monomodule_sources = \
 	tools/record/module/mono_api.h \
 	tools/record/module/settings.h
 monomoduledir = $(pkglibdir)
-monomodule_DATA = lib/libmprof/libmono-profiler-mprof.so lib/libmprof/libmono-profiler-mprof4.so
 EXTRA_DIST += $(monomodule_sources)
 CLEANFILES += $(monomodule_DATA)
 EXTRA_tools_mlpd2clrprof_DEPENDENCIES = $(monomodule_DATA)

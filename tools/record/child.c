@@ -1,6 +1,6 @@
 #include "tools/record/child.h"
 
-#include "tools/interrupt.h"
+#include "tools/system.h"
 
 #include <glib.h>
 #include <spawn.h>

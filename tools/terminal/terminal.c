@@ -1,10 +1,9 @@
 #include "tools/terminal/terminal.h"
 
 #include "lib/support/escape.h"
+#include "lib/support/os.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 enum { PROGRESS_DELAY_US = 500000, PROGRESS_INTERVAL_US = 100000, PROGRESS_CELLS = 24 };
@@ -20,14 +19,7 @@ static struct {
 static bool
 is_capable_terminal(int fd)
 {
-    return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-}
-
-static size_t
-terminal_width(int fd)
-{
-    struct winsize size;
-    return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+    return is_terminal(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 static size_t
@@ -39,7 +31,7 @@ character_width(gunichar c)
 static void
 drain_to_standard_output(void *target G_GNUC_UNUSED, const void *bytes, size_t size)
 {
-    if (!output_errno && (fwrite(bytes, 1, size, stdout) != size || fflush(stdout) != 0))
+    if (!output_errno && !os_write_all(STDOUT_FILENO, bytes, size, &interrupted))
         output_errno = errno;
 }
 
@@ -71,19 +63,20 @@ output_finish(int status)
 size_t
 output_width(void)
 {
-    return isatty(STDOUT_FILENO) ? terminal_width(STDOUT_FILENO) : 0;
+    return is_terminal(STDOUT_FILENO) ? terminal_width(STDOUT_FILENO) : 0;
 }
 
 void
 output_styled(style look, const char *escaped)
 {
-    static const char *const codes[] = {
-        [STYLE_BOLD] = "1", [STYLE_FAINT] = "2", [STYLE_RED] = "31"};
     const char *no_colour = g_getenv("NO_COLOR");
-    if (look != STYLE_PLAIN && !(no_colour && *no_colour) && is_capable_terminal(STDOUT_FILENO))
-        text_printf(output(), "\033[%sm%s\033[0m", codes[look], escaped);
-    else
-        text_string(output(), escaped);
+    bool is_styled =
+        look != STYLE_PLAIN && !(no_colour && *no_colour) && is_capable_terminal(STDOUT_FILENO);
+    if (is_styled)
+        set_style(output(), look);
+    text_string(output(), escaped);
+    if (is_styled)
+        set_style(output(), STYLE_PLAIN);
 }
 
 void
@@ -134,11 +127,23 @@ set_quiet(bool on)
     quiet = on;
 }
 
+/* In one write, so that no character is split on its way to a console. */
+G_GNUC_PRINTF(1, 2)
+static void
+print_error(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *line = g_strdup_vprintf(format, values);
+    va_end(values);
+    (void)os_write_all(STDERR_FILENO, line, strlen(line), &interrupted);
+}
+
 static void
 hide_progress(void)
 {
     if (progress.visible)
-        (void)fputs("\r\033[K", stderr);
+        rewrite_error_line("");
     progress.visible = false;
 }
 
@@ -150,7 +155,7 @@ print_message(const char *format, va_list values)
     g_autofree char *escaped = escape_line(message);
     hide_progress();
     text_flush(output());
-    (void)fprintf(stderr, PROGRAM ": %s\n", escaped);
+    print_error(PROGRAM ": %s\n", escaped);
 }
 
 void
@@ -170,7 +175,7 @@ note_command(const char *words, const char *path)
     g_autofree char *word = shell_word(operand);
     g_autofree char *escaped = escape_line(word);
     if (!quiet)
-        (void)fprintf(stderr, "  " PROGRAM " %s %s\n", words, escaped);
+        print_error("  " PROGRAM " %s %s\n", words, escaped);
 }
 
 int
@@ -192,7 +197,8 @@ draw_progress(double done, double seconds)
     int left = (int)MIN(seconds * (1 - done) / done + 1, 1e6);
     g_autofree char *line =
         g_strdup_printf("%3d%%  %d:%02d left  [%s]", (int)(done * 100), left / 60, left % 60, bar);
-    (void)fprintf(stderr, "\r%.*s\033[K", (int)terminal_width(STDERR_FILENO) - 1, line);
+    line[MIN(strlen(line), terminal_width(STDERR_FILENO) - 1)] = '\0';
+    rewrite_error_line(line);
 }
 
 void
@@ -206,8 +212,7 @@ show_progress(double done)
         return;
     progress.drawn = now;
     /* A job in the background would draw over the prompt. */
-    pid_t foreground = tcgetpgrp(STDERR_FILENO);
-    if (!is_capable_terminal(STDERR_FILENO) || (foreground > 0 && foreground != getpgrp()))
+    if (!is_capable_terminal(STDERR_FILENO) || is_background_job())
         return;
     draw_progress(done, (double)(now - progress.began) / G_USEC_PER_SEC);
     progress.visible = true;
@@ -224,11 +229,4 @@ const char *
 plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
-}
-
-char *
-shell_word(const char *word)
-{
-    bool plain = *word && !word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+,-./:=_")];
-    return plain ? g_strdup(word) : g_shell_quote(word);
 }

@@ -3,6 +3,7 @@
 #define TOOLS_TERMINAL_TERMINAL_H
 
 #include "lib/support/text.h"
+#include "tools/system.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -10,8 +11,6 @@
 #define PROGRAM "mlpd2clrprof"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_DAMAGED, STATUS_OVER_THRESHOLD };
-
-typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_FAINT, STYLE_RED } style;
 
 text *output(void);
 /* Whether a write has failed, so that a long listing can stop. */
@@ -46,7 +45,5 @@ void end_progress(void);
 
 /* "s" unless the count is 1. */
 const char *plural(uint64_t count);
-/* A word as a shell needs it typed. Release it with g_free(). */
-char *shell_word(const char *word);
 
 #endif

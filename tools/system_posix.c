@@ -1,13 +1,21 @@
-#include "tools/interrupt.h"
+/* system.h for Linux, macOS and their kin. */
+#include "tools/system.h"
 
 #include "tools/terminal/terminal.h"
 
 #include <signal.h>
-#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static _Atomic(mprof_reader *) cancellable;
 static atomic_int caught;
+atomic_bool interrupted;
+
+void
+system_start(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
+{
+}
 
 void
 end_by_signal(int number)
@@ -26,12 +34,6 @@ is_ignored(int number)
 {
     struct sigaction current;
     return sigaction(number, NULL, &current) == 0 && current.sa_handler == SIG_IGN;
-}
-
-bool
-interrupted(void)
-{
-    return caught != 0;
 }
 
 void
@@ -61,6 +63,7 @@ on_interrupt(int number, siginfo_t *info, void *context G_GNUC_UNUSED)
         end_by_signal(number);
     mprof_reader *reader = cancellable;
     caught = number;
+    interrupted = true;
     if (reader)
         mprof_reader_cancel(reader);
     else
@@ -87,4 +90,50 @@ void
 cancel_on_interrupt(mprof_reader *reader)
 {
     cancellable = reader;
+}
+
+bool
+is_terminal(int fd)
+{
+    return isatty(fd);
+}
+
+size_t
+terminal_width(int fd)
+{
+    struct winsize size;
+    return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+bool
+is_background_job(void)
+{
+    pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    return foreground > 0 && foreground != getpgrp();
+}
+
+void
+set_style(text *output, style look)
+{
+    static const int codes[] = {[STYLE_BOLD] = 1, [STYLE_FAINT] = 2, [STYLE_RED] = 31};
+    text_printf(output, "\033[%dm", codes[look]);
+}
+
+void
+rewrite_error_line(const char *line)
+{
+    (void)fprintf(stderr, "\r%s\033[K", line);
+}
+
+char *
+shell_word(const char *word)
+{
+    bool plain = *word && !word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+,-./:=_")];
+    return plain ? g_strdup(word) : g_shell_quote(word);
+}
+
+char *
+fold_file_name(const char *name)
+{
+    return g_strdup(name);
 }
