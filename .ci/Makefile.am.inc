@@ -9,6 +9,8 @@ EXTRA_DIST += .clang-format .clang-tidy \
 FILES = $(shell cd '$(top_srcdir)' && find $(sort $(DIST_SOURCES) $(EXTRA_DIST) \
 	$(mprofinclude_HEADERS)) -type f ! -path 'tests/logs/*')
 c_files = $(filter %.c %.h,$(FILES))
+# Only MinGW compiles the others.
+native_sources = $(filter-out %_windows.c tests/windows/%,$(filter %.c,$(FILES)))
 in_source = cd '$(top_srcdir)' &&
 in_parallel = xargs -r -P "$$(nproc)"
 # The libraries' headers are not ours to judge.
@@ -30,7 +32,7 @@ lint-man:
 	@$(in_source) ! groff -man -t -ww -z $(dist_man_MANS) 2>&1 | grep .
 
 lint-shell:
-	@$(in_source) grep -lE '^#!.*[/ ](ba)?sh$$' $(FILES) | xargs -r shellcheck
+	@$(in_source) grep -lE '^#(!.*[/ ]| shellcheck shell=)(ba)?sh$$' $(FILES) | xargs -r shellcheck
 
 lint-python:
 	@$(in_source) echo $(filter-out tests/%,$(filter %.py,$(FILES))) | \
@@ -38,21 +40,26 @@ lint-python:
 
 # Some of gcc's warnings come only with the optimiser.
 lint-warnings:
-	@$(in_source) echo $(filter %.c,$(FILES)) | \
+	@$(in_source) echo $(native_sources) | \
 		$(in_parallel) -n 1 gcc $(lint_flags) -Werror -O2 -S -o /dev/null
 
 lint-tidy:
-	@$(in_source) printf '%s\n' $(filter %.c,$(FILES)) | \
+	@$(in_source) printf '%s\n' $(native_sources) | \
 		$(in_parallel) -I {} clang-tidy --quiet {} -- $(lint_flags) -fno-caret-diagnostics
 
-# These two build a copy of the source, with flags of their own.
+# It is distcheck with counters, so that one build and one run of the tests serve for both.
+# COVERAGE_CFLAGS can add sanitizers to them.
 coverage:
-	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=coverage
-	cd coverage && ./configure -q CC=gcc CFLAGS='-Og -g --coverage -fprofile-update=atomic'
-	$(MAKE) $(AM_MAKEFLAGS) -C coverage check
-	cd coverage && $(MKDIR_P) html && gcovr --filter lib/ --filter formats/ --fail-under-line 90 \
-		--html-details html/index.html --txt - lib formats
+	$(MKDIR_P) coverage
+	$(MAKE) $(AM_MAKEFLAGS) distcheck COVERAGE_REPORT='$(abs_builddir)/coverage/index.html' \
+		DISTCHECK_CONFIGURE_FLAGS="--quiet CC=gcc CFLAGS='-O1 -g --coverage -fprofile-update=atomic $(COVERAGE_CFLAGS)'"
 
+# Distcheck runs this after the tests, and before it removes their build.
+installcheck-local:
+	test -z '$(COVERAGE_REPORT)' || gcovr --root '$(srcdir)' --filter '$(srcdir)/(lib|formats)/' \
+		--fail-under-line 90 --html-details '$(COVERAGE_REPORT)' --txt - lib formats
+
+# The baseline is of an unoptimised copy of the source.
 abi_files = abi/include abi/.libs/libmprof.so '$(top_srcdir)/lib/libmprof'
 abi-build:
 	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=abi
@@ -69,3 +76,4 @@ abi-baseline: abi-build
 clean-local: clean-checks
 clean-checks:
 	rm -rf abi coverage
+	find . -name '*.gc[dn][ao]' -exec rm -f {} +

@@ -4,4 +4,4 @@ install_tests = \
 	tests/install/test_plugins.py
 
 TESTS += $(install_tests)
-EXTRA_DIST += $(install_tests) tests/install/check_tarball tests/install/staged.py
+EXTRA_DIST += $(install_tests) tests/install/check_packages tests/install/staged.py

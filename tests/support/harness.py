@@ -77,13 +77,18 @@ def scratch() -> Path:
 
 @functools.cache
 def runnable(path: Path) -> Path:
-    """A built program as one path that this machine can run: in a cross build, a script."""
-    if not LAUNCHER:
+    """A built program as one path that this machine can run: itself, or a script that starts it."""
+    real = path.parent / ".libs" / path.name
+    if LAUNCHER:  # which libtool's wrapper would not use
+        command = f"exec {LAUNCHER} {shlex.quote(str(real if real.exists() else path))}"
+    elif real.exists() and sys.platform == "linux" and b'relink_command=""' in path.read_bytes():
+        # This is all that the wrapper does then, but it takes longer than most commands.
+        libraries = shlex.quote(str(real.parents[2] / ".libs"))
+        command = f"LD_LIBRARY_PATH={libraries}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}} exec {shlex.quote(str(real))}"
+    else:
         return path
-    behind_wrapper = path.parent / ".libs" / path.name  # libtool's wrapper knows no launcher
-    real = behind_wrapper if behind_wrapper.exists() else path
     script = scratch() / path.stem
-    script.write_text(f'#!/bin/sh\nexec {LAUNCHER} {shlex.quote(str(real))} "$@"\n')
+    script.write_text(f'#!/bin/sh\n{command} "$@"\n')
     script.chmod(0o755)
     return script
 

@@ -27,7 +27,7 @@ class Job:
         words = [{"LOG": log, "SMALL": harness.crafted("everything")}.get(word, word) for word in command.split()]
         limits = ["--max-memory", limit] if limit else []
         with open(folder / "printed", "wb") as out:
-            result = harness.execute(harness.BUILD / "tests/support/peak_memory", harness.TOOL, *words, *limits,
+            result = harness.execute(harness.built("tests/support/peak_memory"), harness.TOOL, *words, *limits,
                                      cwd=folder, stdout=out, status=(0, 1))
         self.err, _, peak = result.err.rstrip().rpartition("\n")
         self.limit, self.status, self.peak = limit, result.status, int(peak)
@@ -40,15 +40,15 @@ class Job:
 
 
 def run_under_limits(log, command):
-    """The run without a limit, one with plenty, and some with too little."""
+    """The run without a limit, any with plenty, and some with too little."""
     free = Job(command, log)
     if free.status:
-        return free, None, []
-    if not free.peak:
-        return free, Job(command, log, 256 * MIB), [Job(command, log, 12 * MIB)]
+        return free, [], []
+    if not free.peak:  # under a sanitizer, where a run with plenty would repeat the first
+        return free, [], [Job(command, log, 12 * MIB)]
     # Memory that is not counted shows where the limit is just too low for it.
     tight = {max(int(free.peak / divisor), SMALLEST_LIMIT) for divisor in (1.25, 2.2)}
-    return free, Job(command, log, free.peak * 2), [Job(command, log, limit) for limit in tight]
+    return free, [Job(command, log, free.peak * 2)], [Job(command, log, limit) for limit in tight]
 
 
 class MaxMemory(unittest.TestCase):
@@ -75,7 +75,8 @@ class MaxMemory(unittest.TestCase):
                         self.assertRegex(free.err, "record")  # the log lacks what it shows
                         continue
                     answered.add(command)
-                    self.assertEqual((roomy.status, roomy.digest), (0, free.digest), roomy.err)
+                    for job in roomy:
+                        self.assertEqual((job.status, job.digest), (0, free.digest), job.err)
                     for job in tight:
                         self.check_limited(job, free, command)
                         refused |= {command} if job.status else set()

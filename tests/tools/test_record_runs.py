@@ -80,8 +80,8 @@ class Port(Recording):
 
 class Surroundings(Recording):
     def test_environment_and_descriptors_are_as_without_us(self):
-        # In the build folder the command is libtool's script, which has changes of its own.
-        real = Path(harness.TOOL).with_name(".libs") / "mlpd2clrprof"
+        # In the build folder the command is a script, which has changes of its own.
+        real = harness.BUILD / "tools/.libs/mlpd2clrprof"
         libraries = str(harness.BUILD / ".libs")
         tool = real if real.exists() else harness.TOOL
         environment = os.environ | {"LD_LIBRARY_PATH": libraries}
