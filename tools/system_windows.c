@@ -151,8 +151,12 @@ shell_word(const char *word)
     return plain ? g_strdup(word) : g_strconcat("\"", word, "\"", NULL);
 }
 
+/* Windows drops dots and blanks at the end. */
 char *
 fold_file_name(const char *name)
 {
-    return g_utf8_strdown(name, -1);
+    size_t length = strlen(name);
+    while (length && strchr(". ", name[length - 1]))
+        length--;
+    return g_utf8_strdown(name, (gssize)length);
 }

@@ -120,12 +120,17 @@ describe(HANDLE handle)
     DWORD type = handle == INVALID_HANDLE_VALUE ? FILE_TYPE_UNKNOWN : GetFileType(handle);
     if (type == FILE_TYPE_CHAR || type == FILE_TYPE_PIPE)
         return (os_status){.kind = OS_STREAM};
-    BY_HANDLE_FILE_INFORMATION about;
-    if (!GetFileInformationByHandle(handle, &about) && !fail())
+    FILE_STANDARD_INFO standard;
+    if (!GetFileInformationByHandleEx(handle, FileStandardInfo, &standard, sizeof standard)) {
+        fail();
         return (os_status){.kind = OS_MISSING};
+    }
+    /* Not every file has a number. */
+    BY_HANDLE_FILE_INFORMATION about = {0};
+    GetFileInformationByHandle(handle, &about);
     return (os_status){
-        .kind = about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? OS_FOLDER : OS_FILE,
-        .size = (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow,
+        .kind = standard.Directory ? OS_FOLDER : OS_FILE,
+        .size = (uint64_t)standard.EndOfFile.QuadPart,
         .volume = about.dwVolumeSerialNumber,
         .number = (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow,
     };

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import harness
 from harness import log, run
-from tooltest import InFolder
+from tooltest import WINDOWS, InFolder, posix_only
 
 OFFVIEW_HEADER = b"Calls\tLevel\tFunction"
 
@@ -86,6 +86,7 @@ class Outputs(InFolder):
             run("convert", "-f", "offview", "-o", old, self.place())
             self.assertTrue(old.read_bytes().startswith(b"Calls"))
 
+    @posix_only
     def test_dangling_link_is_followed(self):
         os.mkdir("sub")
         os.symlink("sub/next", "app.offview")
@@ -96,6 +97,7 @@ class Outputs(InFolder):
             self.assertTrue(Path("sub/end").read_bytes().startswith(b"Calls"))
             os.remove("sub/end")
 
+    @posix_only
     def test_input_is_never_replaced(self):
         path = self.place()
         os.link(path, "hard")
@@ -108,6 +110,7 @@ class Outputs(InFolder):
             run("convert", "-o", "-", "app.mlpd", stdout=stream, status=2)
         self.assertEqual(path.read_bytes(), harness.log_bytes("calls-6.8"))
 
+    @posix_only
     def test_two_outputs_cannot_share_a_path(self):
         os.symlink(".", "here")
         os.symlink("out", "dangling")
@@ -187,7 +190,7 @@ class FilesAsPeoplePassThemOn(InFolder):
         members = gzip.compress(data[:5000]) + gzip.compress(data[5000:])
         for name, content in [("renamed.txt", data), ("plain.mlpd.gz", data), ("zipped.mlpd", gzip.compress(data)),
                               ("members.gz", members), ("my log (1).mlpd", data), ("Größe 計算.mlpd", data),
-                              (os.fsdecode(b"latin\xe9.mlpd"), data), ("-dash.mlpd", data)]:
+                              ("é.mlpd" if WINDOWS else os.fsdecode(b"latin\xe9.mlpd"), data), ("-dash.mlpd", data)]:
             for locale in ["C", "C.UTF-8"]:
                 with self.subTest(name=ascii(name), locale=locale):
                     self.place(name, content)

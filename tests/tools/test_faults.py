@@ -9,7 +9,7 @@ from pathlib import Path
 
 import harness
 from harness import log, run
-from tooltest import InFolder, wait_until
+from tooltest import InFolder, posix_only, wait_until
 
 READERS = [["info"], ["dump"], ["top"], ["leaks"], ["convert", "-o", "out.log"]]
 
@@ -93,6 +93,7 @@ class FaultsAroundUs(InFolder):
         self.assertEqual(Path("old.offview").read_bytes(), b"precious")
         self.assertFiles("old.offview")
 
+    @posix_only
     def test_file_size_limit_leaves_the_old_output(self):
         self.place("out.log", b"precious")
         result = run("convert", "-q", "-o", "out.log", self.place(), status=1,
@@ -114,6 +115,7 @@ class FaultsAroundUs(InFolder):
         process.stdin.write(harness.log_bytes("service-6.8")[:2_000_000])
         process.stdin.flush()
 
+    @posix_only
     def test_signal_drops_the_outputs_and_ends_the_command(self):
         self.place("out.log", b"precious")
 
@@ -134,6 +136,7 @@ class FaultsAroundUs(InFolder):
             self.assertFiles("out.log")
         self.assertEqual(Path("out.log").read_bytes(), b"precious")
 
+    @posix_only
     def test_resized_terminal_is_no_interrupt(self):
         process = self.start("convert", "-o", "out.offview", "-")
         self.feed_half(process)
@@ -141,6 +144,7 @@ class FaultsAroundUs(InFolder):
         process.communicate(harness.log_bytes("service-6.8")[2_000_000:])
         self.assertEqual(process.returncode, 0)
 
+    @posix_only
     def test_hangup_stays_ignored_under_nohup(self):
         process = self.start("convert", "-o", "out.offview", "-",
                              preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))

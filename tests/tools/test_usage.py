@@ -6,7 +6,7 @@ import unittest
 
 import harness
 from harness import log, run
-from tooltest import COMMANDS, InFolder
+from tooltest import COMMANDS, WINDOWS, InFolder
 
 MANUAL = (harness.TESTS.parent / "docs/mlpd2clrprof.1").read_text().replace("\\-", "-")
 COMPLETION = harness.TESTS.parent / "tools/completion/mlpd2clrprof"
@@ -85,7 +85,8 @@ class Usage(InFolder):
             examples = run(command, "--help").out.partition("\nExamples\n")[2].splitlines()
             self.assertGreater(len(examples), 1)
             for example in examples:
-                run(*shlex.split(example.partition("|")[0])[1:], status=[0, 1])
+                is_refused = WINDOWS and command == "record" and "--print" not in example
+                run(*shlex.split(example.partition("|")[0])[1:], status=2 if is_refused else [0, 1])
 
     def test_mistyped_words_get_a_suggestion(self):
         self.place()
