@@ -82,6 +82,7 @@ static void
 callers_split_a_method_by_time_and_not_by_calls(G_GNUC_UNUSED void **state)
 {
     g_autoptr(answer) a = top_of_workers(OPTIONS("callers=Sum(int)"));
+    assert_string_equal(a->table->title, "Callers of Math.Sum, by total time");
     assert_outline(a, "caller", "calls total_ns share",
                    "App.Main:Quote () | 2 | 180 | 900000\n"
                    "App.Main:Stamp () | 2 | 20 | 100000\n");

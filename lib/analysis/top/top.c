@@ -173,7 +173,9 @@ show_callers(sheet *all, const request *asked, mprof_error *error)
         method_search(log, all->order.items, all->order.count, asked->callers, &callee, error);
     if (status != MPROF_OK)
         return status;
-    table_title(all->table, "Callers of %s, by %s", method_label(log, callee), all->by->title);
+    g_autoptr(GString) title = g_string_new(NULL);
+    append_short_method(title, "Callers of ", log, callee);
+    table_title(all->table, "%s, by %s", title->str, all->by->title);
     add_methods(all, &callee, 1);
     sheet callers = {.table = all->table, .tree = all->tree, .by = all->by};
     if (sheet_fill(&callers, callee)) {
