@@ -88,7 +88,8 @@ enum {
     MPROF_METHOD_WAITS = 8,   /* blocks its thread: a lock, sleep, join or wait */
     /* Not a method, and never entered. "[native]" or "[waiting]" ends the path of a sample
      * outside managed code. "[callers lost]" starts every path of a thread after a gap, and
-     * "[callers cut]" that of a backtrace which had no room for the outermost frames. */
+     * "[callers cut]" that of a backtrace which had no room for the outermost frames.
+     * "[callees cut]" ends that of a cost in or below a call at the profiler's calldepth. */
     MPROF_METHOD_MARKER = 16
 };
 

@@ -2,6 +2,7 @@
 #include "lib/analysis/analyses.h"
 #include "lib/analysis/gc/gc.h"
 #include "lib/analysis/sites.h"
+#include "lib/model/log.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
@@ -304,7 +305,8 @@ unequal_option(const source *s, const mprof_profile *before, const mprof_profile
     if (s->by_type || !first || !second)
         return NULL;
     static const char *const of_samples[] = {"sample", "sample-real", NULL};
-    static const char *const of_calls[] = {"calldepth", "callspec", NULL};
+    bool is_cut = before->log->symbols.reaches_call_depth || after->log->symbols.reaches_call_depth;
+    const char *const of_calls[] = {"callspec", is_cut ? "calldepth" : NULL, NULL};
     for (const char *const *key = s->metric == MPROF_METRIC_SAMPLES ? of_samples : of_calls; *key;
          key++) {
         g_autofree char *one = recorded_option(first, *key), *other = recorded_option(second, *key);

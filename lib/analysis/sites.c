@@ -86,7 +86,7 @@ site_of_path(const mprof_log *log, uint32_t path)
     uint32_t real = 0;
     for (const mprof_path *node; (node = mprof_log_path(log, path))->depth; path = node->parent) {
         uint32_t flags = mprof_log_method(log, node->method)->flags;
-        if (!method_is_framework(log, node->method))
+        if (method_is_site(log, node->method))
             return node->method;
         if (!real && !(flags & (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER)))
             real = node->method;

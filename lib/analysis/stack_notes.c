@@ -24,13 +24,14 @@ note_partial_stacks(table *t, const mprof_profile *profile, mprof_metric metric)
         return;
     uint64_t outside = 0, cut = 0, too_deep = 0;
     uint32_t marker = log->symbols.markers[MARKER_CALLERS_CUT], worst = 0;
+    uint32_t callees = log->symbols.markers[MARKER_CALLEES_CUT];
     for (size_t i = 0; i < profile->path_count; i++) {
         uint32_t path = profile->paths[i];
         if (marker && mprof_log_path(log, path)->method == marker)
             accumulate(&cut, costs->total[path]);
         if (path_is_filtered_out(log, path))
             accumulate(&outside, costs->self[path]);
-        if (intmap_get(&log->paths.at_call_depth, path)) {
+        if (callees && mprof_log_path(log, path)->method == callees) {
             accumulate(&too_deep, costs->self[path]);
             worst = !worst || costs->self[path] > costs->self[worst] ? path : worst;
         }
@@ -49,12 +50,12 @@ note_partial_stacks(table *t, const mprof_profile *profile, mprof_metric metric)
                        : " Recording calls gives whole stacks.");
     if (percent(too_deep, costs->sum)) {
         g_autoptr(GString) method = g_string_new(NULL);
-        append_short_method(method, "", log, mprof_log_path(log, worst)->method);
-        table_note(
-            t,
-            "%u%% of %s is in calls that reach calldepth=%" PRIu64
-            ", as in %s. Mono logs nothing deeper, so "
-            "their callees' cost passes for their own: record with a higher --options calldepth=N.",
-            percent(too_deep, costs->sum), title, log->symbols.call_depth, method->str);
+        const mprof_path *caller = mprof_log_path(log, mprof_log_path(log, worst)->parent);
+        if (caller->depth)
+            append_short_method(method, ", as in ", log, caller->method);
+        table_note(t,
+                   "%u%% of %s is in [callees cut]: in or below calls that reach calldepth=%" PRIu64
+                   "%s. Mono logs nothing deeper: record with a higher --options calldepth=N.",
+                   percent(too_deep, costs->sum), title, log->symbols.call_depth, method->str);
     }
 }

@@ -38,11 +38,20 @@ path_of_frames(stacks *s, const mprof_event *event)
     return path;
 }
 
+static uint32_t
+path_of_calls(const stacks *s, const shadow_stack *stack)
+{
+    bool is_deepest =
+        stack->path_in_tree ? stack->tree_call_is_deepest : top_of(stack)->flags & FRAME_IS_DEEPEST;
+    return is_deepest ? path_of_cut_callees(s, path_of(stack)) : path_of(stack);
+}
+
 uint32_t
 stacks_path_of(stacks *s, const shadow_stack *stack, const mprof_event *event)
 {
     if (!(event->flags & MPROF_EVENT_HAS_BACKTRACE))
-        return event->kind == MPROF_EVENT_SAMPLE ? root_of(s, event->thread) : path_of(stack);
+        return event->kind == MPROF_EVENT_SAMPLE ? root_of(s, event->thread)
+                                                 : path_of_calls(s, stack);
     backtrace *shared = backtrace_of(event);
     if (shared->thread != event->thread) {
         shared->thread = event->thread;

@@ -33,6 +33,13 @@ path_of(const shadow_stack *stack)
     return stack->path_in_tree ? stack->path_in_tree : top_of(stack)->path;
 }
 
+static inline uint32_t
+path_of_cut_callees(const stacks *s, uint32_t caller)
+{
+    uint32_t marker = symbols_marker(&s->log->symbols, MARKER_CALLEES_CUT);
+    return paths_child(&s->log->paths, caller, marker);
+}
+
 static inline bool
 stack_is_in_call(const shadow_stack *stack)
 {

@@ -101,12 +101,14 @@ take_record(stacks *s, shadow_stack *stack, chunk *c, const record *r, mprof_eve
         stack->now = MAX(stack->now, record_time(r));
     if (record_kind(r) == TREE_BEGIN) {
         tree->grafted[r->operand] = (struct grafted_node){.path = top_of(stack)->path,
+                                                          .flags = top_of(stack)->flags,
                                                           .depth = (uint32_t)stack->frames.count};
         c->first_node++;
         name_nodes(s, stack, c);
     } else if (record_kind(r) == TREE_POSITION) {
         stack->path_in_tree = tree->grafted[r->operand].path;
         stack->is_in_tree_call = tree->grafted[r->operand].depth > 1;
+        stack->tree_call_is_deepest = tree->grafted[r->operand].flags & FRAME_IS_DEEPEST;
         stacks_begin_stretch(stack, stack->now);
     } else if (record_kind(r) == TREE_END) {
         end_subtree(s, stack, tree, r->operand);

@@ -22,7 +22,6 @@ paths_init(paths *p, budget *b, mprof_error *failure)
 void
 paths_clear(paths *p)
 {
-    intmap_clear(p->budget, &p->at_call_depth);
     vector_clear(p->budget, &p->nodes);
     trie_clear(p->budget, &p->children);
 }

@@ -6,16 +6,13 @@
 #include "lib/input/failure.h"
 #include "lib/support/trie.h"
 
-#include "lib/support/intmap.h"
-
 #include <mprof/log.h>
 
 typedef struct {
     budget *budget;
     mprof_error *failure;
     VECTOR(mprof_path) nodes;
-    trie children;        /* by method */
-    intmap at_call_depth; /* those of calls whose callees Mono did not log */
+    trie children; /* by method */
 } paths;
 
 void paths_init(paths *p, budget *b, mprof_error *failure);

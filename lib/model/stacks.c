@@ -114,6 +114,7 @@ stacks_close_frame(stacks *s, shadow_stack *stack, uint16_t flags, mprof_event *
         s->log->summary.frames_still_open++;
     else
         s->log->summary.enters_without_leave++;
+    stack->surplus_leaves--;
     *out = pop(s, stack, flags, *out);
     return true;
 }
@@ -147,6 +148,7 @@ leave(stacks *s, shadow_stack *stack, const record *r, mprof_event **out)
         return false;
     symbols_method(&s->log->symbols, r->operand, stack->now); /* it may lack a name */
     s->log->summary.leaves_without_enter++;
+    stack->surplus_leaves++;
     return true;
 }
 
@@ -156,6 +158,26 @@ stacks_make_room(stacks *s, shadow_stack *stack, size_t frames)
     if (frames - 1 > LIMIT_STACK_DEPTH)
         return fail_past_limit(&s->log->failure, "stack depth", LIMIT_STACK_DEPTH);
     return vector_reserve(&s->log->budget, &stack->frames, frames);
+}
+
+/* Mono logs one level more than it is told, and gives no sign of what that level calls. */
+static bool
+cuts_callees(stacks *s, uint32_t path, uint32_t method, size_t depth)
+{
+    mprof_log *log = s->log;
+    const shadow_stack *stack = &s->by_thread.items[log->paths.nodes.items[path].thread];
+    int64_t level = (int64_t)depth - 1 - stack->surplus_leaves;
+    if (G_LIKELY(level < 0 || (uint64_t)level < log->symbols.call_depth))
+        return false;
+    log->symbols.reaches_call_depth = true;
+    log->symbols.passes_call_depth |= (uint64_t)level > log->symbols.call_depth;
+    if ((uint64_t)level > log->symbols.call_depth ||
+        strcmp(mprof_log_method(log, method)->wrapper, "alloc") == 0)
+        return false;
+    uint32_t cut = path_of_cut_callees(s, path);
+    if (s->tally)
+        tally_at(s->tally, cut); /* so that it follows a late name */
+    return true;
 }
 
 frame
@@ -168,8 +190,7 @@ stacks_frame_for(stacks *s, uint32_t caller, size_t depth, uint64_t address, int
                    MPROF_METHOD_WAITS);
     uint32_t path =
         flags & MPROF_METHOD_HIDDEN ? caller : paths_child(&s->log->paths, caller, method);
-    if (depth == s->log->symbols.call_depth + 1) /* Mono logs one level more than it is told */
-        intmap_put(&s->log->budget, &s->log->paths.at_call_depth, path, 1);
+    flags |= cuts_callees(s, path, method, depth) ? FRAME_IS_DEEPEST : 0;
     return (frame){address, time, path, method, flags};
 }
 

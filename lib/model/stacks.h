@@ -13,12 +13,14 @@ enum { MOST_EVENTS_OF_A_STEP = 3 }; /* a wait, a leave and a busy spell */
 /* Flags of a sample, since filters can change the path that shows the same. */
 enum { EVENT_SAMPLE_WAITS = 0x2000, EVENT_SAMPLE_IS_BARE = 0x1000 /* it has no managed frame */ };
 
+enum { FRAME_IS_DEEPEST = 0x1000 }; /* it is at calldepth, so its callees are not logged */
+
 typedef struct {
     uint64_t address; /* of the method, as the log has it */
     int64_t start;
     uint32_t path; /* of its caller, if it is hidden */
     uint32_t method;
-    uint32_t flags; /* the method's HIDDEN and WAITS, as far as they apply */
+    uint32_t flags; /* the one above, and the method's HIDDEN and WAITS as far as they apply */
 } frame;
 
 typedef struct {
@@ -27,7 +29,8 @@ typedef struct {
     uint32_t thread;
     int64_t now;           /* never goes back, so that no duration is negative */
     uint32_t path_in_tree; /* the innermost call's, while that is in a partial tree; or 0 */
-    bool is_in_tree_call;
+    bool is_in_tree_call, tree_call_is_deepest;
+    int64_t surplus_leaves; /* Mono counts depth by enters and leaves, whether they match or not */
 
     stretch stretch;     /* the one that is going on, without its end, method and path */
     pause_tracker pause; /* one that this thread makes */

@@ -216,6 +216,8 @@ void
 summarizer_finish(summarizer *s, const damage_record *of_input)
 {
     mprof_log *log = s->log;
+    if (log->summary.calls > log->symbols.call_depth) /* a later pass cannot add a method */
+        symbols_marker(&log->symbols, MARKER_CALLEES_CUT);
     symbols_finalize(&log->symbols);
     log->summary.clean_shutdown = threads_finalize(&log->threads);
     find_time_span(log);

@@ -216,7 +216,7 @@ uint32_t
 symbols_marker(symbols *s, unsigned marker)
 {
     static const char *const names[MARKER_COUNT] = {"[native]", "[waiting]", "[callers lost]",
-                                                    "[callers cut]"};
+                                                    "[callers cut]", "[callees cut]"};
     uint32_t flags = MPROF_METHOD_MARKER | (marker == MARKER_WAITING ? MPROF_METHOD_WAITS : 0);
     if (!s->markers[marker])
         s->markers[marker] = add_method(s, names[marker], flags);

@@ -5,7 +5,14 @@
 #include "lib/model/assemblies.h"
 #include "lib/model/code_map.h"
 
-enum { MARKER_NATIVE, MARKER_WAITING, MARKER_CALLERS_LOST, MARKER_CALLERS_CUT, MARKER_COUNT };
+enum {
+    MARKER_NATIVE,
+    MARKER_WAITING,
+    MARKER_CALLERS_LOST,
+    MARKER_CALLERS_CUT,
+    MARKER_CALLEES_CUT,
+    MARKER_COUNT
+};
 
 typedef enum { ADDRESS_OF_METHOD, ADDRESS_OF_CLASS, ADDRESS_OF_VTABLE, ADDRESS_SORTS } address_sort;
 
@@ -30,6 +37,8 @@ typedef struct {
     bool objects_name_vtables;
     uint64_t offset;                 /* of the buffer being read */
     uint64_t max_frames, call_depth; /* at which Mono cut backtraces and calls */
+    bool reaches_call_depth;
+    bool passes_call_depth; /* the program changed it, or the log does not give it */
 
     VECTOR(mprof_method) methods;
     VECTOR(mprof_type) types;

@@ -42,8 +42,6 @@ map_new_paths(filter *f)
         if (node.depth && f->maps_paths && shows_method(f, node.method) && !is_orphan &&
             trie->nodes.items[shown].depth < f->selection->max_depth)
             shown = paths_child(trie, shown, node.method);
-        if (intmap_get(&trie->at_call_depth, path))
-            intmap_put(&f->log->budget, &trie->at_call_depth, shown, 1);
         if (!vector_push(&f->log->budget, &f->shown_paths, shown))
             return false;
     }

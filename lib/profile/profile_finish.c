@@ -20,6 +20,29 @@ make_columns(profile_state *p, mprof_metric metric)
            vector_extend(p->budget, &p->total[metric], path_count(p));
 }
 
+/* The log cannot tell the own time of a call at calldepth from its callees'. */
+static void
+move_to_cut_callees(profile_state *p)
+{
+    static const mprof_metric metrics[] = {MPROF_METRIC_TIME,         MPROF_METRIC_RUNNING_TIME,
+                                           MPROF_METRIC_WAIT_TIME,    MPROF_METRIC_GC_TIME,
+                                           MPROF_METRIC_COMPILE_TIME, MPROF_METRIC_TIME_ERROR};
+    uint32_t marker = p->log->symbols.markers[MARKER_CALLEES_CUT];
+    if (!marker || p->log->symbols.passes_call_depth)
+        return;
+    for (size_t path = 0; path < p->self[MPROF_METRIC_TIME_ERROR].count; path++) {
+        uint32_t caller = nodes_of(p)[path].parent;
+        if (nodes_of(p)[path].method != marker ||
+            (mprof_log_method(p->log, nodes_of(p)[caller].method)->flags & MPROF_METHOD_WAITS))
+            continue;
+        for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++) {
+            uint64_t *own = p->self[metrics[i]].items;
+            own[path] = own[caller];
+            own[caller] = 0;
+        }
+    }
+}
+
 /* What a hidden frame cost goes to its caller, but it is no call of that. */
 static void
 move_to_shown_paths(profile_state *p, const uint32_t *shown)
@@ -246,6 +269,7 @@ profile_finish(mprof_profile *profile, const uint32_t *shown_paths, const bool *
     uint8_t *listed = budget_alloc(p->budget, path_count(p) + 1, 1);
     if (listed && vector_extend(p->budget, &p->path_flags, path_count(p))) {
         profile_take_calls(p);
+        move_to_cut_callees(p);
         if (shown_paths)
             move_to_shown_paths(p, shown_paths);
         if (reported_threads)

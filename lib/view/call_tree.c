@@ -37,7 +37,7 @@ traits_of(const mprof_log *log, uint32_t id)
 {
     const mprof_method *method = mprof_log_method(log, id);
     uint32_t traits = method->flags & (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER) ? 0 : IS_REAL;
-    if (!method_is_framework(log, id))
+    if (method_is_site(log, id))
         traits |= IS_PROGRAM;
     if (g_str_has_prefix(method->type_name, "System.Threading."))
         traits |= IS_THREADING;

@@ -56,6 +56,14 @@ method_is_framework(const mprof_log *log, uint32_t method)
 }
 
 bool
+method_is_site(const mprof_log *log, uint32_t method)
+{
+    const mprof_method *m = mprof_log_method(log, method);
+    return m->flags & MPROF_METHOD_MARKER ? strcmp(m->name, "[callees cut]") == 0
+                                          : !method_is_framework(log, method);
+}
+
+bool
 method_starts_threads(const mprof_method *method)
 {
     static const char *const types[] = {"System.Threading.ThreadHelper",

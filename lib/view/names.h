@@ -9,6 +9,9 @@
  * decides, or the namespace where that is unknown. */
 bool type_is_framework(const mprof_log *log, uint32_t type);
 bool method_is_framework(const mprof_log *log, uint32_t method);
+/* Whether it answers for what the framework does below it: the program's methods do, and so does
+ * "[callees cut]", which may stand for any. */
+bool method_is_site(const mprof_log *log, uint32_t method);
 
 /* Runs on every thread before the program's own code does. */
 bool method_starts_threads(const mprof_method *method);

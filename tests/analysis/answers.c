@@ -125,3 +125,27 @@ assert_note(const answer *a, const char *part)
             return;
     fail_msg("no note says \"%s\"", part);
 }
+
+void
+write_pause(log_writer *w, pause_times times)
+{
+    log_gc(w, MPROF_GC_PRE_STOP_WORLD, 1);
+    log_wait(w, times.stopping);
+    log_gc(w, MPROF_GC_POST_STOP_WORLD, 1);
+    log_flush_all(w);
+    log_wait(w, times.flushing);
+    log_sync_point(w, MPROF_SYNC_WORLD_STOP);
+    if (times.walking)
+        log_heap_start(w);
+    log_gc(w, MPROF_GC_START, 1);
+    log_wait(w, times.collecting);
+    log_gc(w, MPROF_GC_END, 1);
+    log_gc(w, MPROF_GC_PRE_START_WORLD, 1);
+    log_wait(w, times.walking);
+    if (times.walking)
+        log_heap_end(w);
+    log_sync_point(w, MPROF_SYNC_WORLD_START);
+    log_flush(w);
+    log_wait(w, times.restarting);
+    log_gc(w, MPROF_GC_POST_START_WORLD, 1);
+}

@@ -34,4 +34,12 @@ char *outline(const answer *a, const char *kind, const char *keys);
 
 void assert_note(const answer *a, const char *part);
 
+/* In ns, and in this order. The profiler flushes the buffers and walks the heap. */
+typedef struct {
+    int64_t stopping, flushing, collecting, walking, restarting;
+} pause_times;
+
+/* A major collection by the current thread, as Mono 6 writes it; with a shot if it has a walk. */
+void write_pause(log_writer *w, pause_times times);
+
 #endif

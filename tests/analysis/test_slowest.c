@@ -48,18 +48,7 @@ static void
 collect_elsewhere(log_writer *w)
 {
     log_thread_begin(w, WORKER, NULL);
-    log_gc(w, MPROF_GC_PRE_STOP_WORLD, 1);
-    log_flush_all(w);
-    log_sync_point(w, MPROF_SYNC_WORLD_STOP);
-    log_heap_start(w);
-    log_gc(w, MPROF_GC_START, 1);
-    log_wait(w, 7 * MS);
-    log_gc(w, MPROF_GC_END, 1);
-    log_gc(w, MPROF_GC_PRE_START_WORLD, 1);
-    log_wait(w, 100 * MS);
-    log_heap_end(w);
-    log_sync_point(w, MPROF_SYNC_WORLD_START);
-    log_gc(w, MPROF_GC_POST_START_WORLD, 1);
+    write_pause(w, (pause_times){.collecting = 7 * MS, .walking = 100 * MS});
     log_flush_all(w);
     log_thread(w, LOG_MAIN_THREAD);
 }

@@ -202,9 +202,9 @@ sample(log_writer *w, int64_t time, uint64_t thread, const char *method)
     log_sample(w, thread, 0x10);
 }
 
-/* As Mono 6 writes it. From 11 to 15 ms Main collects, and then takes a shot until 45 ms. */
+/* From 11 to 15 ms Main collects, and then takes a shot until 45 ms. */
 static GBytes *
-write_pause(log_writer *w)
+pause_among_threads(log_writer *w)
 {
     log_thread_begin(w, WORKER, NULL);
     log_enter(w, "App:Work ()");
@@ -213,19 +213,7 @@ write_pause(log_writer *w)
     log_enter(w, SLEEP);
     log_thread(w, LOG_MAIN_THREAD);
     log_wait(w, MS);
-    log_gc(w, MPROF_GC_PRE_STOP_WORLD, 1);
-    log_flush_all(w);
-    log_sync_point(w, MPROF_SYNC_WORLD_STOP);
-    log_heap_start(w);
-    log_gc(w, MPROF_GC_START, 1);
-    log_wait(w, 4 * MS);
-    log_gc(w, MPROF_GC_END, 1);
-    log_gc(w, MPROF_GC_PRE_START_WORLD, 1);
-    log_wait(w, 30 * MS);
-    log_heap_end(w);
-    log_sync_point(w, MPROF_SYNC_WORLD_START);
-    log_flush(w);
-    log_gc(w, MPROF_GC_POST_START_WORLD, 1);
+    write_pause(w, (pause_times){.collecting = 4 * MS, .walking = 30 * MS});
 
     log_wait(w, 2 * MS);
     log_thread(w, WORKER);
@@ -249,7 +237,7 @@ static void
 a_pause_stops_every_thread_that_is_not_waiting(G_GNUC_UNUSED void **state)
 {
     g_autoptr(log_writer) w = begin_main();
-    GBytes *log = write_pause(w);
+    GBytes *log = pause_among_threads(w);
     g_autoptr(answer) a = ask(log, "top", NULL);
     assert_outline(a, NULL, "total_ns self_ns wait_ns gc_ns",
                    "App:Main () | 7000000 | 3000000 | 0 | 4000000\n"
@@ -288,6 +276,62 @@ the_wait_at_exit_is_the_profilers(G_GNUC_UNUSED void **state)
     assert_note(a, "an estimated 2.00 s, is left out");
 }
 
+/* Walk's two calls are at levels 1 and 2, after any leaves that precompiled code logged. */
+static GBytes *
+write_deep_calls(log_writer *w, int unmatched_leaves)
+{
+    log_type(w, "App");
+    log_enter(w, "App:Main ()");
+    for (int i = 0; i < unmatched_leaves; i++)
+        log_unwind(w, "Library:Precompiled ()");
+    log_enter(w, "App:Walk ()");
+    log_wait(w, 10);
+    log_enter(w, "App:Walk ()");
+    log_wait(w, 900);
+    log_new(w, "App", OBJECT, 32);
+    log_leave(w, "App:Walk ()");
+    log_leave(w, "App:Walk ()");
+    return end_main(w);
+}
+
+static void
+no_method_is_blamed_for_what_calldepth_cuts_off(G_GNUC_UNUSED void **state)
+{
+    static const char cut[] = "[callees cut] | 0 | 900\nApp:Walk () (recursive) | 2 | 10\n",
+                      whole[] = "App:Walk () (recursive) | 2 | 910\nApp:Main () | 1 | 0\n";
+    static const struct {
+        const char *options;
+        int unmatched_leaves;
+        const char *rows;
+    } cases[] = {{"log:calls,calldepth=2", 0, cut},
+                 {"log:calls,calldepth=1", 1, cut},
+                 {"log:calls,calldepth=2", 1, whole},
+                 {"log:calls,calldepth=3", 0, whole},
+                 {"log:calls,calldepth=1", 0, whole} /* the program must have raised it */};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(log_writer) w = log_writer_new(17, 8);
+        w->options = cases[i].options;
+        GBytes *log = write_deep_calls(w, cases[i].unmatched_leaves);
+        g_autoptr(answer) a = ask(log, "top", OPTIONS("limit=2"));
+        assert_outline(a, NULL, "calls self_ns", cases[i].rows);
+        g_autoptr(answer) bytes = ask(log, "top", OPTIONS("by=alloc"));
+        assert_string_equal(text_in(bytes, &bytes->table->rows[1], "method"),
+                            cases[i].rows == cut ? "[callees cut]" : "App:Walk ()");
+    }
+}
+
+static void
+a_gate_minds_calldepth_only_where_it_was_reached(G_GNUC_UNUSED void **state)
+{
+    for (int is_cut = 0; is_cut < 2; is_cut++) {
+        g_autoptr(log_writer) before = log_writer_new(17, 8), after = log_writer_new(17, 8);
+        before->options = is_cut ? "log:calls,calldepth=2" : "log:calls,calldepth=3";
+        g_autoptr(answer) a = ask_diff(write_deep_calls(before, 0), write_deep_calls(after, 0),
+                                       OPTIONS("by=calls", "fail-over=5%"));
+        assert_int_equal(a->status, is_cut ? MPROF_ERROR_NO_DATA : MPROF_OK);
+    }
+}
+
 int
 main(void)
 {
@@ -301,6 +345,8 @@ main(void)
         cmocka_unit_test(a_slow_wake_up_and_another_threads_initializer_are_waiting),
         cmocka_unit_test(a_pause_stops_every_thread_that_is_not_waiting),
         cmocka_unit_test(the_wait_at_exit_is_the_profilers),
+        cmocka_unit_test(no_method_is_blamed_for_what_calldepth_cuts_off),
+        cmocka_unit_test(a_gate_minds_calldepth_only_where_it_was_reached),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

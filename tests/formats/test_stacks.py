@@ -135,8 +135,8 @@ class Callgrind(readers.TestCase):
                 self.assertEqual(summary.get("Bytes", 0), truth["allocated_bytes"])
                 self.assertEqual(summary.get("Objects", 0), truth["allocations"])
                 if truth["calls"]:
-                    self.assertEqual(tally((callee, c["calls"]) for (_, callee), c in calls.items()),
-                                     truth["calls_by_method"])
+                    self.assertEqual(tally((callee, c["calls"]) for (_, callee), c in calls.items()
+                                           if callee != "[callees cut]"), truth["calls_by_method"])
 
     def test_recursion_is_counted_once(self):
         calls = readers.callgrind(convert("callgrind", "calls-6.8"))[2]

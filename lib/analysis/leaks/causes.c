@@ -1,5 +1,6 @@
 #include "lib/analysis/leaks/causes.h"
 
+#include "lib/analysis/sites.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
 
@@ -21,23 +22,6 @@ compare_sites(const void *left, const void *right, void *log)
     return strcmp(method_label(log, l->method), method_label(log, r->method));
 }
 
-/* The innermost frame of the program, or else the innermost that is no wrapper. The call tree
- * cannot tell, since it has only the paths with a cost. */
-static uint32_t
-site_of(const mprof_log *log, uint32_t path)
-{
-    uint32_t innermost = 0;
-    for (const mprof_path *at = mprof_log_path(log, path); at->depth;
-         at = mprof_log_path(log, at->parent)) {
-        if (mprof_log_method(log, at->method)->flags & (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER))
-            continue;
-        if (!method_is_framework(log, at->method))
-            return at->method;
-        innermost = innermost ? innermost : at->method;
-    }
-    return innermost;
-}
-
 static bool
 collect_handle_sites(causes *c, budget *b)
 {
@@ -45,7 +29,7 @@ collect_handle_sites(causes *c, budget *b)
     bool ok = true;
     for (size_t i = 0; ok && i < c->growth->handles.count; i++) {
         const handle_origin *handle = &c->growth->handles.items[i];
-        uint32_t method = site_of(c->growth->log, handle->path);
+        uint32_t method = site_of_path(c->growth->log, handle->path);
         uint32_t number = intmap_number(b, &numbers, intmap_pair(handle->link, method));
         ok = number && vector_extend(b, &c->sites, number);
         if (ok)
