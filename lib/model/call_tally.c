@@ -81,7 +81,8 @@ is_exit(const mprof_method *method)
            strcmp(method->member, "Exit") == 0;
 }
 
-/* Environment.Exit halts the other threads, and then waits a second or more for the profiler. */
+/* Environment.Exit halts the other threads, and then waits a second or more for the profiler.
+ * The collection at exit is left out too, as in the gc analysis. */
 static void
 leave_out_exit(call_tally *t, const mprof_log *log)
 {
@@ -99,13 +100,16 @@ leave_out_exit(call_tally *t, const mprof_log *log)
     for (size_t thread = 0; thread < t->last_halts.count; thread++) {
         const stretch *halt = &t->last_halts.items[thread];
         int64_t start = MAX(halt->start, exit_time);
-        if (!halt->long_time || start >= halt->end || !tally_overlaps(t, start, halt->end))
+        if (start >= halt->end || !tally_overlaps(t, start, halt->end))
             continue;
         rare_cost *cost = tally_rare_at(t, halt->path);
         if (!cost)
             return;
-        uint64_t time = MIN(tally_clip(t, start, halt->end), halt->long_time);
-        cost->paused.walking += time;
+        uint64_t collecting =
+            MIN(tally_paused_between(t, start, halt->end).collecting, cost->paused.collecting);
+        uint64_t time = MIN(tally_clip(t, start, halt->end) - collecting, halt->long_time);
+        cost->paused.collecting -= collecting;
+        cost->paused.walking += collecting + time;
         cost->long_time -= MIN(time, cost->long_time);
     }
 }

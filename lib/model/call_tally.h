@@ -30,9 +30,11 @@ typedef struct {
     bool was_left_open;
 } call_cost;
 
+/* One of a pause's parts: stopping the world, collecting, or restarting the world. */
 typedef struct {
-    int64_t start, walk, end;
-    paused_time before; /* of all earlier pauses */
+    int64_t start, walk, end; /* from the second on, it is the profiler's */
+    paused_time before;       /* of all earlier parts */
+    bool is_restart;
 } world_pause;
 
 /* Steps of a thread without a call, a load or a pause of its own between them. */
@@ -64,7 +66,7 @@ typedef struct call_tally {
     VECTOR(stretch) before_first_enters;
     VECTOR(interruption) compilations; /* of a method, or the loading of a class or an assembly */
     VECTOR(interruption) handovers;    /* of a full buffer to the profiler's writer */
-    VECTOR(stretch) last_halts;        /* by thread: its last step of many milliseconds */
+    VECTOR(stretch) last_halts;        /* by thread: its last step of many ms, or across a pause */
 } call_tally;
 
 /* NULL if there is no memory. The pointer lasts until the next call. */

@@ -165,61 +165,93 @@ stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t ente
         cost->long_steps++;
         stack->stretch.long_time += rest;
     }
-    if (end - stack->now > SHORTEST_HALT &&
+    stretch step = {stack->now, end, rest > LONGEST_PROBE ? rest : 0, .path = path_of(stack)};
+    const world_pause *last = tally_latest_pause(s->tally, INT64_MAX);
+    if (last && !last->is_restart && step.start < last->end && last->end < end)
+        (void)vector_push(s->tally->budget, &s->before_restart, step);
+    if ((end - stack->now > SHORTEST_HALT || paused.collecting) &&
         vector_extend(s->tally->budget, &s->tally->last_halts, (size_t)stack->thread + 1))
-        s->tally->last_halts.items[stack->thread] =
-            (stretch){stack->now, end, rest, .path = path_of(stack)};
+        s->tally->last_halts.items[stack->thread] = step;
     if (entered)
         note_enter(s, stack, stretch_until(stack, end, entered));
 }
 
-/* Only with sync points is a pause in the file before the other threads' events after it. */
 static void
-list_pause(call_tally *t, int64_t start, int64_t walk, int64_t end)
+add_paused(call_tally *t, rare_cost *cost, world_pause part, int64_t start, int64_t end)
 {
-    const world_pause *last = tally_latest_pause(t, INT64_MAX);
-    if (t->knows_pauses || start > end || (last && start < last->end))
+    cost->paused.collecting += part_in_window(t, MAX(part.start, start), MIN(part.walk, end));
+    cost->paused.walking += part_in_window(t, MAX(part.walk, start), MIN(part.end, end));
+}
+
+/* Only with sync points is a pause in the file before the other threads' events after it. Even then
+ * its restart is in a later buffer, which theirs can precede. */
+static void
+list_part(stacks *s, world_pause part, bool is_for_shot)
+{
+    call_tally *t = s->tally;
+    world_pause *last = t->pauses.count ? &t->pauses.items[t->pauses.count - 1] : NULL;
+    if (t->knows_pauses || (last && part.start < last->end))
         return;
-    world_pause pause = {start, MAX(walk, start), end, {0}};
+    if (last && is_for_shot && last->end == part.start)
+        last->walk = last->start; /* the world was stopped before a shot showed why */
     if (last)
-        pause.before = (paused_time){last->before.collecting + (uint64_t)(last->walk - last->start),
-                                     last->before.walking + (uint64_t)(last->end - last->walk)};
-    (void)vector_push(t->budget, &t->pauses, pause);
+        part.before = (paused_time){last->before.collecting + (uint64_t)(last->walk - last->start),
+                                    last->before.walking + (uint64_t)(last->end - last->walk)};
+    (void)vector_push(t->budget, &t->pauses, part);
+    for (size_t i = 0; part.is_restart && i < s->before_restart.count; i++) {
+        const stretch *step = &s->before_restart.items[i];
+        rare_cost *cost = tally_rare_at(t, step->path);
+        if (!cost)
+            break;
+        add_paused(t, cost, part, step->start, step->end);
+        uint64_t time = part_in_window(t, part.start, MIN(part.end, step->end));
+        cost->long_time -= MIN(MIN(time, step->long_time), cost->long_time);
+    }
+    s->before_restart.count = 0;
+}
+
+/* Counts what the tracker has added to the thread's pause. The profiler's work comes last in each
+ * of a pause's parts: it flushes the buffers of a world that has stopped, and walks the heap after
+ * the collection. */
+static void
+count_part(stacks *s, shadow_stack *stack)
+{
+    const pause_tracker *pause = &stack->pause;
+    paused_time before = stack->pause_counted;
+    stack->pause_counted = (paused_time){pause_program_time(pause), pause->profiler_time};
+    world_pause part = {.start = pause->start + (int64_t)(before.collecting + before.walking),
+                        .walk = pause->end - (int64_t)(pause->profiler_time - before.walking),
+                        .end = pause->end,
+                        .is_restart = pause->due && pause->has_phases};
+    bool is_for_shot = pause->has_shot && !stack_is_in_call(stack) &&
+                       !g_strcmp0(mprof_log_thread(s->log, stack->thread)->name, "Finalizer");
+    part.walk = is_for_shot ? part.start : MAX(part.walk, part.start);
+    rare_cost *cost = current_cost(s, stack);
+    if (cost)
+        add_paused(s->tally, cost, part, stack->stretch.start, INT64_MAX);
+    if (pause->has_sync_points)
+        list_part(s, part, is_for_shot);
 }
 
 static void
 end_pause(stacks *s, shadow_stack *stack)
 {
-    const pause_tracker *pause = &stack->pause;
-    int64_t start = MAX(pause->start, stack->stretch.start), end = MAX(pause->end, start);
-    int64_t walk = pause->has_shot ? CLAMP(stack->walk_start, start, end) : end;
-    rare_cost *cost = current_cost(s, stack);
-    if (cost) {
-        cost->paused.collecting += part_in_window(s->tally, start, walk);
-        cost->paused.walking += part_in_window(s->tally, walk, end);
-    }
-    if (pause->has_sync_points)
-        list_pause(s->tally, stack->world_stop, walk, end);
+    count_part(s, stack);
+    stacks_begin_stretch(stack, MAX(stack->pause.end, stack->stretch.start));
     stack->pause = (pause_tracker){0};
-    stacks_begin_stretch(stack, end);
+    stack->pause_counted = (paused_time){0};
 }
 
-/* From Mono 5 on, a shot starts before its collection, but the heap is walked after it. */
 static void
 follow_pause(stacks *s, shadow_stack *stack, const mprof_event *event)
 {
     while (!pause_tracker_take(&stack->pause, event))
         end_pause(s, stack);
-    bool is_sync = event->kind == MPROF_EVENT_SYNC_POINT;
-    if (event->kind == MPROF_EVENT_HEAP_START ||
-        (event->kind == MPROF_EVENT_GC && event->gc.phase == MPROF_GC_END))
-        stack->walk_start = event->time;
-    if (is_sync && event->sync.kind == MPROF_SYNC_WORLD_STOP)
-        stack->world_stop = event->time;
-    /* The last phases are in a later buffer, which other threads' can precede. */
-    if (stack->pause.due ||
-        (stack->pause.open && is_sync && event->sync.kind == MPROF_SYNC_WORLD_START))
+    if (stack->pause.due)
         end_pause(s, stack);
+    else if (stack->pause.open && event->kind == MPROF_EVENT_SYNC_POINT &&
+             event->sync.kind != MPROF_SYNC_PERIODIC)
+        count_part(s, stack);
 }
 
 void

@@ -15,15 +15,17 @@ join(pause_tracker *p, const mprof_event *event)
 {
     if (!p->open) {
         p->open = true;
-        p->start = p->end = event->time;
+        p->start = p->end = p->last_mark = event->time;
         p->thread = event->thread;
     }
     /* The walk has no event at its start: from Mono 5 on, that of a shot precedes the collection.
-     */
-    bool ends_profilers_work =
-        event->kind == MPROF_EVENT_SYNC_POINT || event->kind == MPROF_EVENT_HEAP_END;
-    if (ends_profilers_work && event->time > p->end)
-        p->profiler_time += (uint64_t)(event->time - p->end);
+     * Without phases, the collection itself is all that lies between the sync points. */
+    bool ends_profilers_work = event->kind == MPROF_EVENT_HEAP_END ||
+                               (event->kind == MPROF_EVENT_SYNC_POINT && p->has_phases);
+    if (ends_profilers_work && event->time > p->last_mark)
+        p->profiler_time += (uint64_t)(event->time - p->last_mark);
+    if (event->kind != MPROF_EVENT_GC_MOVES && event->kind != MPROF_EVENT_HEAP_ROOTS)
+        p->last_mark = MAX(p->last_mark, event->time);
     p->end = MAX(p->end, event->time);
 }
 
@@ -34,13 +36,16 @@ take_phase(pause_tracker *p, const mprof_event *event)
     if (phase == MPROF_GC_POST_START_WORLD_UNLOCKED ||
         (phase == MPROF_GC_POST_START_WORLD && !p->open))
         return;
+    /* Boehm's collections start before the world stops, and end after it has restarted. */
+    bool ends_late = p->starts_early || !p->open;
+    p->starts_early |= phase == MPROF_GC_PRE_STOP_WORLD && p->open;
+    p->has_only_start = phase == MPROF_GC_START && !p->open;
     join(p, event);
     p->has_phases = true;
     if (phase == MPROF_GC_END)
         ++*(event->gc.generation ? &p->major : &p->minor);
-    else if (phase == MPROF_GC_PRE_START_WORLD)
-        p->restarting = true;
-    else if (phase == MPROF_GC_POST_START_WORLD)
+    p->restarting |= phase == MPROF_GC_PRE_START_WORLD;
+    if (phase == (ends_late ? MPROF_GC_END : MPROF_GC_POST_START_WORLD))
         pause_tracker_close(p);
 }
 
@@ -81,7 +86,7 @@ shows_pause_is_over(const pause_tracker *p, const mprof_event *event)
 {
     switch (event->kind) {
     case MPROF_EVENT_GC:
-        return event->gc.phase == MPROF_GC_PRE_STOP_WORLD;
+        return event->gc.phase == MPROF_GC_PRE_STOP_WORLD && !p->has_only_start;
     case MPROF_EVENT_HEAP_START:
         return p->has_shot && !p->in_shot;
     case MPROF_EVENT_ALLOCATION:

@@ -14,8 +14,9 @@ typedef struct {
     int64_t shot_start, shot_end;  /* the profiler's walk of the heap */
     uint64_t profiler_time;        /* that walk, and writing out every thread's buffer */
 
+    int64_t last_mark; /* the latest event but for moves and roots, which not every user passes */
     bool open, due;
-    bool has_phases, has_sync_points, restarting, in_shot;
+    bool has_phases, has_sync_points, restarting, in_shot, has_only_start, starts_early;
     uint32_t shot_thread;
 } pause_tracker;
 
@@ -26,7 +27,8 @@ bool pause_tracker_take(pause_tracker *p, const mprof_event *event);
 /* For the log's end: makes an open pause due. */
 void pause_tracker_close(pause_tracker *p);
 
-/* What the pause would have taken without the profiler, but for the logging of moves and roots. */
+/* What the pause would have taken without the profiler, but for the logging of moves and roots.
+ * Every analysis means this by a pause's length. */
 static inline uint64_t
 pause_program_time(const pause_tracker *p)
 {

@@ -30,6 +30,7 @@ stacks_clear(stacks *s)
         release(s, &s->by_thread.items[i]);
     vector_clear(&s->log->budget, &s->by_thread);
     intmap_clear(&s->log->budget, &s->entered_unnamed);
+    vector_clear(&s->log->budget, &s->before_restart);
 }
 
 shadow_stack *

@@ -34,7 +34,7 @@ typedef struct {
 
     stretch stretch;     /* the one that is going on, without its end, method and path */
     pause_tracker pause; /* one that this thread makes */
-    int64_t world_stop, walk_start;
+    paused_time pause_counted;
 
     int64_t handover; /* of a full buffer to the profiler's writer: the latest, or 0 */
     bool buffer_was_full;
@@ -56,7 +56,8 @@ typedef struct {
     call_tally *tally; /* or NULL */
     uint32_t flags_that_apply;
     VECTOR(shadow_stack) by_thread;
-    intmap entered_unnamed; /* by thread and address, after a long step */
+    intmap entered_unnamed;         /* by thread and address, after a long step */
+    VECTOR(stretch) before_restart; /* the steps across a pause whose end is not yet known */
 } stacks;
 
 void stacks_init(stacks *s, mprof_log *log, bool all_frames, call_tally *tally);

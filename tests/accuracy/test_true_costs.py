@@ -65,6 +65,12 @@ class TrueCosts(unittest.TestCase):
             parts.update(folded(service, "--metric", metric))
         self.assertEqual(dict(parts), folded(service, "--metric", "time", "--raw-time"))
 
+    def test_the_one_thread_of_a_program_collects_for_as_long_as_gc_says(self):
+        for path in map(harness.log, ("full-4.8", "full-6.8")):
+            pauses = json.loads(harness.run("gc", "--json", path).out)["rows"]
+            self.assertEqual(sum(folded(path, "--metric", "gc-time").values()),
+                             sum(row["total_ns"] for row in pauses if row["kind"] in ("minor", "major")))
+
     def test_a_call_tree_has_running_time_unless_asked_for_another(self):
         def has_waits(*options):
             text = harness.run("convert", "-f", "callgrind", "-o", "-", *options, harness.log("service-6.8")).out

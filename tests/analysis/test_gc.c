@@ -198,10 +198,19 @@ a_log_without_collections_gets_the_command_to_record_them(G_GNUC_UNUSED void **s
     assert_int_equal(gate->status, MPROF_ERROR_NO_DATA);
 }
 
+/* The times from each start to its end in the log's dump, less its flushes and its walks. */
+static void
+boehms_pauses_run_from_a_collections_start_to_its_end(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_real("boehm-6.12", "gc", NULL);
+    assert_outline(a, "minor", "pauses total_ns", "Minor collections | 6 | 4571099\n");
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(boehms_pauses_run_from_a_collections_start_to_its_end),
         cmocka_unit_test(percentiles_are_those_of_each_generation),
         cmocka_unit_test(heap_shots_and_their_collections_are_set_apart),
         cmocka_unit_test(forced_pauses_go_to_their_caller_under_any_filter),

@@ -256,6 +256,55 @@ a_pause_stops_every_thread_that_is_not_waiting(G_GNUC_UNUSED void **state)
     assert_int_equal(sum_of(part, MPROF_METRIC_RUNNING_TIME), 2 * MS);
 }
 
+/* Each of the parts is longer than those before it together, so any mistake shows. */
+static const pause_times whole_pause = {MS, 2 * MS, 4 * MS, 8 * MS, 16 * MS};
+static const int64_t length_of_pause = (1 + 4 + 16) * MS;
+
+/* A worker is in one of its frames as each of these threads collects and takes a shot. */
+static GBytes *
+stop_a_worker(log_writer *w, const uint64_t *collectors, size_t count, bool worker_is_first)
+{
+    log_thread_begin(w, FINALIZER, "Finalizer");
+    log_thread_begin(w, WORKER, NULL);
+    for (size_t frame = 0; frame < 30; frame++) {
+        log_enter(w, "App:Work ()");
+        log_wait(w, MS);
+        if (frame < count) {
+            log_thread(w, collectors[frame]);
+            write_pause(w, whole_pause);
+            if (!worker_is_first)
+                log_flush(w);
+            log_thread(w, WORKER);
+        }
+        log_leave(w, "App:Work ()");
+        log_flush(w);
+    }
+    log_thread_end(w);
+    log_thread(w, LOG_MAIN_THREAD);
+    return end_main(w);
+}
+
+static void
+a_pause_has_one_length_in_every_analysis(G_GNUC_UNUSED void **state)
+{
+    /* The second is the profiler's: it has the finalizer's thread collect when it wants a shot. */
+    static const uint64_t collectors[] = {LOG_MAIN_THREAD, FINALIZER};
+    for (int worker_is_first = 0; worker_is_first < 2; worker_is_first++) {
+        g_autoptr(log_writer) w = begin_main();
+        GBytes *log = stop_a_worker(w, collectors, G_N_ELEMENTS(collectors), worker_is_first);
+        g_autoptr(answer) gc = ask(log, "gc", NULL);
+        assert_int_equal(figure_of(gc, "Major", "total_ns"), length_of_pause);
+        g_autoptr(answer) top = ask(log, "top", NULL);
+        assert_int_equal(figure_of(top, "App:Main", "gc_ns"), length_of_pause);
+        assert_int_equal(figure_of(top, "App:Work", "gc_ns"), length_of_pause);
+        assert_int_equal(figure_of(top, "App:Work", "self_ns"), 30 * MS);
+        assert_note(top, "for each thread that it stops");
+        g_autoptr(answer) slowest = ask(log, "slowest", OPTIONS("method=Work"));
+        assert_int_equal(figure_of(slowest, "stopped by", "excess_ns"), length_of_pause);
+        assert_int_equal(figure_of(slowest, "At ", "total_ns"), length_of_pause + MS);
+    }
+}
+
 static void
 the_wait_at_exit_is_the_profilers(G_GNUC_UNUSED void **state)
 {
@@ -265,7 +314,9 @@ the_wait_at_exit_is_the_profilers(G_GNUC_UNUSED void **state)
     log_thread(w, LOG_MAIN_THREAD);
     log_call(w, "App:Work ()", 200 * MS);
     log_enter(w, EXIT);
-    log_wait(w, 1000 * MS);
+    write_pause(w, (pause_times){.stopping = 900 * MS, .collecting = 10 * MS});
+    log_flush(w);
+    log_wait(w, 90 * MS);
     log_thread(w, WORKER);
     log_thread_end(w);
     log_thread(w, LOG_MAIN_THREAD);
@@ -344,6 +395,7 @@ main(void)
         cmocka_unit_test(the_handover_of_a_full_buffer_is_the_profilers),
         cmocka_unit_test(a_slow_wake_up_and_another_threads_initializer_are_waiting),
         cmocka_unit_test(a_pause_stops_every_thread_that_is_not_waiting),
+        cmocka_unit_test(a_pause_has_one_length_in_every_analysis),
         cmocka_unit_test(the_wait_at_exit_is_the_profilers),
         cmocka_unit_test(no_method_is_blamed_for_what_calldepth_cuts_off),
         cmocka_unit_test(a_gate_minds_calldepth_only_where_it_was_reached),
