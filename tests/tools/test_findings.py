@@ -146,7 +146,8 @@ class WhoseCode(unittest.TestCase):
             return run("top", "--by", "time", "--raw-time", "--all", "--json", *filters, log("calls-6.8")).json()["rows"]
 
         whole, mine = {row["method"]: row for row in rows()}, rows("--mine")
-        self.assertEqual({row["method"] for row in mine}, {name for name in whole if name and name.startswith("Demo.")})
+        self.assertEqual({row["method"] for row in mine},
+                         {name for name in whole if name and name.startswith(("Demo.", "[callees cut]"))})
         for row in mine:
             self.assertEqual(row["total_ns"], whole[row["method"]]["total_ns"])
         self.assertAlmostEqual(sum(row["share"] for row in run("top", "--mine", "--raw-time", "--all", "--json", log("calls-6.8")).json()["rows"]), 1, 3)

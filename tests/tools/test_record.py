@@ -47,9 +47,9 @@ class Running(Recording):
             self.assertEqual(set(info(preset)["event_kinds"]) & set().union(*expected.values()), kinds, preset)
 
     def test_calls_deeper_than_monos_default_are_kept(self):
-        run("record", "--for", "calls", "-o", "a.mlpd", "--", harness.program("calls"))
+        run("record", "--for", "calls", "-o", "a.mlpd", "--", harness.program("deep"), "deeper")
         calls = harness.mlpd_summary(Path("a.mlpd"))["calls_by_method"]
-        self.assertEqual(calls["Demo.Calls:Deep (int)"], 150)
+        self.assertEqual(calls["Deep:Down (int)"], 9 * 5001 + 3)
 
     def test_no_name_is_taken_for_a_command_or_options(self):
         names = ["|touch owned", "a,calls", "#1", "+x", "-y", "q\"u'o\\te", "Größe 100%"]
@@ -154,15 +154,19 @@ class Spelling(InFolder):
                                 ("--profile=log:sample=cycles/50", "gc,sample=50"), ("sample-real", "gc,sample-real"),
                                 ("heapshot=2s", "sample,gc,heapshot=2000ms"), ("heapshot=5GC", "sample,gc,heapshot=5gc"),
                                 ("gc,nodefaults", "nodefaults,sample,gc"), ("alloc,noalloc", "sample,gc,nogcalloc"),
-                                ("calls,callspec='N:A,T:B'", 'sample,gc,calls,callspec="N:A,T:B",calldepth=1000')]:
+                                ("calls,callspec='N:A,T:B'", 'sample,gc,calls,callspec="N:A,T:B",calldepth=1000000')]:
             self.assertEqual(self.spelled("6.8.0", "cpu", typed).out, f"log:{expected},noexception\n")
+
+    def test_the_open_port_is_told_even_if_quiet(self):
+        result = run("record", "--print", "--quiet", "--mono", fake_mono("6.8.0"))
+        self.assertRegex(result.err, "every interface, with no password.* mprof:")
 
     def test_cpu_leaves_exceptions_on_if_anything_else_wants_them(self):
         for args in [["--for", "calls", "--for", "cpu"], ["--for", "cpu", "--options", "exception"]]:
             self.assertNotIn("noexception", run("record", "--print", "--mono", fake_mono("6.8.0"), *args).out)
 
     def test_old_mono_gets_its_own_spelling(self):
-        for preset, typed, expected in [("all", "gcmove", "calls,alloc,heapshot,calldepth=1000"),
+        for preset, typed, expected in [("all", "gcmove", "calls,alloc,heapshot,calldepth=1000000"),
                                         ("calls", "counter,calldepth=9", "noalloc,calls,counters,calldepth=9"),
                                         ("cpu", "sample=500", "nocalls,noalloc,sample=cycles/500")]:
             self.assertEqual(self.spelled("4.8.1", preset, typed).out, f"log:{expected}\n")

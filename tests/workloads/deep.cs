@@ -1,4 +1,5 @@
 // Nine of every ten blocks are allocated 200 frames below Guilty, and the rest just below Innocent.
+// With any argument, it is 5000 frames.
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 
@@ -16,10 +17,10 @@ static class Deep
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    static void Guilty() { for (int i = 0; i < 9; i++) Down(200); }
+    static void Guilty(int depth) { for (int i = 0; i < 9; i++) Down(depth); }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     static void Innocent() { Down(2); }
 
-    static void Main() { Guilty(); Innocent(); }
+    static void Main(string[] args) { Guilty(args.Length == 0 ? 200 : 5000); Innocent(); }
 }

@@ -39,13 +39,13 @@ find_mono(recording *r)
     return STATUS_DONE;
 }
 
-void
-note_open_port(const recording *r)
+char *
+port_advice(const recording *r)
 {
     g_autofree char *folder = module_folder(r->spoken);
-    note("with log:, Mono takes commands on a TCP port of every interface. On this machine, write "
-         "%s: in its place and put %s on LD_LIBRARY_PATH, or run the host under record --children.",
-         module_name(r->spoken), folder);
+    return g_strdup_printf("To keep it to this machine, write %s: in place of log: and put %s on "
+                           "LD_LIBRARY_PATH, or run the host under record --children.",
+                           module_name(r->spoken), folder);
 }
 
 /* Mono's own options may come before the program. */

@@ -7,8 +7,8 @@
 
 /* Sets the recording's Mono and dialect. */
 int find_mono(recording *r);
-/* What a host that is given the printed options must know. */
-void note_open_port(const recording *r);
+/* What to do about the port that --print's options open. Free it. */
+char *port_advice(const recording *r);
 int launch(recording *r);
 
 #endif

@@ -9,11 +9,10 @@ find_mono(recording *r)
     return has_option(r->args, "mono") ? launch(r) : STATUS_DONE;
 }
 
-void
-note_open_port(const recording *r G_GNUC_UNUSED)
+char *
+port_advice(const recording *r G_GNUC_UNUSED)
 {
-    note("with log:, Mono takes commands on a TCP port of every interface: keep it behind a "
-         "firewall.");
+    return g_strdup("Keep it behind a firewall.");
 }
 
 int

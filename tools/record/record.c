@@ -57,10 +57,11 @@ choose_options(recording *r, const arguments *args)
         has_option(args, "for") ? add_each(r, args, "for", add_preset) : add_preset(r, args, "all");
     if (status == STATUS_DONE)
         status = add_each(r, args, "options", add_options);
-    /* Mono's default drops calls deeper than 100, without a sign. */
+    /* Mono's default drops calls deeper than 100, without a sign. This is more than a stack of
+     * the usual size holds, and less than the reader's limit. */
     if (status == STATUS_DONE && records_calls(r->options) &&
         !profiler_option(r->options, "calldepth"))
-        status = add_options(r, args, "calldepth=1000");
+        status = add_options(r, args, "calldepth=1000000");
     const char *named = options_get(args->options, "output");
     if (status == STATUS_DONE && named && g_str_has_suffix(named, ".gz"))
         status = add_options(r, args, "zip");
@@ -99,7 +100,12 @@ print_options(const recording *r, const arguments *args)
         return usage_error(args, "%s cannot take a log's name with a comma in it.", r->mono);
     g_autofree char *all = g_strconcat("log:", options, file ? "," : "", file, NULL);
     output_wrapped(STYLE_PLAIN, all, 0, 0);
-    note_open_port(r);
+    g_autofree char *advice = port_advice(r);
+    complain(STATUS_DONE, /* since --quiet would drop a note */
+             "warning: with log:, Mono listens on a TCP port of every interface, with no password, "
+             "and no option prevents that. Whoever reaches the port can stop the program for heap "
+             "shots. %s",
+             advice);
     if (records_calls(r->options) && output_width())
         note("where the host allows it, give Mono -O=-aot too: precompiled code logs no calls");
     return STATUS_DONE;
@@ -160,7 +166,9 @@ const command record_command = {
              "Let Mono take profiler commands from any machine, with no password. By default it "
              "listens on the loopback address only, and record refuses where it cannot."},
             {"mono", "FILE", "The Mono to run. The default is the one on the PATH."},
-            {"print", NULL, "Only print the option string, for hosts such as Godot and Xamarin."},
+            {"print", NULL,
+             "Only print the option string, for hosts such as Godot and Xamarin. With it, Mono "
+             "takes commands from any machine, with no password: no option stops that."},
             {NULL, NULL, NULL},
         },
     .takes = TAKES_PROGRAM,
