@@ -189,7 +189,7 @@ static void
 list_part(stacks *s, world_pause part, bool is_for_shot)
 {
     call_tally *t = s->tally;
-    world_pause *last = t->pauses.count ? &t->pauses.items[t->pauses.count - 1] : NULL;
+    world_pause *last = (world_pause *)tally_latest_pause(t, INT64_MAX);
     if (t->knows_pauses || (last && part.start < last->end))
         return;
     if (last && is_for_shot && last->end == part.start)

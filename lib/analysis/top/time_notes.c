@@ -37,15 +37,13 @@ note_times(table *t, const mprof_profile *profile)
                collecting = time_of(profile, MPROF_METRIC_GC_TIME);
     bool logs_pauses = mprof_log_summary(profile->log)->kinds[MPROF_EVENT_GC].events;
     if (profile_has_raw_times(profile))
-        table_note(
-            t,
-            "Summed over threads: %s running and %s waiting, by the log's own times. Running "
-            "includes collecting, compiling and the profiler.",
-            running.text, waiting.text);
+        table_note(t,
+                   "All threads: %s running and %s waiting, by the log's own times. Running "
+                   "includes collecting, compiling and the profiler.",
+                   running.text, waiting.text);
     else
         table_note(t,
-                   "Summed over threads: %s running (Self), %s waiting, %s collecting, about %s "
-                   "compiling. "
+                   "All threads: %s running (Self), %s waiting, %s collecting, about %s compiling. "
                    "The profiler's own time, an estimated %s, is left out.",
                    running.text, waiting.text, logs_pauses ? collecting.text : "an unknown time",
                    time_of(profile, MPROF_METRIC_COMPILE_TIME).text,
@@ -61,7 +59,8 @@ note_shared_pauses(table *t, const mprof_profile *profile)
         threads += !mprof_log_path(profile->log, profile->paths[i])->depth &&
                    costs->total[profile->paths[i]];
     if (threads > 1)
-        table_note(t, "A pause counts here for each thread that it stops, but only once in gc.");
+        table_note(t,
+                   "Collecting counts a pause for each thread that it stops; gc counts it once.");
 }
 
 /* Precompiled code leaves methods without entering them. */
@@ -80,14 +79,14 @@ note_precompiled_code(table *t, const mprof_profile *profile)
 void
 note_parts_of_run(table *t, const mprof_profile *profile, mprof_metric ranked)
 {
-    if (ranked != MPROF_METRIC_SAMPLES && mprof_profile_costs(profile, MPROF_METRIC_CALLS)) {
+    if (ranked != MPROF_METRIC_SAMPLES && mprof_profile_costs(profile, MPROF_METRIC_CALLS))
         note_times(t, profile);
-        note_shared_pauses(t, profile);
-    } else if (mprof_profile_costs(profile, MPROF_METRIC_SAMPLES)) {
+    else if (mprof_profile_costs(profile, MPROF_METRIC_SAMPLES))
         note_samples(t, profile);
-    }
-    if (ranked == MPROF_METRIC_TIME)
-        note_precompiled_code(t, profile);
+    if (ranked != MPROF_METRIC_TIME)
+        return;
+    note_shared_pauses(t, profile);
+    note_precompiled_code(t, profile);
 }
 
 void
