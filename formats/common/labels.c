@@ -61,8 +61,8 @@ label_of_name(const labels *l, const char *logged)
     return g_strconcat(spelled, name_is_value_type(logged) ? " (boxed)" : "", NULL);
 }
 
-static const char *
-cell_text(const mprof_table *table, const mprof_row *row, const char *key)
+const char *
+row_text(const mprof_table *table, const mprof_row *row, const char *key)
 {
     for (size_t i = 0; i < table->column_count; i++)
         if (row->cells[i].known && table->columns[i].type == MPROF_COLUMN_TEXT &&
@@ -76,7 +76,7 @@ row_each_name(const mprof_table *table, const mprof_row *row,
               void (*take)(void *user, const char *logged), void *user)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(NAME_KEYS); i++) {
-        g_auto(GStrv) names = g_strsplit(cell_text(table, row, NAME_KEYS[i]), "\n", -1);
+        g_auto(GStrv) names = g_strsplit(row_text(table, row, NAME_KEYS[i]), "\n", -1);
         for (char **name = names; *name; name++)
             if (**name)
                 take(user, *name);
@@ -98,8 +98,8 @@ labels_add_table(labels *l, const mprof_table *table)
 
 typedef struct {
     const labels *labels;
-    const char *rest; /* of the sentence */
-    GString *done;
+    GString *sentence;
+    size_t first, rest; /* where its first label begins, and where its last ends */
 } rewriting;
 
 /* Where the name stands by itself, and not as part of another; or NULL. */
@@ -108,34 +108,40 @@ find_name(const char *text, const char *name)
 {
     for (const char *at = text; *name && (at = strstr(at, name)); at++) {
         const char *after = at + strlen(name);
-        if ((at == text || at[-1] == ' ') && strchr(" ,", *after))
+        if ((at == text || at[-1] == ' ') && strchr(" ,:", *after))
             return at;
     }
     return NULL;
 }
 
+/* A name that does not follow the others can precede them all, as a type does its site. */
 static void
 replace_name(void *user, const char *logged)
 {
     rewriting *r = user;
     static const name_detail forms[] = {NAME_AS_LOGGED, NAME_SHORT, NAME_OF_CLASS};
     g_autoptr(GString) found = g_string_new(NULL);
-    const char *at = NULL;
-    for (size_t i = 0; !at && i < G_N_ELEMENTS(forms); i++) {
+    const char *text = r->sentence->str;
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         spell(logged, forms[i], found);
-        at = find_name(r->rest, found->str);
-    }
-    if (!at)
+        const char *later = find_name(text + r->rest, found->str);
+        const char *at = later ? later : find_name(text, found->str);
+        if (!at || (!later && (size_t)(at - text) + found->len > r->first))
+            continue;
+        g_autofree char *label = label_of_name(r->labels, logged);
+        size_t place = (size_t)(at - text);
+        g_string_erase(r->sentence, (gssize)place, (gssize)found->len);
+        g_string_insert(r->sentence, (gssize)place, label);
+        r->first = MIN(r->first, place);
+        r->rest = (later ? place : r->rest - found->len) + strlen(label);
         return;
-    g_autofree char *label = label_of_name(r->labels, logged);
-    g_string_append(g_string_append_len(r->done, r->rest, at - r->rest), label);
-    r->rest = at + found->len;
+    }
 }
 
 char *
 label_of_row(const labels *l, const mprof_table *table, const mprof_row *row)
 {
-    rewriting r = {l, cell_text(table, row, "name"), g_string_new(NULL)};
+    rewriting r = {l, g_string_new(row_text(table, row, "name")), SIZE_MAX, 0};
     row_each_name(table, row, replace_name, &r);
-    return g_string_free(g_string_append(r.done, r.rest), FALSE);
+    return g_string_free(r.sentence, FALSE);
 }

@@ -18,6 +18,8 @@ void labels_add(labels *l, const char *logged);
 void labels_add_table(labels *l, const mprof_table *table);
 void labels_clear(labels *l);
 
+/* Empty if the row has no such cell. */
+const char *row_text(const mprof_table *table, const mprof_row *row, const char *key);
 /* Calls the function for each logged name in a row's cells. */
 void row_each_name(const mprof_table *table, const mprof_row *row,
                    void (*take)(void *user, const char *logged), void *user);

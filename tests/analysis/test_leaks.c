@@ -173,7 +173,7 @@ a_growing_list_of_byte_arrays_is_told_from_a_larger_constant_one(G_GNUC_UNUSED v
     assert_outline(a, NULL, "objects retained_bytes type_retained_bytes growth_bytes",
                    "System.Byte[] | 20 | 20000 | 120000 | 15000\n"
                    "  growing, by 15.0 kB a second\n"
-                   "  +5 in each of 3 intervals\n"
+                   "  +5 objects in each of 3 intervals\n"
                    "  held by static of App.Log -> List<Object> -> Object[]\n");
     assert_note(a, "record with heapshot,alloc");
 }
@@ -198,7 +198,7 @@ a_dictionary_with_its_keys_and_values_is_one_suspect(G_GNUC_UNUSED void **state)
     assert_outline(a, NULL, "retained_bytes growth_objects growth_bytes",
                    "App.Order | 1600 | 10 | 3696\n"
                    "  too few heap shots to tell if it goes on\n"
-                   "  +10 in the only interval\n"
+                   "  +10 objects in the only interval\n"
                    "  held by static of App.Cache -> Dictionary -> Entry[]\n"
                    "  with System.String | 10 | 2000\n"
                    "  with System.Entry[] | 0 | 768\n"
@@ -251,7 +251,7 @@ a_flat_interval_does_not_clear_a_suspect(G_GNUC_UNUSED void **state)
     }
     g_autoptr(answer) a = leaks_in(&h, NULL);
     assert_outline(a, "growth", "intervals growing_intervals growth_per_interval",
-                   "+7 in each of 2 intervals, and flat in 1 | 3 | 2 | 7\n");
+                   "+7 objects in each of 2 intervals, and flat in 1 | 3 | 2 | 7\n");
 }
 
 static void
@@ -440,7 +440,7 @@ a_small_single_step_is_cleared_only_inside_the_framework(G_GNUC_UNUSED void **st
     g_autoptr(answer) a = leaks_in(&h, NULL);
     assert_outline(a, "suspect", "", "System.Threading.Timer\n");
     assert_outline(a, "levelled", "type", "Levelled off: System.String | System.String\n");
-    assert_outline(a, "growth", "", "+9 over 3 intervals; grew in 3 of them\n");
+    assert_outline(a, "growth", "", "+9 objects over 3 intervals; grew in 3 of them\n");
     assert_note(a, "Left out: 104 B");
 }
 

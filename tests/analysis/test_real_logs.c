@@ -62,7 +62,8 @@ sessions_of_guests_are_the_leak(void **state)
 {
     g_autoptr(answer) a = ask_service(state, "leaks", OPTIONS("limit=1"));
     assert_outline(a, "suspect", "objects retained_bytes", "Shop.Session | 1000 | 5384000\n");
-    assert_outline(a, "growth", "growth_per_interval", "+250 in each of 3 intervals | 250\n");
+    assert_outline(a, "growth", "growth_per_interval",
+                   "+250 objects in each of 3 intervals | 250\n");
     assert_outline(a, "held_by", "holder",
                    "held by static of Shop.Config -> EventHandler -> Delegate[] -> EventHandler"
                    " | Shop.Config\n");

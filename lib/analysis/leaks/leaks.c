@@ -121,8 +121,9 @@ add_growth(const report *r, const suspect *s)
         s->objects_gained && type->least == type->most && s->objects_gained == type->most * growing;
 
     g_autoptr(GString) text = g_string_new("larger, but no more of them,");
-    if (s->objects_gained)
-        g_string_printf(text, "+%s", format_count(is_steady ? type->most : s->objects_gained).text);
+    uint64_t gained = is_steady ? type->most : s->objects_gained;
+    if (gained)
+        g_string_printf(text, "+%s object%s", format_count(gained).text, gained == 1 ? "" : "s");
     if (intervals == 1)
         g_string_append(text, " in the only interval");
     else if (!is_steady)
