@@ -31,7 +31,8 @@ enum {
     MPROF_NEED_NO_ENTERS = 256,
     /* The analyses of these names. Each implies a profile. */
     MPROF_NEED_GC = 512,
-    MPROF_NEED_SLOWEST = 1024
+    MPROF_NEED_SLOWEST = 1024,
+    MPROF_NEED_TIMELINE = 2048 /* profile->timed; implies a profile */
 };
 
 typedef struct mprof_option {

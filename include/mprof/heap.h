@@ -125,6 +125,9 @@ typedef struct mprof_pause {
     bool exact;             /* a heap shot told what is alive */
     bool in_window;         /* false if the pipeline's "from" or "to" leaves it out */
     const mprof_shot *shot; /* or NULL */
+    /* As the "gc" analysis counts it: without the profiler's work, and 0 for a pause that the
+     * profiler asked for, that is at exit or that collects nothing. */
+    int64_t program_time;
 } mprof_pause;
 
 #ifdef __cplusplus

@@ -52,6 +52,20 @@ typedef struct mprof_typed_cost {
     uint64_t longest; /* of the waits */
 } mprof_typed_cost;
 
+/* A part of a path's own cost that lies in one step of time. There is no such cost of TIME, which
+ * is the sum of its parts, nor of TIME_ERROR or the live metrics. PROFILER_TIME is on the thread's
+ * root. How RUNNING_TIME is shared out among a path's steps is an estimate. */
+typedef struct mprof_timed_cost {
+    uint32_t path;
+    uint32_t type; /* of the objects, in ALLOC_BYTES; or 0 */
+    uint16_t step; /* from 0 */
+    uint8_t metric;
+    bool was_open; /* the path was its thread's innermost call as the step began */
+    uint32_t reserved;
+    uint64_t count;  /* the calls that begin, in RUNNING_TIME; the objects, in ALLOC_BYTES; or 0 */
+    uint64_t amount; /* in the metric's unit */
+} mprof_timed_cost;
+
 enum { MPROF_PATH_STILL_OPEN = 1 }; /* a call on it had not returned when its thread ended */
 
 /* Borrowed from the pipeline, and valid while that and its reader live. Filters have been
@@ -68,6 +82,14 @@ typedef struct mprof_profile {
     /* Sorted by metric, path in pre-order, type's name and catcher's name. */
     size_t typed_count;
     const mprof_typed_cost *typed;
+
+    const char *const *filters; /* the pipeline's options, which end with NULL; or NULL */
+
+    /* With MPROF_NEED_TIMELINE: the log's time within the window, in at most 1,024 steps. The costs
+     * are in no order, and add up to each path's own. */
+    int64_t start, end, step_length;
+    size_t timed_count;
+    const mprof_timed_cost *timed;
 } mprof_profile;
 
 /* NULL if the metric's sum is 0. */

@@ -213,6 +213,10 @@ heap_begin_pause(mprof_heap *heap)
                            .major_collections = recorded->pause.major,
                            .exact = recorded->objects.count != 0,
                            .in_window = true};
+    pause_reason reason = log_pause_reason(recorded->log, pause->thread, recorded->pause.end,
+                                           recorded->pause.has_shot);
+    if (reason == PAUSED_BY_PROGRAM && recorded->collects)
+        pause->program_time = (int64_t)pause_program_time(&recorded->pause);
     memcpy(pause->bytes_before, heap->objects.bytes, sizeof pause->bytes_before);
     heap->moves.count = 0;
     for (size_t i = 0; i < recorded->moves.count; i++) {

@@ -32,6 +32,7 @@ pauses_reset(pause_recorder *p)
 {
     drop_shot(p);
     p->pause = (pause_tracker){0};
+    p->collects = false;
     p->moves.count = p->roots.count = 0;
 }
 
@@ -150,6 +151,8 @@ bool
 pauses_take(pause_recorder *p, const mprof_event *event)
 {
     bool taken = pause_tracker_take(&p->pause, event);
+    p->collects |= taken && event->kind == MPROF_EVENT_GC &&
+                   (event->gc.phase == MPROF_GC_START || event->gc.phase == MPROF_GC_END);
     if (p->pause.due)
         count_pause(p);
     else if (event->kind == MPROF_EVENT_GC_MOVES)

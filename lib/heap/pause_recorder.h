@@ -14,6 +14,7 @@ typedef struct {
     size_t shots_passed;
 
     pause_tracker pause;
+    bool collects; /* a collection begins or ends in it */
     VECTOR(mprof_logged_move) moves;
     VECTOR(mprof_logged_root) roots;
 

@@ -97,3 +97,13 @@ log_is_last_usable_heapshot(const mprof_log *log, uint32_t number)
     return s->heapshots[number - 1].usable &&
            (number == s->heapshot_count || !s->heapshots[number].usable);
 }
+
+/* The profiler has the finalizer's thread collect when it wants a shot. */
+pause_reason
+log_pause_reason(const mprof_log *log, uint32_t thread, int64_t end, bool has_shot)
+{
+    if (end >= log->shutdown_time)
+        return PAUSED_AT_EXIT;
+    bool is_finalizer = g_strcmp0(mprof_log_thread(log, thread)->name, "Finalizer") == 0;
+    return has_shot && is_finalizer ? PAUSED_FOR_SHOT : PAUSED_BY_PROGRAM;
+}

@@ -32,4 +32,8 @@ bool log_is_sound(mprof_log *log);
 void log_choose_heapshots(mprof_log *log, int64_t from, int64_t to);
 bool log_is_last_usable_heapshot(const mprof_log *log, uint32_t number);
 
+/* For a complete log: whether a pause is the program's. */
+typedef enum { PAUSED_BY_PROGRAM, PAUSED_FOR_SHOT, PAUSED_AT_EXIT } pause_reason;
+pause_reason log_pause_reason(const mprof_log *log, uint32_t thread, int64_t end, bool has_shot);
+
 #endif

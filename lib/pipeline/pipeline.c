@@ -10,7 +10,7 @@
 
 #include <mprof/pipeline.h>
 
-enum { KNOWN_NEEDS = MPROF_NEED_SLOWEST * 2 - 1 };
+enum { KNOWN_NEEDS = MPROF_NEED_TIMELINE * 2 - 1 };
 
 struct mprof_pipeline {
     selection selection;
@@ -64,7 +64,8 @@ mprof_pipeline_require(mprof_pipeline *pipeline, uint32_t needs)
 {
     if (needs & (MPROF_NEED_OBJECT_TYPES | MPROF_NEED_LEAKS))
         needs |= MPROF_NEED_TYPED_COSTS;
-    if (needs & (MPROF_NEED_LIVE | MPROF_NEED_TYPED_COSTS | MPROF_NEED_GC | MPROF_NEED_SLOWEST))
+    if (needs & (MPROF_NEED_LIVE | MPROF_NEED_TYPED_COSTS | MPROF_NEED_GC | MPROF_NEED_SLOWEST |
+                 MPROF_NEED_TIMELINE))
         needs |= MPROF_NEED_PROFILE;
     pipeline->needs |= needs;
 }
@@ -143,6 +144,7 @@ deliver(mprof_pipeline *p, mprof_event *events, size_t count)
     if (p->profile) {
         gathering_run run = run_for_gatherers(p, NULL);
         gathering_events(&run, &(mprof_batch){events, count});
+        profile_follow_calls(p->profile, events, count);
     }
     if (p->filters_events) {
         filter_apply(&p->filter, events, count);
@@ -165,6 +167,7 @@ start_profile(mprof_pipeline *p)
     g_clear_pointer(&p->profile, profile_free);
     if (p->needs & MPROF_NEED_PROFILE) {
         p->profile = profile_new(&p->reader->log, p->needs, &p->tally);
+        p->profile->filters = (const char *const *)p->selection.options;
         gathering_run run = run_for_gatherers(p, NULL);
         gathering_begin(p->profile, p->needs, &run);
     }
@@ -219,7 +222,7 @@ demands_of(const mprof_pipeline *p)
         else if (!(j->public.needs & MPROF_NEED_NO_ENTERS))
             asked.calls |= CALLS_WITH_ENTERS;
     }
-    if (gathering_takes_leaves(p->needs)) {
+    if (gathering_takes_leaves(p->needs) || (p->needs & MPROF_NEED_TIMELINE)) {
         asked.has_listeners = true;
         asked.calls |= CALLS_WITH_LEAVES;
     }

@@ -3,4 +3,6 @@ core_sources += \
 	lib/profile/profile.c lib/profile/profile.h \
 	lib/profile/profile_finish.c \
 	lib/profile/profile_state.h \
-	lib/profile/time_parts.c
+	lib/profile/time_parts.c \
+	lib/profile/timeline.c lib/profile/timeline.h \
+	lib/profile/timeline_parts.c

@@ -1,4 +1,4 @@
-#include "lib/profile/profile_state.h"
+#include "lib/profile/timeline.h"
 
 #include <mprof/emitter.h>
 
@@ -8,6 +8,7 @@ profile_new(mprof_log *log, uint32_t needs, call_tally *calls)
     profile_state *p = g_new(profile_state, 1);
     *p = (profile_state){
         .public.log = log, .log = log, .budget = &log->budget, .needs = needs, .calls = calls};
+    p->timeline = needs & MPROF_NEED_TIMELINE ? timeline_new(p) : NULL;
     return &p->public;
 }
 
@@ -27,6 +28,7 @@ profile_free(mprof_profile *profile)
     if (!p)
         return;
     forget_places(p);
+    timeline_free(p->timeline);
     for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
         vector_clear(p->budget, &p->self[metric]);
         vector_clear(p->budget, &p->total[metric]);
@@ -175,6 +177,8 @@ add_sample(profile_state *p, const mprof_event *sample)
 static void
 add_event(profile_state *p, const mprof_event *event)
 {
+    if (p->timeline)
+        timeline_add_event(p, event);
     switch (event->kind) {
     case MPROF_EVENT_ALLOCATION:
         add_object(p, MPROF_METRIC_ALLOC_BYTES, event->path, event->allocation.type,
@@ -208,6 +212,14 @@ profile_add_events(mprof_profile *profile, const mprof_event *events, size_t cou
     for (const mprof_event *event = events; event < events + count; event++)
         if (event->kind > MPROF_EVENT_LEAVE)
             add_event((profile_state *)profile, event);
+}
+
+void
+profile_follow_calls(mprof_profile *profile, const mprof_event *events, size_t count)
+{
+    profile_state *p = (profile_state *)profile;
+    if (p->timeline)
+        timeline_follow_calls(p, events, count);
 }
 
 void

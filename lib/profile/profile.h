@@ -16,6 +16,8 @@ void profile_free(mprof_profile *profile);
 /* Takes events with stacks, in any order that keeps each thread's own. Calls count for nothing
  * here: the stacks add them up. */
 void profile_add_events(mprof_profile *profile, const mprof_event *events, size_t count);
+/* For MPROF_NEED_TIMELINE: takes the same with their leaves, and before any filter. */
+void profile_follow_calls(mprof_profile *profile, const mprof_event *events, size_t count);
 /* Takes the live metrics from this shot, if they are needed. */
 void profile_add_live(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot);
 /* The log is complete by now. Each path's costs go to the path that is shown in its place, and only

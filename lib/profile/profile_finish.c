@@ -1,5 +1,5 @@
 /* Turns what was added up into totals, in an order that does not depend on any id. */
-#include "lib/profile/profile_state.h"
+#include "lib/profile/timeline.h"
 
 static const mprof_path *
 nodes_of(const profile_state *p)
@@ -275,6 +275,8 @@ profile_finish(mprof_profile *profile, const uint32_t *shown_paths, const bool *
         if (reported_threads)
             keep_threads(p, reported_threads);
         drop_profiler_samples(p);
+        if (p->timeline)
+            timeline_finish(p, shown_paths, reported_threads);
         for (unsigned metric = 0; metric < METRIC_COUNT; metric++)
             add_up(p, metric, listed);
         order_paths(p, listed, reported_threads);

@@ -24,6 +24,7 @@ typedef struct {
     budget *budget;
     uint32_t needs;
     call_tally *calls;
+    struct timeline *timeline; /* or NULL */
     void *attachment;
     GDestroyNotify release_attachment;
 

@@ -1,7 +1,7 @@
 /* Splits each path's own time into running, waiting, collecting, compiling and the profiler's. */
 #include "lib/model/stacks.h"
 #include "lib/profile/probe_cost.h"
-#include "lib/profile/profile_state.h"
+#include "lib/profile/timeline.h"
 
 /* A path's time was measured with its callees', and so its own is what they leave. */
 static void
@@ -92,6 +92,8 @@ profile_take_calls(profile_state *p)
         }
         if (!calls->is_raw)
             estimate_probe_times(p->log, &(probed_paths){p, steps_of, take_probes});
+        if (p->timeline)
+            timeline_split_times(p);
     }
     tally_clear(calls);
 }

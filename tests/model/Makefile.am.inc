@@ -27,6 +27,7 @@ model_tests = \
 	tests/model/test_stacks \
 	tests/model/test_text \
 	tests/model/test_threads \
+	tests/model/test_timeline \
 	tests/model/test_writers
 model_scripts = \
 	tests/model/test_damaged_logs.py \
@@ -74,5 +75,7 @@ tests_model_test_text_CPPFLAGS = $(test_cppflags)
 tests_model_test_text_LDADD = $(model_ldadd)
 tests_model_test_threads_CPPFLAGS = $(test_cppflags)
 tests_model_test_threads_LDADD = $(model_ldadd)
+tests_model_test_timeline_CPPFLAGS = $(test_cppflags)
+tests_model_test_timeline_LDADD = $(model_ldadd)
 tests_model_test_writers_CPPFLAGS = $(test_cppflags)
 tests_model_test_writers_LDADD = $(model_ldadd)

@@ -138,14 +138,14 @@ classify_pauses(gathered *g, const gathering_run *run)
         }
         pause->forced = calls_collector(log, pause->path);
         pause->path = gathering_shown_path(run, pause->path);
-        if (pause->end >= log->shutdown_time) {
+        pause_reason reason =
+            log_pause_reason(log, thread, pause->end, pause->has_shot && !pause->forced);
+        if (reason == PAUSED_AT_EXIT) {
             /* Stopping waits for the profiler's threads to end, up to a second. */
             pause->kind = PAUSE_AT_EXIT;
             pause->start += pause->stopping;
             pause->duration -= MIN(pause->stopping, pause->duration);
-        } else if (pause->has_shot && !pause->forced &&
-                   !g_strcmp0(mprof_log_thread(log, thread)->name, "Finalizer")) {
-            /* The profiler has that thread collect when it wants a shot. */
+        } else if (reason == PAUSED_FOR_SHOT) {
             pause->kind = PAUSE_FOR_SHOT;
         }
     }
