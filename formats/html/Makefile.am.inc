@@ -8,7 +8,8 @@ core_sources += \
 	formats/html/report.h \
 	formats/html/scopes.c \
 	formats/html/selection.c formats/html/selection.h \
-	formats/html/summary.c
+	formats/html/summary.c \
+	formats/html/timeline.c
 
 # They are joined in this order, so a script follows those that it imports.
 html_page_files = \
@@ -17,10 +18,12 @@ html_page_files = \
 	formats/html/page/controls.css \
 	formats/html/page/tables.css \
 	formats/html/page/graphs.css \
+	formats/html/page/axis.css \
 	formats/html/page/dom.js \
 	formats/html/page/lists.js \
 	formats/html/page/units.js \
 	formats/html/page/report.js \
+	formats/html/page/filters.js \
 	formats/html/page/address.js \
 	formats/html/page/widgets.js \
 	formats/html/page/fields.js \
@@ -28,6 +31,8 @@ html_page_files = \
 	formats/html/page/notices.js \
 	formats/html/page/table_cells.js \
 	formats/html/page/tree_table.js \
+	formats/html/page/steps.js \
+	formats/html/page/narrowed.js \
 	formats/html/page/profile.js \
 	formats/html/page/missing.js \
 	formats/html/page/colours.js \
@@ -41,8 +46,13 @@ html_page_files = \
 	formats/html/page/call_tree.js \
 	formats/html/page/allocations.js \
 	formats/html/page/chart.js \
-	formats/html/page/heap.js \
+	formats/html/page/heap_size.js \
+	formats/html/page/activity.js \
+	formats/html/page/lanes.js \
+	formats/html/page/axis.js \
 	formats/html/page/analysis.js \
+	formats/html/page/heap.js \
+	formats/html/page/slow_calls.js \
 	formats/html/page/findings.js \
 	formats/html/page/overview.js \
 	formats/html/page/main.js

@@ -56,6 +56,8 @@ write_tally(report *r, tally *t, uint64_t all_bytes, const call_tree *stacks)
         if (!weights[i])
             continue;
         const allocated *entry = &t->list.items[i];
+        intmap_number(r->memory, stacks ? &r->row_of_stack : &r->row_of_type,
+                      intmap_pair(entry->stack, entry->type));
         json_open(&r->json, NULL, '{');
         json_count(&r->json, "type", page_type_name(&r->names, entry->type));
         json_count(&r->json, "bytes", entry->bytes);
@@ -77,7 +79,8 @@ report_allocations(report *r, const call_tree *stacks)
     allocated all = {0};
     for (size_t i = 0; i < r->profile->typed_count; i++) {
         const mprof_typed_cost *cost = &r->profile->typed[i];
-        if (cost->metric != MPROF_METRIC_ALLOC_BYTES)
+        if (cost->metric != MPROF_METRIC_ALLOC_BYTES ||
+            path_is_filtered_out(r->profile->log, cost->path))
             continue;
         tally_add(r, &by_type, 0, cost);
         tally_add(r, &by_stack, stacks->node_of_path[cost->path], cost);

@@ -8,6 +8,8 @@ enum { MOST_SHOTS = 200 };
 static pause_run
 joined(pause_run first, const pause_run *second)
 {
+    first.end = second->end;
+    first.all += second->all;
     first.count += second->count;
     first.duration += second->duration;
     first.longest = MAX(first.longest, second->longest);
@@ -22,13 +24,15 @@ joined(pause_run first, const pause_run *second)
 static pause_run
 run_of(const mprof_pause *pause)
 {
-    uint64_t duration = (uint64_t)MAX(pause->duration, 0);
+    uint64_t duration = (uint64_t)MAX(pause->program_time, 0);
     pause_run run = {.time = pause->time,
-                     .count = 1,
+                     .end = pause->time + pause->duration,
+                     .all = 1,
+                     .count = duration != 0,
                      .duration = duration,
                      .longest = duration,
-                     .minor = pause->minor_collections,
-                     .major = pause->major_collections,
+                     .minor = duration ? pause->minor_collections : 0,
+                     .major = duration ? pause->major_collections : 0,
                      .exact = pause->exact};
     for (size_t space = 0; space < G_N_ELEMENTS(pause->bytes_after); space++) {
         run.most_before += pause->bytes_before[space];
@@ -42,7 +46,7 @@ pause_history_add(pause_history *history, const mprof_pause *pause)
 {
     pause_run run = run_of(pause);
     pause_run *runs = history->runs;
-    if (history->count && runs[history->count - 1].count >> history->halvings == 0) {
+    if (history->count && runs[history->count - 1].all >> history->halvings == 0) {
         runs[history->count - 1] = joined(runs[history->count - 1], &run);
         return;
     }
@@ -63,7 +67,9 @@ write_pauses(report *r)
         const pause_run *run = &r->pauses.runs[i];
         json_open(&r->json, NULL, '{');
         json_signed(&r->json, "time", run->time);
+        json_signed(&r->json, "end", run->end);
         json_bool(&r->json, "exact", run->exact);
+        json_count(&r->json, "all", run->all);
         json_count(&r->json, "count", run->count);
         json_count(&r->json, "duration", run->duration);
         json_count(&r->json, "longest", run->longest);

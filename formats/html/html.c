@@ -17,10 +17,15 @@ write_data(report *r)
     report_summary(r);
     report_analyses(r);
     report_heap_history(r);
-    if (call_tree_build(&stacks, r->profile, r->memory, CALL_TREE_EVERY_FRAME)) {
+    if (call_tree_build(&stacks, r->profile, r->memory, CALL_TREE_MANAGED)) {
         report_scopes(r, &stacks);
         report_allocations(r, &stacks);
+        report_timeline(r, &stacks);
     }
+    budget_free(r->memory, r->row_of_node);
+    intmap_clear(r->memory, &r->scope_of_thread);
+    intmap_clear(r->memory, &r->row_of_type);
+    intmap_clear(r->memory, &r->row_of_stack);
     call_tree_clear(&stacks);
     page_names_write(&r->names, &r->json);
     json_close(&r->json, '}');
@@ -104,7 +109,7 @@ const mprof_emitter html_emitter = {
     .summary = "The whole profile as one page, for any browser, offline",
     .extensions = (const char *const[]){".html", ".htm", NULL},
     .needs = MPROF_NEED_HEAP | MPROF_NEED_TYPED_COSTS | MPROF_NEED_LIVE | MPROF_NEED_OBJECT_TYPES |
-             MPROF_NEED_LEAKS,
+             MPROF_NEED_LEAKS | MPROF_NEED_GC | MPROF_NEED_SLOWEST | MPROF_NEED_TIMELINE,
     .state_size = sizeof(report),
     .lacks = html_lacks,
     .pause = html_pause,

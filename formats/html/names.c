@@ -1,5 +1,6 @@
 #include "formats/html/names.h"
 #include "lib/support/names.h"
+#include "lib/view/names.h"
 
 #include <glib.h>
 
@@ -28,7 +29,10 @@ page_method_name(page_names *names, uint32_t method)
     if (!method || known)
         return known;
     const mprof_method *m = mprof_log_method(names->log, method);
-    page_name name = {.text = m->name, .waits = m->flags & MPROF_METHOD_WAITS, .has_label = true};
+    page_name name = {.text = m->name,
+                      .waits = m->flags & MPROF_METHOD_WAITS,
+                      .is_own = !method_is_framework(names->log, method),
+                      .has_label = true};
     if (m->assembly) {
         page_name assembly = {.text = mprof_log_assembly(names->log, m->assembly)->module};
         name.assembly = index_of(names, OF_ASSEMBLY, m->assembly, assembly);
@@ -140,6 +144,11 @@ page_names_write(const page_names *names, json *j)
     json_close(j, ']');
     json_break(j);
     write_sources(names, j, longest);
+    json_open(j, "own_methods", '[');
+    for (size_t i = 0; i < names->list.count; i++)
+        if (names->list.items[i].is_own)
+            json_count(j, NULL, i + 1);
+    json_close(j, ']');
     json_bool(j, "names_shortened", shortened);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     const char *text;
     uint32_t assembly;   /* of a method: its name's index, or 0 */
     uint32_t file, line; /* of a method: the index of its source file's name, or 0 */
-    bool waits, has_label;
+    bool waits, is_own, has_label;
 } page_name;
 
 /* Index 0 is the empty name, which a lack of memory also gives: it shows in the budget. */
@@ -34,7 +34,8 @@ uint32_t page_thread_name(page_names *names, uint32_t thread);
 /* Gives the page the labels of the names in a table. */
 void page_table_names(page_names *names, const mprof_table *table);
 
-/* The "names", "sources" and "names_shortened" members. Call it when all names have been used. */
+/* The "names", "sources", "own_methods" and "names_shortened" members. Call it when all names have
+ * been used. */
 void page_names_write(const page_names *names, json *j);
 void page_names_clear(page_names *names);
 

@@ -12,7 +12,9 @@
 /* One pause, or several in a row. */
 typedef struct {
     int64_t time;
-    uint64_t count, duration, longest, minor, major;
+    int64_t end;
+    uint64_t count, duration, longest, minor, major; /* of those that are the program's */
+    uint64_t all;
     uint64_t most_before, last_after; /* the heap's size */
     bool exact;
 } pause_run;
@@ -30,6 +32,10 @@ typedef struct {
     budget *memory;
     page_names names;
     pause_history pauses;
+    /* What the timeline refers to. Each is from 1, and 0 for what is not listed. */
+    uint32_t *row_of_node; /* of all threads merged */
+    intmap scope_of_thread;
+    intmap row_of_type, row_of_stack; /* of the allocations, by node (or 0) and type */
     json json;
     text out;
 } report;
@@ -39,8 +45,9 @@ void pause_history_add(pause_history *history, const mprof_pause *pause);
 void report_summary(report *r);
 void report_heap_history(report *r);
 void report_analyses(report *r);
-/* Both take the tree of all threads. */
+/* These take the tree of all threads, and go in this order. */
 void report_scopes(report *r, const call_tree *stacks);
 void report_allocations(report *r, const call_tree *stacks);
+void report_timeline(report *r, const call_tree *stacks);
 
 #endif

@@ -1,6 +1,7 @@
-/* The call tree and the methods of all threads merged, and of each thread.
+/* The call paths of all threads merged, whose costs are in the timeline; and the methods of all
+ * threads and of each.
  *
- * Costs are added up before the lightest groups are dropped, so what is written is exact. */
+ * Costs are added up before the lightest are dropped, so what is written is exact. */
 #include "formats/common/table_json.h"
 #include "formats/html/report.h"
 #include "formats/html/selection.h"
@@ -9,8 +10,9 @@
 #include <glib.h>
 
 enum {
-    MOST_NODES = 20000, /* for all threads merged, and again for the single ones together */
+    MOST_NODES = 20000,
     MOST_METHODS = 5000,
+    MOST_OF_THREADS = 20000, /* methods of the single threads together */
     MOST_THREADS = 100,
     MOST_DEPTH = 500 /* or else one runaway recursion would take every node */
 };
@@ -20,12 +22,10 @@ typedef struct {
     size_t count;
 } metric_list;
 
-/* A tree's nodes, or its methods in order of first use. Either way the root is group 0. */
 typedef struct {
-    const call_tree *tree;
-    const uint32_t *methods; /* NULL for the nodes */
-    size_t count;
-} grouping;
+    VECTOR(path_run) runs;
+    VECTOR(rough_share) weights; /* 0 for a thread that is not listed */
+} thread_list;
 
 static metric_list
 write_metrics(report *r)
@@ -52,114 +52,117 @@ write_metrics(report *r)
     return metrics;
 }
 
-static call_node
-node_of(const grouping *g, size_t group)
+static void
+raise_weight(rough_share *weights, const call_tree *stacks, size_t node, rough_share share)
 {
-    return g->methods ? (call_node){.method = g->methods[group]} : g->tree->nodes.items[group];
+    if (stacks->nodes.items[node].depth <= MOST_DEPTH)
+        weights[node] = MAX(weights[node], share);
 }
 
-static size_t
-place_of(const grouping *g, size_t group)
+/* Each node's greatest share of a metric, in all threads or in a listed one. So every metric and
+ * every thread keeps what matters to it. */
+static void
+weigh_nodes(rough_share *weights, const call_tree *stacks, mprof_metric metric,
+            const thread_list *threads)
 {
-    return g->methods ? g->methods[group] : group;
-}
-
-/* To be read at place_of() a group. NULL if there is no memory. */
-static uint64_t *
-costs_of(const grouping *g, mprof_metric metric, bool total)
-{
-    figure f = {metric, total ? COST_TOTAL : COST_OWN};
-    uint64_t *costs = g->methods ? figure_by_method(g->tree, f) : figure_by_node(g->tree, f);
-    if (costs && total)
-        costs[0] = metric_sum_run(g->tree->profile, g->tree->run, metric);
-    return costs;
-}
-
-/* Each group's greatest share of any metric, so that every metric keeps what matters to it. */
-static rough_share *
-weigh_groups(report *r, const metric_list *metrics, const grouping *g)
-{
-    rough_share *weights = budget_alloc(r->memory, g->count, sizeof *weights);
-    for (size_t m = 0; weights && m < metrics->count; m++) {
-        uint64_t *totals = costs_of(g, metrics->items[m], true);
-        for (size_t group = 0; totals && group < g->count; group++) {
-            rough_share share = rough_share_of(totals[place_of(g, group)], totals[0]);
-            if (node_of(g, group).depth <= MOST_DEPTH)
-                weights[group] = MAX(weights[group], share);
-        }
-        budget_free(r->memory, totals);
+    uint64_t *totals = figure_by_node(stacks, (figure){metric, COST_TOTAL});
+    uint64_t whole = metric_sum(stacks->profile, metric);
+    for (size_t node = 0; totals && node < stacks->nodes.count; node++)
+        raise_weight(weights, stacks, node, rough_share_of(totals[node], whole));
+    budget_free(stacks->budget, totals);
+    const uint64_t *of_path = mprof_profile_costs(stacks->profile, metric)->total;
+    for (size_t thread = 0; thread < threads->weights.count; thread++) {
+        path_run run = threads->runs.items[thread];
+        for (size_t i = 0; threads->weights.items[thread] && i < run.count; i++)
+            raise_weight(weights, stacks, stacks->node_of_path[run.paths[i]],
+                         rough_share_of(of_path[run.paths[i]], of_path[run.paths[0]]));
     }
-    return weights;
-}
-
-/* The row of each group, from 1; or 0 for a group that is dropped. NULL if there is no memory. */
-static uint32_t *
-choose_rows(report *r, const metric_list *metrics, const grouping *g, size_t most)
-{
-    rough_share *weights = weigh_groups(r, metrics, g);
-    uint32_t *row_of = weights ? budget_alloc(r->memory, g->count, sizeof *row_of) : NULL;
-    if (row_of) {
-        keep_heaviest(weights + 1, g->count - 1, most - 1);
-        uint32_t rows = row_of[0] = 1;
-        for (size_t group = 1; group < g->count; group++)
-            if (weights[group] && row_of[node_of(g, group).parent])
-                row_of[group] = ++rows;
-    }
-    budget_free(r->memory, weights);
-    return row_of;
-}
-
-/* Self and total for each metric, row after row. NULL if there is no memory. */
-static uint64_t *
-sum_rows(report *r, const metric_list *metrics, const grouping *g, const uint32_t *row_of,
-         size_t most)
-{
-    size_t columns = 2 * metrics->count;
-    uint64_t *sums = budget_alloc(r->memory, most * columns, sizeof *sums);
-    for (size_t column = 0; sums && column < columns; column++) {
-        uint64_t *costs = costs_of(g, metrics->items[column / 2], column % 2);
-        for (size_t group = 0; costs && group < g->count; group++)
-            if (row_of[group])
-                sums[(row_of[group] - 1) * columns + column] = costs[place_of(g, group)];
-        budget_free(r->memory, costs);
-    }
-    return sums;
 }
 
 static void
-write_groups(report *r, const metric_list *metrics, const grouping *g, size_t most)
+write_paths(report *r, const metric_list *metrics, const call_tree *stacks,
+            const thread_list *threads)
 {
-    most = MIN(most, g->count);
-    uint32_t *row_of = choose_rows(r, metrics, g, most);
-    uint64_t *sums = row_of ? sum_rows(r, metrics, g, row_of, most) : NULL;
-    const uint64_t *sum = sums;
+    size_t count = stacks->nodes.count;
+    rough_share *weights = budget_alloc(r->memory, count, sizeof *weights);
+    uint32_t *row_of = r->row_of_node = budget_alloc(r->memory, count, sizeof *row_of);
+    json_count(&r->json, "path_count", count);
+    json_open(&r->json, "paths", '[');
+    if (weights && row_of) {
+        for (size_t m = 0; m < metrics->count; m++)
+            weigh_nodes(weights, stacks, metrics->items[m], threads);
+        keep_heaviest(weights + 1, count - 1, MOST_NODES - 1);
+        for (uint32_t node = 0, rows = 0; node < count; node++) {
+            const call_node *n = &stacks->nodes.items[node];
+            if (node && (!weights[node] || !row_of[n->parent]))
+                continue;
+            row_of[node] = ++rows;
+            json_open(&r->json, NULL, '[');
+            json_count(&r->json, NULL, row_of[n->parent] - 1);
+            json_count(&r->json, NULL, page_method_name(&r->names, n->method));
+            json_close(&r->json, ']');
+        }
+    }
+    json_close(&r->json, ']');
     json_break(&r->json);
-    json_count(&r->json, g->methods ? "method_count" : "node_count", g->count);
-    json_open(&r->json, g->methods ? "methods" : "nodes", '[');
-    for (size_t group = 0; sums && group < g->count; group++) {
-        if (!row_of[group])
+    budget_free(r->memory, weights);
+}
+
+/* By method id, with the root for method 0. NULL if there is no memory. */
+static uint64_t *
+costs_by_method(const call_tree *tree, mprof_metric metric, bool total)
+{
+    uint64_t *costs = figure_by_method(tree, (figure){metric, total ? COST_TOTAL : COST_OWN});
+    if (costs && total)
+        costs[0] = metric_sum_run(tree->profile, tree->run, metric);
+    return costs;
+}
+
+/* The root is first. A row has its self and total cost in each metric. */
+static void
+write_methods(report *r, const metric_list *metrics, const call_tree *tree, const uint32_t *methods,
+              size_t count, size_t most)
+{
+    size_t width = 2 * metrics->count;
+    uint64_t *rows = budget_alloc(r->memory, count * width + 1, sizeof *rows);
+    rough_share *weights = rows ? budget_alloc(r->memory, count, sizeof *weights) : NULL;
+    for (size_t column = 0; weights && column < width; column++) {
+        uint64_t *costs = costs_by_method(tree, metrics->items[column / 2], column % 2);
+        for (size_t i = 0; costs && i < count; i++) {
+            rows[i * width + column] = costs[methods[i]];
+            if (column % 2)
+                weights[i] = MAX(weights[i], rough_share_of(costs[methods[i]], costs[0]));
+        }
+        budget_free(r->memory, costs);
+    }
+    if (weights)
+        keep_heaviest(weights + 1, count - 1, most - 1);
+    json_count(&r->json, "method_count", count);
+    json_open(&r->json, "methods", '[');
+    for (size_t i = 0; weights && i < count; i++) {
+        if (i && !weights[i])
             continue;
         json_open(&r->json, NULL, '[');
-        json_count(&r->json, NULL, row_of[node_of(g, group).parent] - 1);
-        json_count(&r->json, NULL, page_method_name(&r->names, node_of(g, group).method));
-        for (size_t n = 0; n < 2 * metrics->count; n++)
-            json_count(&r->json, NULL, *sum++);
+        json_count(&r->json, NULL, 0);
+        json_count(&r->json, NULL, page_method_name(&r->names, methods[i]));
+        for (size_t column = 0; column < width; column++)
+            json_count(&r->json, NULL, rows[i * width + column]);
         json_close(&r->json, ']');
     }
     json_close(&r->json, ']');
-    budget_free(r->memory, sums);
-    budget_free(r->memory, row_of);
+    budget_free(r->memory, rows);
+    budget_free(r->memory, weights);
 }
 
 /* Thread 0 is all of them. */
 static void
 write_scope(report *r, const metric_list *metrics, const call_tree *tree, uint32_t thread,
-            size_t most_nodes)
+            size_t most_methods)
 {
+    json_break(&r->json);
     json_open(&r->json, NULL, '{');
     json_count(&r->json, "thread", thread ? mprof_log_thread(r->profile->log, thread)->number : 0);
     json_count(&r->json, "name", thread ? page_thread_name(&r->names, thread) : 0);
-    write_groups(r, metrics, &(grouping){tree, NULL, tree->nodes.count}, most_nodes);
     intmap numbers = {0};
     VECTOR(uint32_t) methods = {0};
     for (const call_node *n = tree->nodes.items; n < tree->nodes.items + tree->nodes.count; n++)
@@ -167,16 +170,10 @@ write_scope(report *r, const metric_list *metrics, const call_tree *tree, uint32
             (void)vector_push(r->memory, &methods, n->method);
     intmap_clear(r->memory, &numbers);
     if (methods.count)
-        write_groups(r, metrics, &(grouping){tree, methods.items, methods.count},
-                     MIN(most_nodes, MOST_METHODS));
+        write_methods(r, metrics, tree, methods.items, methods.count, most_methods);
     vector_clear(r->memory, &methods);
     json_close(&r->json, '}');
 }
-
-typedef struct {
-    VECTOR(path_run) runs;
-    VECTOR(rough_share) weights; /* 0 for a thread that is not listed */
-} thread_list;
 
 static rough_share
 weigh_thread(const report *r, const metric_list *metrics, uint32_t root)
@@ -206,31 +203,30 @@ find_threads(report *r, const metric_list *metrics, const call_tree *stacks, thr
 
 /* One limit for every thread, which lets the large ones have what the small ones leave. */
 static size_t
-nodes_per_thread(const thread_list *threads)
+methods_per_thread(const thread_list *threads)
 {
-    for (size_t most = MOST_NODES;; most -= most / 8) {
-        size_t nodes = 0;
+    for (size_t most = MOST_METHODS;; most -= most / 8) {
+        size_t methods = 0;
         for (size_t i = 0; i < threads->weights.count; i++)
             if (threads->weights.items[i])
-                nodes += MIN(threads->runs.items[i].count, most);
-        if (nodes <= MOST_NODES)
+                methods += MIN(threads->runs.items[i].count, most);
+        if (methods <= MOST_OF_THREADS)
             return most;
     }
 }
 
 static void
-write_thread_scopes(report *r, const metric_list *metrics, thread_list *threads)
+write_thread_scopes(report *r, const metric_list *metrics, const thread_list *threads)
 {
-    const mprof_log *log = r->profile->log;
-    keep_heaviest(threads->weights.items, threads->weights.count, MOST_THREADS);
-    size_t most_nodes = nodes_per_thread(threads);
+    size_t most_methods = methods_per_thread(threads);
     for (size_t i = 0; i < threads->weights.count; i++) {
         path_run run = threads->runs.items[i];
+        uint32_t thread = mprof_log_path(r->profile->log, run.paths[0])->thread;
         call_tree stacks = {0};
         if (threads->weights.items[i] &&
-            call_tree_build_run(&stacks, r->profile, run, r->memory, CALL_TREE_EVERY_FRAME)) {
-            json_break(&r->json);
-            write_scope(r, metrics, &stacks, mprof_log_path(log, run.paths[0])->thread, most_nodes);
+            call_tree_build_run(&stacks, r->profile, run, r->memory, CALL_TREE_MANAGED)) {
+            intmap_number(r->memory, &r->scope_of_thread, thread);
+            write_scope(r, metrics, &stacks, thread, most_methods);
         }
         call_tree_clear(&stacks);
     }
@@ -242,10 +238,11 @@ report_scopes(report *r, const call_tree *stacks)
     metric_list metrics = write_metrics(r);
     thread_list threads = {0};
     find_threads(r, &metrics, stacks, &threads);
+    keep_heaviest(threads.weights.items, threads.weights.count, MOST_THREADS);
+    write_paths(r, &metrics, stacks, &threads);
     json_count(&r->json, "thread_count", threads.weights.count);
-    json_break(&r->json);
     json_open(&r->json, "scopes", '[');
-    write_scope(r, &metrics, stacks, 0, MOST_NODES);
+    write_scope(r, &metrics, stacks, 0, MOST_METHODS);
     write_thread_scopes(r, &metrics, &threads);
     json_close(&r->json, ']');
     json_break(&r->json);

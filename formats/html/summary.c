@@ -72,5 +72,9 @@ report_summary(report *r)
     json_count(&r->json, "lock_contentions", s->lock_contentions);
     write_damage(r, s);
     json_close(&r->json, '}');
+    json_open(&r->json, "filters", '[');
+    for (const char *const *filter = r->profile->filters; filter && *filter; filter++)
+        json_text(&r->json, NULL, *filter);
+    json_close(&r->json, ']');
     json_break(&r->json);
 }

@@ -8,6 +8,8 @@ html_browser_tests = \
 	tests/html/address.test.js \
 	tests/html/search.test.js \
 	tests/html/windows.test.js \
+	tests/html/answers.test.js \
+	tests/html/axis.test.js \
 	tests/html/keyboard.test.js \
 	tests/html/other_logs.test.js
 

@@ -50,7 +50,7 @@ pageTest("the flame graph is walked, zoomed and searched", service, async (page)
 
 pageTest("a table is sorted, walked, opened and closed", service, async (page) => {
   await press(page, "Tab", "ArrowRight", "ArrowRight");
-  await tabTo(page, "[type=radio]");
+  await tabTo(page, "[aria-label=Direction] input");
   await press(page, "ArrowRight");
   await tabTo(page, "th:last-child button");
   await press(page, "Enter");

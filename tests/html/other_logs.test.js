@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { craftedLog, eachPanel, openTab, pageTest, realLog } from "./browser.js";
 import { rowNamed, rowsOf, textOf } from "./browser.js";
 
-pageTest("a part without data says how to record it", craftedLog("threads", "1"), async (page) => {
+pageTest("a part without data says how to record it", realLog("emit-6.8"), async (page) => {
   for (const part of ["Allocations", "Heap", "Leaks", "Exceptions", "Locks"]) {
     const text = await textOf(await openTab(page, part));
     assert.match(text, /mlpd2clrprof record --for \w+[^]*profiler options: \w+/, part);

@@ -105,7 +105,7 @@ pageTest("allocations go by type and by stack", service, async (page) => {
 
 pageTest("the heap has its collections, pauses and shots", service, async (page) => {
   const panel = await openTab(page, "Heap");
-  assert.match(await textOf(panel), /12 minor, 5 major[^]*upper bounds/);
+  assert.match(await textOf(panel), /12 minor, 4 major[^]*upper bounds/);
   const shots = await rowsOf(panel.getByRole("treegrid", { name: "Heap shots" }));
   const objects = shots.map((shot) => shot.Objects);
   assert.deepEqual(objects, ["3,124", "3,902", "4,652", "5,402", "5,533"]);

@@ -40,7 +40,8 @@ merged_pauses_keep_their_totals_and_extremes(G_GNUC_UNUSED void **state)
     g_autofree pause_history *history = g_new0(pause_history, 1);
     for (int64_t i = 0; i < PAUSES; i++) {
         mprof_pause pause = {.time = i * 1000,
-                             .duration = i == ODD_ONE ? 910 : 10,
+                             .duration = 950,
+                             .program_time = i == ODD_ONE ? 910 : 10,
                              .minor_collections = i != ODD_ONE,
                              .major_collections = i == ODD_ONE,
                              .bytes_before = {0, 100, i == ODD_ONE ? 5000 : 50},

@@ -4,6 +4,7 @@ import { el, fill } from "./dom.js";
 import { dropDown, searchBox, segmented } from "./fields.js";
 import { groupBy, sumOf } from "./lists.js";
 import { missing } from "./missing.js";
+import { NARROWING_KEYS, narrowedAllocations, ownCodeSwitch } from "./narrowed.js";
 import { labelOf, nameAt, report } from "./report.js";
 import { matcher } from "./search.js";
 import { TreeTable, focusFirstRow } from "./tree_table.js";
@@ -25,9 +26,11 @@ const AMOUNT_COLUMNS = [
   { title: "Average", type: "bytes" },
 ];
 
+const shownAllocations = () => narrowedAllocations(report.allocations);
+
 /** @param {Amount} amount */
 function amountCells({ bytes, objects }) {
-  return [bytes, bytes / (report.allocations.bytes || 1), objects, Math.round(bytes / objects)];
+  return [bytes, bytes / (shownAllocations().bytes || 1), objects, Math.round(bytes / objects)];
 }
 
 /** @param {Amount[]} amounts */
@@ -88,7 +91,7 @@ function typeField() {
 
 /** @param {Filter | null} wanted */
 function tableByType(wanted) {
-  const { allocations } = report;
+  const allocations = shownAllocations();
   const stacksByType = groupBy(allocations.stacks, (stack) => stack.type);
   const types = allocations.types.filter((entry) => !wanted || wanted(entry.type));
   /** @type {Row[]} */
@@ -124,7 +127,7 @@ function stackRow(stack) {
 
 /** @param {Filter | null} wanted */
 function tableByStack(wanted) {
-  const { allocations } = report;
+  const allocations = shownAllocations();
   const stacks = allocations.stacks.filter(({ type, frames }) => wanted?.(type, frames[0]) ?? true);
   const rows = stacks.map(stackRow);
   const types = allocations.types.filter(({ type }) => wanted?.(type));
@@ -140,11 +143,20 @@ function tableByStack(wanted) {
 }
 
 export function allocationsPanel() {
-  const { bytes, objects, type_count, stacks, stack_count } = report.allocations;
-  if (!objects) return [missing("allocations")];
-  const view = el("div");
+  const { stacks, stack_count } = report.allocations;
+  if (!report.allocations.objects) return [missing("allocations")];
+  const [view, sums] = [el("div"), figureRow([])];
   const none = el("p", { class: "card empty", role: "status" }, "Nothing matches.");
-  follow(view, ["group", "type", "find"], () => {
+  follow(sums, NARROWING_KEYS, () => {
+    const { bytes, objects, type_count } = shownAllocations();
+    const figures = figureRow([
+      { label: "Allocated", value: formatBytes(bytes) },
+      { label: "Objects", value: formatCount(objects) },
+      { label: "Types", value: formatCount(type_count) },
+    ]);
+    fill(sums, ...figures.children);
+  });
+  follow(view, ["group", "type", "find", ...NARROWING_KEYS], () => {
     const table = viewed("group") === "stack" ? tableByStack : tableByType;
     fill(view, table(chosenFilter()) || none);
   });
@@ -154,12 +166,8 @@ export function allocationsPanel() {
   ]);
   const search = searchBox("Search allocations", "find", () => focusFirstRow(view));
   return [
-    figureRow([
-      { label: "Allocated", value: formatBytes(bytes) },
-      { label: "Objects", value: formatCount(objects) },
-      { label: "Types", value: formatCount(type_count) },
-    ]),
-    el("div", { class: "toolbar" }, grouping, typeField(), search),
+    sums,
+    el("div", { class: "toolbar" }, grouping, typeField(), ownCodeSwitch(), search),
     view,
     stacks.length < stack_count &&
       note(

@@ -23,14 +23,19 @@ import { note, section } from "./widgets.js";
  */
 
 const ROWS_OPEN_AT_FIRST = 5;
+const RANKED_KINDS = ["site", "forced_by", "survivor", "allocator"];
 
 /**
  * Null if the log lacks what it takes.
  * @param {string} key
  */
 export function analysisOf(key) {
-  const analysis = report.analyses[key];
-  return typeof analysis === "string" ? null : analysis;
+  return report.analyses.find((analysis) => analysis.key === key)?.table ?? null;
+}
+
+/** @param {string} key */
+export function reasonWithout(key) {
+  return report.analyses.find((analysis) => analysis.key === key)?.reason;
 }
 
 /**
@@ -73,7 +78,7 @@ function nestedRows(analysis, columns) {
   for (const source of analysis.rows) {
     const below = stepRows(source);
     // Rows of mixed kinds under one parent read as a story.
-    const isStep = source.depth > 0 && source.kind !== "site";
+    const isStep = source.depth > 0 && !RANKED_KINDS.includes(source.kind);
     /** @type {Row} */
     const row = { cells: cellsOf(source, columns), isStep };
     if (below.length) row.children = () => below;
@@ -88,16 +93,16 @@ function nestedRows(analysis, columns) {
   return top;
 }
 
-/** @param {Analysis} analysis */
-export function analysisSection(analysis) {
+/**
+ * @param {Analysis} analysis
+ * @param {boolean} [isOpen] Every row shows those under it from the start.
+ */
+export function analysisSection(analysis, isOpen = false) {
   const { title, notes, rows_left_out } = analysis;
   const shown = analysis.columns.filter((column) => !column.detail);
-  const columns = shown.map((column, index) => ({
-    ...column,
-    isChange: column.change,
-    isDetail: index > 2 && !column.change,
-  }));
+  const columns = shown.map((column) => ({ ...column, isChange: column.change }));
   const rows = nestedRows(analysis, shown);
+  for (const row of isOpen ? rows : []) row.open = !!row.children;
   if (!rows.length) return section(title, el("p", { class: "card empty" }, notes.join(" ")));
   const table = new TreeTable(title, columns, rows).element;
   table.classList.add("worded");
@@ -115,5 +120,5 @@ export function analysisSection(analysis) {
  */
 export function analysisPanel(key, takes) {
   const analysis = analysisOf(key);
-  return [analysis ? analysisSection(analysis) : missing(takes, String(report.analyses[key]))];
+  return [analysis ? analysisSection(analysis) : missing(takes, reasonWithout(key))];
 }

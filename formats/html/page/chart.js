@@ -44,11 +44,25 @@ function tickLabel(value, unit) {
 }
 
 /**
+ * @param {number} start
+ * @param {number} end
+ * @param {number} pixels
+ * @returns {[time: number, label: string][]}
+ */
+export function timeTicks(start, end, pixels) {
+  const step = tickStep(end - start, pixels / 80);
+  // A short window far into the log needs more than three digits.
+  const exact = (/** @type {number} */ time) => `${time / 1e6}\u00a0ms`;
+  const label = end / step > 100 ? exact : (/** @type {number} */ time) => tickLabel(time, "time");
+  return ticks(start, end, step).map((time) => [time, label(time)]);
+}
+
+/**
  * @param {{ label: string, height: number, most: number, unit: Unit }} chart
  * @param {(scale: Scale) => SVGElement[]} drawMarks
  */
 export function timeChart({ label, height, most, unit }, drawMarks) {
-  const { first_time: start, last_time: end } = report.summary;
+  const { start, end } = report.timeline;
   const span = Math.max(end - start, 1);
   const plotHeight = height - MARGIN.top - MARGIN.bottom;
   const valueStep = tickStep(most, plotHeight / 36);
@@ -64,10 +78,10 @@ export function timeChart({ label, height, most, unit }, drawMarks) {
       svg("line", { class: "grid", x1: x(start), x2: x(start + span), y1: y(value), y2: y(value) }),
       svg("text", { class: "value", x: MARGIN.left - 8, y: y(value) + 4 }, tickLabel(value, unit)),
     ]);
-    const timeAxis = ticks(start, end, tickStep(span, plotWidth / 80)).map((time) =>
-      svg("text", { x: x(time), y: height - 8 }, tickLabel(time, "time")),
+    const times = timeTicks(start, end, plotWidth).map(([time, text]) =>
+      svg("text", { x: x(time), y: height - 8 }, text),
     );
-    picture.replaceChildren(...valueAxis, ...timeAxis, ...drawMarks({ x, y, top: y(highest) }));
+    picture.replaceChildren(...valueAxis, ...times, ...drawMarks({ x, y, top: y(highest) }));
   });
   return frame;
 }

@@ -1,10 +1,15 @@
 // The main findings, in plain sentences: the first row of each analysis.
+import { activitySplit, activityUnit } from "./activity.js";
 import { analysisOf } from "./analysis.js";
 import { el } from "./dom.js";
 import { linkTo } from "./fields.js";
+import { hidesFrames } from "./filters.js";
 import { pauseTotals } from "./heap.js";
-import { findMetric } from "./profile.js";
-import { report } from "./report.js";
+import { findMetric, metrics } from "./profile.js";
+import { nameAt, report } from "./report.js";
+import { exactSearch } from "./search.js";
+import { slowCallsOf } from "./slow_calls.js";
+import { WHOLE_RANGE, rangeKeys } from "./steps.js";
 import { counted, formatBytes, formatShare, formatTime } from "./units.js";
 import { shortName } from "./widgets.js";
 
@@ -22,6 +27,8 @@ import { shortName } from "./widgets.js";
 
 /** The runtime's own caches grow by some kilobytes in any program. */
 const LEAST_ALARMING_GROWTH = 50000;
+/** A finding is of the whole report, and so is the view that it leads to. */
+const UNNARROWED = { ...rangeKeys(WHOLE_RANGE), own: "", thread: "", zoom: "" };
 
 /**
  * An analysis's first row, and a way to find the first of a kind under it.
@@ -65,19 +72,35 @@ function hotSpot() {
   }
   const amount = byTime ? formatTime(cost) : counted(cost, "sample");
   const keys = byTime ? ["running-time", "time"] : ["running-samples", "samples"];
+  const metric = keys.map(findMetric).find(Boolean);
+  const [root, ...methods] = report.scopes[0].methods;
+  const costs = methods.find(([, name]) => nameAt(name) === top.method);
+  // The flame graph shows this one.
+  const total = metric && costs ? formatShare(metric.total(costs) / metric.total(root)) : null;
+  const search = exactSearch(String(top.method));
   return {
     topic: "Hot spot",
     sentence: [
       shortName(String(top.method)),
       " takes ",
       strong(shareOf(top)),
-      ` of the running time in its own code: ${amount}`,
+      ` of the running time ${hidesFrames ? "with its hidden callees" : "in its own code"}: `,
+      amount,
       byTime && ` in ${counted(Number(top.calls), "call")}`,
       ".",
+      !!total && total !== shareOf(top) && ` With all that it calls, it takes ${total}.`,
     ],
     link: ["flame", "Flame graph"],
-    view: { metric: keys.find(findMetric) ?? "", thread: "", zoom: "", search: String(top.method) },
+    view: { metric: metric?.key ?? "", ...UNNARROWED, search },
   };
+}
+
+/** @returns {Finding | null} */
+function timeSplit() {
+  const metric = metrics.find(({ key }) => key === (activityUnit === "time" ? "time" : "samples"));
+  if (!metric || activityUnit === "bytes") return null;
+  const view = { ...UNNARROWED, metric: metric.key, search: "" };
+  return { topic: "All threads", sentence: activitySplit(), link: ["flame", "Time axis"], view };
 }
 
 /** @returns {Finding | null} */
@@ -95,7 +118,7 @@ function leak() {
   const held = first("held_by");
   const [field] = String(held?.fields ?? "").split("\n");
   const holder = field
-    ? clause(" It is held by the static ", held?.holder, `.${field}.`)
+    ? clause(" It is held by the static ", held?.holder && `${held.holder}.${field}`, ".")
     : clause(" It is held by a static of ", held?.holder, ".");
   if (top.kind === "levelled") {
     const since = ` has levelled off since heap shot ${top.levelled_shot}, and retains `;
@@ -176,22 +199,39 @@ function allocating() {
     ...clause(". Its largest source is ", first("site")?.method),
     ".",
   ];
-  return { topic: "Allocations", sentence, link: ["allocations", "Allocations"] };
+  return { topic: "Allocations", sentence, link: ["allocations", "Allocations"], view: UNNARROWED };
 }
 
 /** @returns {Finding | null} */
 function pausing() {
-  const { count, duration, longest, usualLongest } = pauseTotals();
+  const { count, duration, longest } = pauseTotals();
   if (!count) return null;
+  const cause = analysisOf("gc")?.rows.find((row) => row.kind === "cause");
   const sentence = [
     `The collector stopped the program ${howOften(count)}, for `,
     strong(formatTime(duration)),
-    usualLongest < longest
-      ? ` in all. The last pause took ${formatTime(longest)}, and no other over `
-      : " in all. The longest pause was ",
-    `${formatTime(usualLongest)}.`,
+    ` in all. The longest pause was ${formatTime(longest)}.`,
+    !!cause && ` ${cause.label}.`,
   ];
   return { topic: "Pauses", sentence, link: ["heap", "Heap"] };
+}
+
+/** @returns {Finding | null} */
+function slowCall() {
+  const top = firstEntry("slowest")?.top;
+  if (!top) return null;
+  const method = String(top.method);
+  const cause = slowCallsOf(method)[0]?.below.find((row) => row.kind === "cause");
+  const sentence = [
+    "The slowest call of ",
+    shortName(method),
+    " took ",
+    strong(formatTime(Number(top.longest_ns))),
+    `, against a median of ${formatTime(Number(top.median_ns))}`,
+    !!cause && `: ${formatTime(Number(cause.excess_ns))} more ${cause.label}`,
+    ".",
+  ];
+  return { topic: "Slow calls", sentence, link: ["slow", "Slow calls"], view: { slow: "" } };
 }
 
 /** @param {Finding} finding */
@@ -203,7 +243,8 @@ function findingItem({ topic, sentence, link: [part, label], view, isSuspect }) 
 
 /** Null if there are none. */
 export function findingList() {
-  const findings = [hotSpot(), leak(), contention(), throwing(), allocating(), pausing()];
+  const kinds = [hotSpot, timeSplit, leak, contention, throwing, allocating, pausing, slowCall];
+  const findings = kinds.map((find) => find());
   const items = findings.flatMap((finding) => (finding ? [findingItem(finding)] : []));
   return items.length ? el("ul", { class: "card findings" }, ...items) : null;
 }

@@ -1,8 +1,10 @@
-// The heap over time, with its collections, their pauses and the heap shots.
+// The heap over time, with the collector's account, its pauses and the heap shots.
+import { analysisOf, analysisSection } from "./analysis.js";
 import { timeChart } from "./chart.js";
 import { el, svg } from "./dom.js";
+import { heapSizes, pauseKind } from "./heap_size.js";
 import { maxOf, sumOf } from "./lists.js";
-import { missing } from "./missing.js";
+import { missing, wasRecorded } from "./missing.js";
 import { report } from "./report.js";
 import { TreeTable } from "./tree_table.js";
 import { counted, formatBytes, formatCount, formatTime, formatValue } from "./units.js";
@@ -12,40 +14,33 @@ import { figureRow, legend, note, section } from "./widgets.js";
 /** @import { Pauses } from "./report.js" */
 /** @import { Column } from "./tree_table.js" */
 
-/** A log without allocations does not tell how large the heap is between shots. */
-const knowsHeapSize = report.summary.allocations > 0 && report.pauses.length > 0;
-const DWARFING_FACTOR = 10;
 const NEAREST_SHOT_LABELS_PX = 26;
 
+const programPauses = report.pauses.filter((run) => run.count);
+/** The Boehm collector's list nothing, and so measure nothing. */
+const measuredShots = report.shots.filter((shot) => shot.objects);
+
+/** The program's pauses, and those that are set apart, as the gc analysis has them. */
 export function pauseTotals() {
-  const { pauses } = report;
-  const longest = maxOf(pauses, (run) => run.longest);
-  const beforeLast = maxOf(pauses.slice(0, -1), (run) => run.longest);
+  const rows = analysisOf("gc")?.rows ?? [];
+  /** @type {(key: string, ...kinds: string[]) => number[]} */
+  const cells = (key, ...kinds) =>
+    rows.filter((row) => kinds.includes(row.kind)).map((row) => Number(row[key] ?? 0));
   return {
-    longest,
-    // Mono's collection at exit can take a second, and would dwarf the program's own.
-    usualLongest: beforeLast && longest > DWARFING_FACTOR * beforeLast ? beforeLast : longest,
-    count: sumOf(pauses, (run) => run.count),
-    duration: sumOf(pauses, (run) => run.duration),
-    minor: sumOf(pauses, (run) => run.minor),
-    major: sumOf(pauses, (run) => run.major),
+    count: sumOf(cells("pauses", "minor", "major"), Number),
+    duration: sumOf(cells("total_ns", "minor", "major"), Number),
+    longest: maxOf(cells("longest_ns", "minor", "major"), Number),
+    major: sumOf(cells("pauses", "major"), Number),
+    atExit: sumOf(cells("pauses", "at_exit"), Number),
   };
 }
 
-/** @param {Pauses} run */
-function pauseKind({ count, minor, major, exact }) {
-  if (count > 1) return `${counted(count, "pause")}: ${minor} minor, ${major} major`;
-  if (exact) return "Major collection with a heap shot";
-  return major ? "Major collection" : minor ? "Minor collection" : "No collection ended";
-}
-
-/** @param {Scale} scale */
-function sizeCurve({ x, y }) {
-  const { pauses } = report;
-  const points = pauses.flatMap(({ time, duration, before, after }) => [
-    [x(time), y(before)],
-    [x(time + duration), y(after)],
-  ]);
+/**
+ * @param {[time: number, bytes: number][]} sizes
+ * @param {Scale} scale
+ */
+function sizeCurve(sizes, { x, y }) {
+  const points = sizes.map(([time, bytes]) => [x(time), y(bytes)]);
   const area = [[points[0][0], y(0)], ...points, [points[points.length - 1][0], y(0)]];
   return [
     svg("polygon", { class: "area", points: area.join(" ") }),
@@ -56,7 +51,7 @@ function sizeCurve({ x, y }) {
 /** @param {Scale} scale */
 function shotMarks({ x, y, top }) {
   let labelledAt = -Infinity;
-  return report.shots.map(({ number, time, bytes, objects }) => {
+  return measuredShots.map(({ number, time, bytes, objects }) => {
     const hasRoom = x(time) - labelledAt >= NEAREST_SHOT_LABELS_PX;
     if (hasRoom) labelledAt = x(time);
     return svg(
@@ -71,21 +66,24 @@ function shotMarks({ x, y, top }) {
 }
 
 function sizeChart() {
-  const { pauses, shots } = report;
+  const [sizes, shots] = [heapSizes(), measuredShots];
+  const knowsHeapSize = sizes.length > 0;
   const most = Math.max(
-    knowsHeapSize ? maxOf(pauses, (run) => Math.max(run.before, run.after)) : 0,
+    maxOf(sizes, ([, bytes]) => bytes),
     maxOf(shots, (shot) => shot.bytes),
   );
-  const withAllocations = ["Record with ", el("code", {}, "alloc"), " to see the heap's size."];
+  const withAllocations = wasRecorded("alloc")
+    ? ["No allocation or pause here tells the heap's size."]
+    : ["Record with ", el("code", {}, "alloc"), " to see the heap's size."];
   if (!most) return note(...withAllocations);
   const label = `The heap's size over time, up to ${formatBytes(most)}. Tables follow.`;
   const chart = timeChart({ label, height: 260, most, unit: "bytes" }, (scale) => [
-    ...(knowsHeapSize ? sizeCurve(scale) : []),
+    ...(knowsHeapSize ? sizeCurve(sizes, scale) : []),
     ...shotMarks(scale),
   ]);
   /** @type {[string, string][]} */
   const marks = [];
-  if (knowsHeapSize) marks.push(["curve", "Objects, before and after each pause"]);
+  if (knowsHeapSize) marks.push(["curve", "Objects, with those not yet collected"]);
   if (shots.length) marks.push(["shot", "Heap shot"]);
   return el(
     "div",
@@ -103,42 +101,39 @@ function sizeChart() {
 }
 
 /**
- * A bar that is too tall for the chart is cut off, and labelled.
  * @param {Pauses} run
  * @param {Scale} scale
  */
-function pauseBar(run, { x, y, top }) {
-  const isCut = y(run.longest) < top;
-  const height = Math.max(y(0) - (isCut ? top - 6 : y(run.longest)), 1);
+function pauseBar(run, { x, y }) {
+  const height = Math.max(y(0) - y(run.longest), 1);
   const length = formatTime(run.longest);
   return svg(
     "g",
     { class: run.major ? "major" : "minor" },
     svg("title", {}, `${pauseKind(run)} at ${formatValue(run.time, "time")}: ${length}`),
     svg("rect", { x: x(run.time) - 1.5, y: y(0) - height, width: 3, height }),
-    isCut && svg("text", { x: x(run.time), y: top - 10 }, `↑ ${length}`),
   );
 }
 
 function pauseChart() {
-  const { longest, usualLongest: most } = pauseTotals();
-  const label = `Pauses over time, up to ${formatTime(longest)}. A table follows.`;
-  const bars = (/** @type {Scale} */ scale) => report.pauses.map((run) => pauseBar(run, scale));
+  const most = maxOf(programPauses, (run) => run.longest);
+  const label = `Pauses over time, up to ${formatTime(most)}. A table follows.`;
+  const bars = (/** @type {Scale} */ scale) => programPauses.map((run) => pauseBar(run, scale));
   return el("div", { class: "card" }, timeChart({ label, height: 180, most, unit: "time" }, bars));
 }
 
 function pauseTable() {
-  const isMerged = report.pauses.some((run) => run.count > 1);
+  const isMerged = report.pauses.some((run) => run.all > 1);
   /** @type {Column[]} */
   const columns = [
     { title: "Pause", type: "text" },
     { title: "At", type: "time" },
     { title: isMerged ? "Longest" : "Length", type: "time" },
-    { title: "Heap before", type: "bytes", isDetail: true },
-    { title: "Heap after", type: "bytes", isDetail: true },
+    { title: "Heap before", type: "bytes" },
+    { title: "Heap after", type: "bytes" },
   ];
-  if (!knowsHeapSize) columns.splice(-2);
-  const rows = report.pauses.map((run) => ({
+  if (!report.summary.allocations) columns.splice(-2);
+  const rows = programPauses.map((run) => ({
     cells: [pauseKind(run), run.time, run.longest, run.before, run.after].slice(0, columns.length),
   }));
   return [
@@ -156,35 +151,41 @@ function shotTable() {
     { title: "Objects", type: "count" },
     { title: "Size", type: "bytes" },
     { title: "Change", type: "bytes", isChange: true },
-    { title: "References", type: "count", isDetail: true },
+    { title: "References", type: "count" },
   ];
   const rows = shots.map(({ number, time, objects, bytes, references, at_shutdown }, index) => {
     const change = index && !at_shutdown ? bytes - shots[index - 1].bytes : null;
     const name = `Shot ${number}${at_shutdown ? ", at shutdown" : ""}`;
-    return { cells: [name, time, objects, bytes, change, references] };
+    const figures = [objects, bytes, change, references].map((figure) => (objects ? figure : null));
+    return { cells: [name, time, ...figures] };
   });
   return section(
     "Heap shots",
     new TreeTable("Heap shots", columns, rows).element,
+    measuredShots.length < shots.length &&
+      note("A shot without figures lists no objects, as with the Boehm collector: use --gc=sgen."),
     shots.length < shot_count &&
       note(`${shots.length} of ${counted(shot_count, "shot")} are shown, evenly spaced.`),
   );
 }
 
 export function heapPanel() {
-  const { count, duration, longest, minor, major } = pauseTotals();
-  if (!count && !report.shots.length) return [missing("collections")];
-  const kinds = `${formatCount(minor)} minor, ${formatCount(major)} major`;
+  const { count, duration, longest, major } = pauseTotals();
+  const collector = analysisOf("gc");
+  if (!collector && !report.shots.length && !heapSizes().length) return [missing("collections")];
+  const kinds = `${formatCount(count - major)} minor, ${formatCount(major)} major`;
   return [
-    figureRow([
-      { label: "Collections", value: formatCount(minor + major), detail: kinds },
-      { label: "Paused", value: formatTime(duration), detail: `in ${counted(count, "pause")}` },
-      { label: "Longest pause", value: formatTime(longest) },
-      { label: "Heap shots", value: formatCount(report.shot_count) },
-    ]),
+    collector &&
+      figureRow([
+        { label: "The program's pauses", value: formatCount(count), detail: kinds },
+        { label: "Paused", value: formatTime(duration) },
+        { label: "Longest pause", value: count ? formatTime(longest) : "–" },
+        { label: "Heap shots", value: formatCount(report.shot_count) },
+      ]),
     section("Heap size", sizeChart()),
+    collector && analysisSection(collector, true),
     report.shots.length > 0 && shotTable(),
-    count > 0 &&
+    programPauses.length > 0 &&
       section(
         "Pauses",
         pauseChart(),

@@ -2,6 +2,7 @@
 import { changeView, follow, viewed } from "./address.js";
 import { allocationsPanel } from "./allocations.js";
 import { analysisPanel } from "./analysis.js";
+import { underTimeAxis } from "./axis.js";
 import { callTreePanel } from "./call_tree.js";
 import { byId, el, fill, onKeys } from "./dom.js";
 import { flamePanel } from "./flame.js";
@@ -9,15 +10,17 @@ import { heapPanel } from "./heap.js";
 import { notices } from "./notices.js";
 import { headline, overviewPanel } from "./overview.js";
 import { report } from "./report.js";
+import { slowCallsPanel } from "./slow_calls.js";
 
 /** @import { Content } from "./dom.js" */
 
 /** @type {[id: string, title: string, build: () => Content[]][]} */
 const PARTS = [
   ["overview", "Overview", overviewPanel],
-  ["flame", "Flame graph", flamePanel],
-  ["tree", "Call tree", callTreePanel],
-  ["allocations", "Allocations", allocationsPanel],
+  ["flame", "Flame graph", () => underTimeAxis(flamePanel(), true)],
+  ["tree", "Call tree", () => underTimeAxis(callTreePanel(), true)],
+  ["allocations", "Allocations", () => underTimeAxis(allocationsPanel(), false)],
+  ["slow", "Slow calls", slowCallsPanel],
   ["heap", "Heap", heapPanel],
   ["leaks", "Leaks", () => analysisPanel("leaks", "heapshots")],
   ["exceptions", "Exceptions", () => analysisPanel("exceptions", "exceptions")],

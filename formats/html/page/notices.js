@@ -1,5 +1,6 @@
 // What a reader must know before trusting any figure. Every tab begins with it.
 import { el } from "./dom.js";
+import { filterWords, hidesFrames } from "./filters.js";
 import { sumOf } from "./lists.js";
 import { report } from "./report.js";
 import { formatBytes, formatCount } from "./units.js";
@@ -26,6 +27,12 @@ function damageNotice() {
   );
 }
 
+function filterNotice() {
+  const hidden = hidesFrames && " A hidden method's cost counts as its caller's own.";
+  const words = el("code", {}, filterWords);
+  return filterWords && notice("This report is filtered:", words, ".", hidden);
+}
+
 export function notices() {
-  return [damageNotice()];
+  return [damageNotice(), filterNotice()];
 }

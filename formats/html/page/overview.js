@@ -2,7 +2,8 @@
 import { analysisOf, analysisSection } from "./analysis.js";
 import { el } from "./dom.js";
 import { findingList } from "./findings.js";
-import { missing } from "./missing.js";
+import { pauseTotals } from "./heap.js";
+import { missing, wasRecorded } from "./missing.js";
 import { report } from "./report.js";
 import { counted, formatBytes, formatCount, formatTime } from "./units.js";
 import { figureRow, note, section } from "./widgets.js";
@@ -22,20 +23,21 @@ export function headline() {
 
 function recordedFigures() {
   const { summary } = report;
+  const pauses = pauseTotals();
+  const setApart = pauses.atExit ? `and ${formatCount(pauses.atExit)} at exit` : undefined;
   /** @type {[label: string, count: number, option: string, detail?: string][]} */
   const kinds = [
     ["Calls", summary.calls, "calls"],
     ["Samples", summary.samples, "sample"],
     ["Allocations", summary.allocations, "alloc", formatBytes(summary.allocated_bytes)],
-    ["Collections", summary.collections, "gc"],
+    ["Pauses", pauses.count, "gc", setApart],
     ["Heap shots", summary.heapshots, "heapshot"],
     ["Exceptions", summary.exceptions_thrown, "exception"],
     ["Lock waits", summary.lock_contentions, "monitor"],
   ];
-  const given = summary.options?.split(/[:,=]/) ?? [];
   return figureRow(
     kinds.map(([label, count, option, detail]) =>
-      count || given.includes(option)
+      count || (option === "gc" && summary.collections) || wasRecorded(option)
         ? { label, value: formatCount(count), detail }
         : { label, value: "–", detail: `record with ${option}` },
     ),
@@ -63,7 +65,7 @@ export function overviewPanel() {
     section(
       "What was recorded",
       recordedFigures(),
-      note("These count the whole log, with the runtime's own wrappers and before any filter."),
+      note("But for the pauses, these count the whole log, unfiltered and with Mono's wrappers."),
     ),
     ...hottest.map((analysis) => analysis && analysisSection(analysis)),
     section("The log", logFacts()),

@@ -1,11 +1,14 @@
 // The call trees, the metrics that weigh them, and the reader's choice among both.
 import { viewed } from "./address.js";
 import { dropDown } from "./fields.js";
+import { sumOf } from "./lists.js";
+import { NARROWING_KEYS, isNarrowed, narrowedScope, ownCodeSwitch } from "./narrowed.js";
 import { nameAt, report } from "./report.js";
-import { counted, formatCount } from "./units.js";
+import { chosenRange, isWhole } from "./steps.js";
+import { counted, formatCount, formatShare } from "./units.js";
 import { note } from "./widgets.js";
 
-/** @import { Costs, Scope } from "./report.js" */
+/** @import { Costs, Scope, Threads } from "./report.js" */
 /** @import { Unit } from "./units.js" */
 
 /**
@@ -38,7 +41,7 @@ function listMetrics() {
       return { key, title, unit, self: (costs) => costs[at], total: (costs) => costs[at + 1] };
     });
   // Heap shots without allocations give live bytes, but no stack to put them on.
-  const [root] = report.scopes[0].nodes;
+  const [root] = report.scopes[0].methods;
   return list.filter(({ self, total }) => total(root) > self(root));
 }
 
@@ -50,18 +53,23 @@ export function findMetric(key) {
 }
 
 /** The keys of the address that decide the choice. */
-export const CHOICE_KEYS = ["metric", "thread"];
+export const CHOICE_KEYS = ["metric", "thread", ...NARROWING_KEYS];
+
+export function chosenThreads() {
+  const { scopes } = report;
+  return scopes.find(({ thread }) => String(thread) === viewed("thread")) ?? scopes[0];
+}
 
 /**
  * What the flame graph and the call tree both show.
  * @returns {{ metric: Metric, scope: Scope }}
  */
 export function chosen() {
-  const scope = report.scopes.find(({ thread }) => String(thread) === viewed("thread"));
-  return { metric: findMetric(viewed("metric")) ?? metrics[0], scope: scope ?? report.scopes[0] };
+  const metric = findMetric(viewed("metric")) ?? metrics[0];
+  return { metric, scope: narrowedScope(chosenThreads()) };
 }
 
-/** @param {Scope} scope */
+/** @param {Threads} threads */
 export function scopeTitle({ thread, name }) {
   if (!thread) return "All threads";
   return nameAt(name) ? `Thread ${thread}: ${nameAt(name)}` : `Thread ${thread}`;
@@ -71,6 +79,7 @@ export function choiceFields() {
   return [
     dropDown("Metric", "metric", metrics.map(({ key, title }) => [key, title])),
     dropDown("Thread", "thread", report.scopes.map((s) => [String(s.thread || ""), scopeTitle(s)])),
+    ownCodeSwitch(),
   ];
 }
 
@@ -94,8 +103,8 @@ function buildTree(scope) {
   return nodes;
 }
 
-/** @type {Map<Scope, CallNode[]>} */
-const builtTrees = new Map();
+/** @type {WeakMap<Scope, CallNode[]>} */
+const builtTrees = new WeakMap();
 
 /** @param {Scope} scope */
 export function treeOf(scope) {
@@ -118,13 +127,19 @@ export function heaviestChildren(node, { total }) {
  * Says what was left out of the chosen tree, if anything.
  * @param {Scope} scope
  */
-export function foldingNote({ nodes, node_count }) {
+export function foldingNote({ nodes }) {
   const listed = report.scopes.length - 1;
+  const { key, self, total } = chosen().metric;
+  const folded = total(nodes[0]) - sumOf(nodes, self);
   const sentences = [
-    nodes.length < node_count &&
-      `To keep this file small, ${formatCount(node_count - nodes.length)} of ` +
-        `${counted(node_count, "call path")}, the smallest and deepest, are folded into their ` +
-        "callers. Every total is still exact.",
+    key.startsWith("live-") &&
+      !isWhole(chosenRange()) &&
+      "What is live is known from one heap shot, so the range does not apply to it.",
+    folded > 0 &&
+      `To keep this file small, ${formatCount(report.path_count - report.paths.length)} of ` +
+        `${counted(report.path_count, "call path")}, the smallest and deepest, are folded into ` +
+        `their callers. They have ${formatShare(folded / total(nodes[0]))} of this cost` +
+        (isNarrowed() ? ", which their methods lack bottom-up." : ". Every total is still exact."),
     listed > 0 &&
       listed < report.thread_count &&
       `The ${listed} busiest of ${counted(report.thread_count, "thread")} can be chosen; ` +

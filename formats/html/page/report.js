@@ -1,6 +1,8 @@
 // The data that the emitter writes into the page.
 import { byId } from "./dom.js";
 
+/** @import { Analysis } from "./analysis.js" */
+
 /**
  * A node of a call tree, or a method: its parent's index (0 for a root or a method), its name's
  * index, then its self and total cost in each of the report's metrics. A total includes what
@@ -10,13 +12,17 @@ import { byId } from "./dom.js";
 
 /**
  * All threads merged, or one thread.
- * @typedef {object} Scope
+ * @typedef {object} Threads
  * @property {number} thread Its number, or 0 for all.
  * @property {number} name
- * @property {number} node_count Before folding.
- * @property {Costs[]} nodes The root is first, and a parent precedes its children.
  * @property {number} method_count Before folding.
  * @property {Costs[]} methods The first is the root. Recursion counts once in a total.
+ */
+
+/**
+ * Those with their tree. Its root is first, a parent precedes its children, and the count is from
+ * before folding.
+ * @typedef {Threads & { nodes: Costs[], node_count: number }} Scope
  */
 
 /**
@@ -42,7 +48,9 @@ import { byId } from "./dom.js";
  * One pause, or several in a row where there are too many.
  * @typedef {object} Pauses
  * @property {number} time
- * @property {number} count
+ * @property {number} end
+ * @property {number} all With those that are the profiler's or at exit.
+ * @property {number} count Of the program's. So are the next four.
  * @property {number} duration
  * @property {number} longest
  * @property {number} minor
@@ -60,6 +68,24 @@ import { byId } from "./dom.js";
  * @property {number} bytes
  * @property {number} references
  * @property {boolean} at_shutdown Mono took it when what Main held may have been gone.
+ */
+
+/**
+ * The costs of one thing in one metric: its list, its slot and the metric's index, and then for
+ * each step with a cost, the distance from the last such step and the cost.
+ * A list is a thread's index among the scopes, or 0 for the other threads. A slot is then three
+ * times a path's index; one more for what is folded into it and has no frame of the program's below
+ * it, and two more for the rest. formats/html/timeline.c has the list of the allocations.
+ * @typedef {number[]} Series
+ */
+
+/**
+ * @typedef {object} Timeline
+ * @property {number} start
+ * @property {number} end
+ * @property {number} step
+ * @property {string[]} metrics
+ * @property {Series[]} series
  */
 
 /**
@@ -93,20 +119,25 @@ import { byId } from "./dom.js";
 /**
  * @typedef {object} Report
  * @property {Summary} summary
+ * @property {string[]} filters Such as "thread=2".
  * @property {string[]} metrics
  * @property {[key: string, title: string, unit: import("./units.js").Unit][]} known_metrics
  *   The most telling come first.
  * @property {number} thread_count Of those that have a cost.
- * @property {Scope[]} scopes
+ * @property {[parent: number, name: number][]} paths Of all threads merged. The root is first.
+ * @property {number} path_count Before folding.
+ * @property {Threads[]} scopes
  * @property {Allocations} allocations
  * @property {Pauses[]} pauses
  * @property {number} shot_count In the time window.
  * @property {Shot[]} shots
- * @property {Record<string, import("./analysis.js").Analysis | string>} analyses Or why not.
+ * @property {Timeline} timeline
+ * @property {{ key: string, table?: Analysis, labels: string[], reason?: string }[]} analyses
+ *   Each has its table and its rows' labels, or else the reason why not.
  * @property {[text: string, assembly: number, waits: number, label?: string][]} names
  *   The first is empty.
- * @property {Record<string, string[]>} labels Of each analysis's rows.
  * @property {[method: number, file: number, line: number][]} sources With indexes of names.
+ * @property {number[]} own_methods The names of those outside the framework.
  * @property {boolean} names_shortened
  */
 
@@ -114,9 +145,9 @@ import { byId } from "./dom.js";
 export const report = JSON.parse(byId("report").textContent ?? "");
 
 // A cell that the log does not tell is absent from here on.
-for (const [name, analysis] of Object.entries(report.analyses)) {
-  for (const [index, row] of (typeof analysis === "string" ? [] : analysis.rows).entries()) {
-    row.label = report.labels[name][index];
+for (const { table, labels: ofRows } of report.analyses) {
+  for (const [index, row] of (table?.rows ?? []).entries()) {
+    row.label = ofRows[index];
     for (const key in row) if (row[key] === null) delete row[key];
   }
 }
@@ -139,10 +170,8 @@ export function labelOf(name) {
 const sources = new Map(
   report.sources.map(([at, file, line]) => [nameAt(at), `${nameAt(file)}:${line}`]),
 );
-for (const analysis of Object.values(report.analyses)) {
-  for (const { method, file, line } of typeof analysis === "string" ? [] : analysis.rows) {
-    if (file) sources.set(String(method), `${file}:${line}`);
-  }
+for (const { method, file, line } of report.analyses.flatMap(({ table }) => table?.rows ?? [])) {
+  if (file) sources.set(String(method), `${file}:${line}`);
 }
 
 /**
