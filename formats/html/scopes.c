@@ -163,6 +163,7 @@ write_scope(report *r, const metric_list *metrics, const call_tree *tree, uint32
     json_open(&r->json, NULL, '{');
     json_count(&r->json, "thread", thread ? mprof_log_thread(r->profile->log, thread)->number : 0);
     json_count(&r->json, "name", thread ? page_thread_name(&r->names, thread) : 0);
+    json_bool(&r->json, "of_profiler", mprof_log_thread(r->profile->log, thread)->of_profiler);
     intmap numbers = {0};
     VECTOR(uint32_t) methods = {0};
     for (const call_node *n = tree->nodes.items; n < tree->nodes.items + tree->nodes.count; n++)

@@ -3,7 +3,7 @@ import { activityLegend } from "./activity.js";
 import { changeView, follow } from "./address.js";
 import { timeTicks } from "./chart.js";
 import { el, fill, onKeys, onWidth, svg } from "./dom.js";
-import { heapLanes, threadLanes } from "./lanes.js";
+import { heapLanes, sampleDistance, threadLanes } from "./lanes.js";
 import { chosenThreads } from "./profile.js";
 import { report } from "./report.js";
 import { RANGE_KEYS, WHOLE_RANGE, chosenRange, isWhole } from "./steps.js";
@@ -128,7 +128,10 @@ class RangePicker {
 
 /** @param {Range} range */
 function rangeSummary(range) {
-  const steps = `in steps of ${formatTime(report.timeline.step).replace(/\.0+(?=\s)/, "")}`;
+  const { step } = report.timeline;
+  const distance = sampleDistance() * step;
+  const sampling = distance > step ? `, with a sample about every ${formatTime(distance)}` : "";
+  const steps = `in steps of ${formatTime(step).replace(/\.0+(?=\s)/, "")}${sampling}`;
   if (isWhole(range)) return [`All the time, ${steps}. Drag across it to select a range.`];
   const { from, to } = rangeKeys(range);
   const length = formatTime(timeOfEdge(range.end) - timeOfEdge(range.first));

@@ -177,7 +177,7 @@ export function heapPanel() {
   return [
     collector &&
       figureRow([
-        { label: "The program's pauses", value: formatCount(count), detail: kinds },
+        { label: "Pauses", value: formatCount(count), detail: kinds },
         { label: "Paused", value: formatTime(duration) },
         { label: "Longest pause", value: count ? formatTime(longest) : "–" },
         { label: "Heap shots", value: formatCount(report.shot_count) },

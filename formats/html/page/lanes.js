@@ -37,9 +37,9 @@ function costsByBar(lists, metric, width) {
   return sums;
 }
 
-/** @param {number[]} lists */
-function activityOf(lists) {
-  return sumOf(activities, ([metric]) => costsByBar(lists, metric, stepCount)[0]);
+/** @param {number} list */
+function activityOf(list) {
+  return sumOf(activities, ([metric]) => costsByBar([list], metric, stepCount)[0]);
 }
 
 /**
@@ -54,7 +54,8 @@ function activityMarks(lists, width, mostBytes) {
   const scales = profiler.map((added, bar) => {
     const sum = sumOf(parts, (costs) => costs[bar]);
     const inCalls = Math.min(1, (sum + added) / report.timeline.step);
-    const heights = { time: inCalls, count: 1, bytes: Math.max(sum / mostBytes, 0.1), share: 0 };
+    // One burst of allocations would flatten all the rest.
+    const heights = { time: inCalls, count: 1, bytes: Math.cbrt(sum / mostBytes), share: 0 };
     return sum && heights[activityUnit] / sum;
   });
   const tops = scales.map(() => 0);
@@ -72,11 +73,14 @@ function activityMarks(lists, width, mostBytes) {
   return marks.reverse();
 }
 
-/** @param {number} list */
-function stepsBetweenSamples(list) {
-  const samples = costsByStep(list, "samples");
+/** In steps, for the thread with the most samples. 0 unless the lanes show samples. */
+export function sampleDistance() {
+  if (activityUnit !== "count") return 0;
+  const [samples] = [...report.scopes.keys()]
+    .map((list) => [...costsByStep(list, "samples")])
+    .sort((a, b) => sumOf(b, Number) - sumOf(a, Number));
   const sampled = [...samples.keys()].filter((step) => samples[step]);
-  return (sampled[sampled.length - 1] - sampled[0] + 1) / sumOf([...samples], Number);
+  return (sampled[sampled.length - 1] - sampled[0] + 1) / sumOf(samples, Number);
 }
 
 /**
@@ -85,7 +89,7 @@ function stepsBetweenSamples(list) {
  * @returns {Lane[]}
  */
 export function threadLanes(chosenThread) {
-  const weights = report.scopes.map((_, list) => activityOf([list]));
+  const weights = report.scopes.map((scope, list) => (scope.of_profiler ? 0 : activityOf(list)));
   const active = [...weights.keys()].filter((list) => weights[list] > 0);
   const busiest = active.filter(Boolean).sort((a, b) => weights[b] - weights[a]);
   const hasLane = (/** @type {number} */ list) =>
@@ -94,8 +98,7 @@ export function threadLanes(chosenThread) {
   const others = active.filter((list) => !hasLane(list));
   const groups = [...active.filter(hasLane).map((list) => [list]), others];
 
-  const gap = activityUnit === "count" && busiest.length ? stepsBetweenSamples(busiest[0]) : 0;
-  const width = Math.max(1, Math.ceil(SAMPLES_IN_A_BAR * gap));
+  const width = Math.max(1, Math.ceil(SAMPLES_IN_A_BAR * sampleDistance()));
   const mostBytes = maxOf(groups, (lists) => maxOf(costsByBar(lists, "alloc-bytes", 1), Number));
 
   return groups.flatMap((lists) => {

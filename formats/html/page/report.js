@@ -15,6 +15,7 @@ import { byId } from "./dom.js";
  * @typedef {object} Threads
  * @property {number} thread Its number, or 0 for all.
  * @property {number} name
+ * @property {boolean} of_profiler
  * @property {number} method_count Before folding.
  * @property {Costs[]} methods The first is the root. Recursion counts once in a total.
  */
