@@ -223,8 +223,10 @@ count_part(stacks *s, shadow_stack *stack)
                         .walk = pause->end - (int64_t)(pause->profiler_time - before.walking),
                         .end = pause->end,
                         .is_restart = pause->due && pause->has_phases};
-    bool is_for_shot = pause->has_shot && !stack_is_in_call(stack) &&
-                       !g_strcmp0(mprof_log_thread(s->log, stack->thread)->name, "Finalizer");
+    /* When the shutdown begins is not known yet. */
+    bool is_for_shot =
+        log_pause_reason(s->log, stack->thread, INT64_MIN,
+                         pause->has_shot && !stack_is_in_call(stack)) == PAUSED_FOR_SHOT;
     part.walk = is_for_shot ? part.start : MAX(part.walk, part.start);
     rare_cost *cost = current_cost(s, stack);
     if (cost)

@@ -20,25 +20,41 @@ make_columns(profile_state *p, mprof_metric metric)
            vector_extend(p->budget, &p->total[metric], path_count(p));
 }
 
-/* The log cannot tell the own time of a call at calldepth from its callees'. */
+/* The log cannot tell the own time of a call at calldepth from its callees'. Gives the path that
+ * takes it, or 0. */
+static uint32_t
+cut_callees_of(const profile_state *p, uint32_t path, mprof_metric metric)
+{
+    bool is_of_time = metric == MPROF_METRIC_TIME || metric == MPROF_METRIC_RUNNING_TIME ||
+                      metric == MPROF_METRIC_WAIT_TIME || metric == MPROF_METRIC_GC_TIME ||
+                      metric == MPROF_METRIC_COMPILE_TIME || metric == MPROF_METRIC_TIME_ERROR;
+    if (!is_of_time ||
+        mprof_log_method(p->log, nodes_of(p)[path].method)->flags & MPROF_METHOD_WAITS)
+        return 0;
+    return trie_child(&p->log->paths.children, path, p->log->symbols.markers[MARKER_CALLEES_CUT]);
+}
+
 static void
 move_to_cut_callees(profile_state *p)
 {
-    static const mprof_metric metrics[] = {MPROF_METRIC_TIME,         MPROF_METRIC_RUNNING_TIME,
-                                           MPROF_METRIC_WAIT_TIME,    MPROF_METRIC_GC_TIME,
-                                           MPROF_METRIC_COMPILE_TIME, MPROF_METRIC_TIME_ERROR};
-    uint32_t marker = p->log->symbols.markers[MARKER_CALLEES_CUT];
-    if (!marker || p->log->symbols.passes_call_depth)
+    if (!p->log->symbols.reaches_call_depth || p->log->symbols.passes_call_depth)
         return;
-    for (size_t path = 0; path < p->self[MPROF_METRIC_TIME_ERROR].count; path++) {
-        uint32_t caller = nodes_of(p)[path].parent;
-        if (nodes_of(p)[path].method != marker ||
-            (mprof_log_method(p->log, nodes_of(p)[caller].method)->flags & MPROF_METHOD_WAITS))
-            continue;
-        for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++) {
-            uint64_t *own = p->self[metrics[i]].items;
-            own[path] = own[caller];
-            own[caller] = 0;
+    for (unsigned metric = 0; metric < METRIC_COUNT; metric++) {
+        cost_column *own = &p->self[metric];
+        for (uint32_t path = 0, cut; path < own->count; path++) {
+            if (own->items[path] && (cut = cut_callees_of(p, path, metric)) && cut < own->count) {
+                own->items[cut] = own->items[path];
+                own->items[path] = 0;
+            }
+        }
+    }
+    for (size_t i = p->timeline ? p->timeline->costs.count : 0; i--;) {
+        mprof_timed_cost *cost = &p->timeline->costs.items[i];
+        mprof_timed_cost moved = {cut_callees_of(p, cost->path, cost->metric), 0, cost->step,
+                                  cost->metric, .amount = cost->amount};
+        if (moved.path) {
+            cost->amount = 0;
+            (void)vector_push(p->budget, &p->timeline->costs, moved);
         }
     }
 }

@@ -106,7 +106,8 @@ profile_sample_part(const profile_state *p, const mprof_event *sample)
     if (sample->flags & EVENT_SAMPLE_IS_BARE) /* as of an idle finalizer, which no pause delays */
         return MPROF_METRIC_SAMPLES;
     const world_pause *pause = p->calls->is_raw ? NULL : tally_latest_pause(p->calls, sample->time);
-    if (pause && sample->time < pause->end)
+    /* A restart can be in the file after its samples, so no pass counts it. */
+    if (pause && !pause->is_restart && sample->time < pause->end)
         return sample->time < pause->walk ? MPROF_METRIC_GC_SAMPLES : MPROF_METRIC_SAMPLES;
     return MPROF_METRIC_RUNNING_SAMPLES;
 }

@@ -368,6 +368,16 @@ no_method_is_blamed_for_what_calldepth_cuts_off(G_GNUC_UNUSED void **state)
         g_autoptr(answer) bytes = ask(log, "top", OPTIONS("by=alloc"));
         assert_string_equal(text_in(bytes, &bytes->table->rows[1], "method"),
                             cases[i].rows == cut ? "[callees cut]" : "App:Walk ()");
+
+        g_autoptr(test_run) run = RUN(log, .needs = MPROF_NEED_TIMELINE);
+        const mprof_profile *p = run->profile;
+        uint64_t of_marker = 0;
+        for (const mprof_timed_cost *c = p->timed; c < p->timed + p->timed_count; c++)
+            if (c->metric == MPROF_METRIC_RUNNING_TIME &&
+                mprof_log_method(p->log, mprof_log_path(p->log, c->path)->method)->flags &
+                    MPROF_METHOD_MARKER)
+                of_marker += c->amount;
+        assert_int_equal(of_marker, cases[i].rows == cut ? 900 : 0);
     }
 }
 

@@ -79,8 +79,6 @@ class Figures(unittest.TestCase):
                 self.assertEqual([shot["objects"] for shot in page.data["shots"]],
                                  [shot["objects"] for shot in truth["heapshots"]])
                 self.assert_steps_add_up(page)
-                if name.startswith("boehm"):  # whose phases come in another order
-                    continue
                 rows = [row for row in page.tables.get("gc", {"rows": []})["rows"] if row["kind"] in ("minor", "major")]
                 for key, column in ("count", "pauses"), ("duration", "total_ns"):
                     self.assertEqual(sum(run[key] for run in page.data["pauses"]), sum(row[column] for row in rows))
