@@ -1,12 +1,13 @@
 // Opens reports in a headless browser. Any console message, dialog or request fails the test.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
 
 const { chromium, firefox } = createRequire(import.meta.url)("playwright-core");
 const { HTML_BROWSER, MLPD2CLRPROF, builddir, srcdir } = process.env;
@@ -31,6 +32,15 @@ export function craftedLog(...recipe) {
   const maker = join(builddir, "tests/support/make_log");
   const path = join(folder, recipe.join("-"));
   writeFileSync(path, execFileSync(maker, recipe, { maxBuffer: Infinity }));
+  return path;
+}
+
+/** A real log with one text replaced by another of the same length. */
+export function editedLog(name, from, to) {
+  const bytes = gunzipSync(readFileSync(realLog(name)));
+  bytes.write(to, bytes.indexOf(from));
+  const path = join(folder, `${name}-${to}`);
+  writeFileSync(path, bytes);
   return path;
 }
 

@@ -1,13 +1,18 @@
 // Logs that are empty, damaged, hostile or huge.
 import assert from "node:assert/strict";
 import { craftedLog, eachPanel, openTab, pageTest, realLog } from "./browser.js";
-import { rowNamed, rowsOf, textOf } from "./browser.js";
+import { editedLog, rowNamed, rowsOf, textOf } from "./browser.js";
 
 pageTest("a part without data says how to record it", realLog("emit-6.8"), async (page) => {
   for (const part of ["Allocations", "Heap", "Leaks", "Exceptions", "Locks"]) {
     const text = await textOf(await openTab(page, part));
     assert.match(text, /mlpd2clrprof record --for \w+[^]*profiler options: \w+/, part);
   }
+});
+
+const unrecorded = editedLog("sample-6.8", "sample,counters,jit", "sample,noexception,");
+pageTest("with noexception, the throws are unknown", unrecorded, async (page) => {
+  assert.match(await textOf(await openTab(page, "Exceptions")), /They were not recorded/);
 });
 
 pageTest("every tab begins with the damage", realLog("killed-zip-6.8"), (page) =>

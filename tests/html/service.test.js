@@ -24,6 +24,31 @@ pageTest("the hot spot links to its two places in the flame graph", service, asy
   assert.ok(Math.abs(quote.width / (quote.width + stamp.width) - 0.9) < 0.05);
 });
 
+pageTest("a method on the overview links to its callers", service, async (page) => {
+  const panel = page.getByRole("tabpanel");
+  await panel.getByRole("row", { name: "Pricing.Checksum" }).getByRole("link").click();
+  const rows = names(await rowsOf(panel));
+  assert.deepEqual(rows, ["Pricing.Checksum", "from Pricing.Quote", "from Audit.Stamp"]);
+  await openTab(page, "Overview");
+  await panel.getByRole("link", { name: "Parser.Quantity" }).click();
+  const [quantity, handle] = await rowsOf(panel);
+  assert.match(quantity.Total, /^2,00\d$/);
+  assert.equal(handle.name, "from Server.Handle");
+});
+
+pageTest("the program has a colour, and the whole framework another", service, async (page) => {
+  const panel = await openTab(page, "Flame graph");
+  const legend = panel.locator(".legend").last().getByRole("listitem");
+  const meanings = ["service.exe", "Framework and runtime", "Waiting"];
+  assert.deepEqual(await legend.allTextContents(), meanings);
+  const colourOf = (element) => element.evaluate((e) => getComputedStyle(e).backgroundColor);
+  const frame = (name) => panel.getByRole("treeitem", { name }).first();
+  const [own, framework] = await Promise.all((await legend.locator("i").all()).map(colourOf));
+  assert.notEqual(own, framework);
+  assert.equal(await colourOf(frame("Pricing.Quote")), own);
+  assert.equal(await colourOf(frame("ThreadHelper.ThreadStart")), framework);
+});
+
 pageTest("the flame graph searches, zooms, and follows the choices", service, async (page) => {
   const panel = await openTab(page, "Flame graph");
   const found = () => textOf(panel.getByRole("status"));

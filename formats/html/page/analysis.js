@@ -1,5 +1,6 @@
 // Shows any table of the library's analyses. docs/analyses.md lists their rows and columns.
 import { el } from "./dom.js";
+import { allCallersView } from "./method_links.js";
 import { missing } from "./missing.js";
 import { report, sourceOf } from "./report.js";
 import { TreeTable } from "./tree_table.js";
@@ -15,6 +16,7 @@ import { note, section } from "./widgets.js";
 
 /**
  * @typedef {object} Analysis
+ * @property {string} [metric] The one that its methods' callers are shown in.
  * @property {string} title
  * @property {(Heading & { change: boolean, detail: boolean })[]} columns
  * @property {AnalysisRow[]} rows In pre-order.
@@ -24,13 +26,22 @@ import { note, section } from "./widgets.js";
 
 const ROWS_OPEN_AT_FIRST = 5;
 const RANKED_KINDS = ["site", "forced_by", "survivor", "allocator"];
+/** @type {Record<string, string>} */
+const METRIC_OF_ANALYSIS = {
+  exceptions: "exceptions",
+  gc: "alloc-bytes",
+  leaks: "alloc-objects",
+  locks: "lock-time",
+  slowest: "time",
+};
 
 /**
  * Null if the log lacks what it takes.
  * @param {string} key
  */
 export function analysisOf(key) {
-  return report.analyses.find((analysis) => analysis.key === key)?.table ?? null;
+  const table = report.analyses.find((analysis) => analysis.key === key)?.table;
+  return table ? { ...table, metric: METRIC_OF_ANALYSIS[key] } : null;
 }
 
 /** @param {string} key */
@@ -81,6 +92,8 @@ function nestedRows(analysis, columns) {
     const isStep = source.depth > 0 && !RANKED_KINDS.includes(source.kind);
     /** @type {Row} */
     const row = { cells: cellsOf(source, columns), isStep };
+    const callers = allCallersView(String(source.method), analysis.metric);
+    if (callers) row.link = ["callers", callers];
     if (below.length) row.children = () => below;
     const parent = ancestors[source.depth - 1];
     if (parent) {

@@ -65,6 +65,7 @@ export function callTreePanel() {
       ["→", "opens"],
       ["←", "closes"],
       ["Enter", "or a click on a heading sorts"],
+      ["/", "searches"],
     ]),
   ];
 }

@@ -1,35 +1,38 @@
-// Which colour a method has in the flame graph: that of its assembly, or grey if it waits.
-import { groupBy } from "./lists.js";
+// Which colour a method has in the flame graph: its assembly's, the framework's, or that of a wait.
+import { groupBy, maxOf } from "./lists.js";
+import { ownMethods } from "./narrowed.js";
+import { metrics } from "./profile.js";
 import { nameAt, report } from "./report.js";
 
 const ASSEMBLY_COLOURS = 5;
 
-/** The program comes first, then the assemblies with the most methods in the page. */
-function colouredAssemblies() {
-  const groups = [...groupBy(report.names, ([, assembly]) => nameAt(assembly))];
-  const rank = (/** @type {[string, unknown[]]} */ [assembly, methods]) =>
-    assembly === report.summary.program ? Number.MAX_SAFE_INTEGER : methods.length;
-  return groups
-    .filter(([assembly]) => assembly)
-    .sort((a, b) => rank(b) - rank(a))
-    .slice(0, ASSEMBLY_COLOURS)
-    .map(([assembly]) => assembly);
+/** @param {number} name Its index. */
+const assemblyOf = (name) => nameAt(report.names[name][1]);
+
+/** The program's own, with the costliest first. */
+function rankAssemblies() {
+  const own = report.scopes[0].methods.filter(([, name]) => ownMethods.has(name));
+  const groups = [...groupBy(own, ([, name]) => assemblyOf(name))];
+  const cost = metrics[0]?.total ?? (() => 0);
+  groups.sort(([, a], [, b]) => maxOf(b, cost) - maxOf(a, cost));
+  return groups.map(([assembly]) => assembly);
 }
 
-const coloured = colouredAssemblies();
+const ownAssemblies = rankAssemblies();
+const coloured = ownAssemblies.slice(0, ASSEMBLY_COLOURS);
 
 /** @param {number} name Its index. */
 export function colourClass(name) {
-  const [, assembly, waits] = report.names[name];
-  const index = coloured.indexOf(nameAt(assembly));
-  return waits ? "waiting" : index < 0 ? "other" : `assembly-${index}`;
+  const [, , waits] = report.names[name];
+  if (waits || !ownMethods.has(name)) return waits ? "waiting" : "framework";
+  const index = coloured.indexOf(assemblyOf(name));
+  return index < 0 ? "other" : `assembly-${index}`;
 }
 
-/** @returns {[kind: string, meaning: string][]} */
 export function colourMeanings() {
-  return [
-    ...coloured.map((name, at) => /** @type {[string, string]} */ ([`assembly-${at}`, name])),
-    ["other", "Other or unknown assembly"],
-    ["waiting", "Waiting"],
-  ];
+  /** @type {[kind: string, meaning: string][]} */
+  const meanings = coloured.map((name, at) => [`assembly-${at}`, name || "Own code"]);
+  if (coloured.length < ownAssemblies.length) meanings.push(["other", "Other own assemblies"]);
+  meanings.push(["framework", "Framework and runtime"], ["waiting", "Waiting"]);
+  return meanings;
 }

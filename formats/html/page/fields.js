@@ -55,7 +55,7 @@ export function searchBox(label, key, goToMatch) {
     type: "search",
     "aria-label": label,
     "aria-keyshortcuts": "/",
-    placeholder: `${label}  ( / )`,
+    placeholder: label,
     spellcheck: false,
     autocapitalize: "off",
   });

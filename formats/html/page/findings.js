@@ -5,6 +5,7 @@ import { el } from "./dom.js";
 import { linkTo } from "./fields.js";
 import { hidesFrames } from "./filters.js";
 import { pauseTotals } from "./heap.js";
+import { linkedName } from "./method_links.js";
 import { findMetric, metrics } from "./profile.js";
 import { nameAt, report } from "./report.js";
 import { exactSearch } from "./search.js";
@@ -52,10 +53,11 @@ const shareOf = (/** @type {AnalysisRow} */ row) => formatShare(Number(row.share
  * A name between two pieces of text, or nothing if the log does not know it.
  * @param {string} before
  * @param {string | number | undefined} name
+ * @param {string} [metric] That a method's callers are shown in.
  * @returns {Content[]}
  */
-function clause(before, name, after = "") {
-  return name === undefined ? [] : [before, shortName(String(name)), after];
+function clause(before, name, after = "", metric = "") {
+  return name === undefined ? [] : [before, linkedName(String(name), metric), after];
 }
 
 /** @returns {Finding | null} */
@@ -81,7 +83,7 @@ function hotSpot() {
   return {
     topic: "Hot spot",
     sentence: [
-      shortName(String(top.method)),
+      linkedName(String(top.method), metric?.key),
       " takes ",
       strong(shareOf(top)),
       ` of the running time ${hidesFrames ? "with its hidden callees" : "in its own code"}: `,
@@ -133,6 +135,7 @@ function leak() {
   }
   const gained = Number(top.growth_objects);
   const site = first("made_at");
+  const maker = site?.survivors ? site.method : undefined;
   const sentence = [
     name,
     " grew by ",
@@ -145,7 +148,7 @@ function leak() {
       : " There are too few heap shots to tell if that goes on.",
     ...holder,
     ...clause(" The open GC handles were made in ", first("handle_made_at")?.method, "."),
-    ...clause(" Survivors are made in ", site?.survivors ? site.method : undefined, "."),
+    ...clause(" Survivors are made in ", maker, ".", "alloc-objects"),
   ];
   const isSuspect = Number(top.growth_bytes) >= LEAST_ALARMING_GROWTH;
   return { topic: isSuspect ? "Leak suspect" : "Slight growth", sentence, link, isSuspect };
@@ -163,7 +166,7 @@ function contention() {
     " for ",
     top.type === undefined ? "locks of unknown class" : shortName(String(top.type)),
     ` in ${counted(Number(top.waits), "wait")}`,
-    ...clause(`, ${mostly(site?.waits, top.waits)}at `, site?.method),
+    ...clause(`, ${mostly(site?.waits, top.waits)}at `, site?.method, "", "lock-time"),
     ".",
   ];
   return { topic: "Locks", sentence, link: ["locks", "Locks"] };
@@ -175,11 +178,12 @@ function throwing() {
   if (!entry) return null;
   const { top, first } = entry;
   const site = first("site");
+  const caught = `, and caught ${mostly(site?.throws, top.throws)}in `;
   const sentence = [
     top.type === undefined ? "An exception of unknown type" : shortName(String(top.type)),
     " was thrown ",
     strong(howOften(Number(top.throws))),
-    ...clause(`, and caught ${mostly(site?.throws, top.throws)}in `, site?.catcher),
+    ...clause(caught, site?.catcher, "", "exceptions"),
     ".",
   ];
   return { topic: "Exceptions", sentence, link: ["exceptions", "Exceptions"] };
@@ -196,10 +200,11 @@ function allocating() {
     strong(shareOf(top)),
     ` of all allocated bytes: ${formatBytes(Number(top.bytes))}`,
     ` in ${counted(Number(top.objects), "object")}`,
-    ...clause(". Its largest source is ", first("site")?.method),
+    ...clause(". Its largest source is ", first("site")?.method, "", "alloc-bytes"),
     ".",
   ];
-  return { topic: "Allocations", sentence, link: ["allocations", "Allocations"], view: UNNARROWED };
+  const view = { ...UNNARROWED, group: "", type: "", find: "" };
+  return { topic: "Allocations", sentence, link: ["allocations", "Allocations"], view };
 }
 
 /** @returns {Finding | null} */
@@ -224,7 +229,7 @@ function slowCall() {
   const cause = slowCallsOf(method)[0]?.below.find((row) => row.kind === "cause");
   const sentence = [
     "The slowest call of ",
-    shortName(method),
+    linkedName(method, "time"),
     " took ",
     strong(formatTime(Number(top.longest_ns))),
     `, against a median of ${formatTime(Number(top.median_ns))}`,

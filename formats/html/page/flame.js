@@ -251,6 +251,7 @@ export function flamePanel() {
       ["← ↑ ↓ →", "move"],
       ["Enter", "or a click zooms in"],
       ["Esc", "zooms out"],
+      ["/", "searches"],
       ["n", "goes to the next match"],
     ]),
   ];

@@ -1,7 +1,9 @@
 // Where a method's name leads: to its callers, in the call tree.
+import { linkTo } from "./fields.js";
 import { CHOICE_KEYS, findMetric, metrics } from "./profile.js";
 import { nameAt, report } from "./report.js";
 import { exactSearch } from "./search.js";
+import { shortName } from "./widgets.js";
 
 const listedMethods = new Map(report.scopes[0].methods.map((costs) => [nameAt(costs[1]), costs]));
 
@@ -23,4 +25,14 @@ export function allCallersView(method, key = "") {
   const metric = costs && [findMetric(key), ...metrics].find((m) => m?.total(costs));
   const unchosen = Object.fromEntries(CHOICE_KEYS.map((choice) => [choice, ""]));
   return metric ? { ...callersView(method), ...unchosen, metric: metric.key } : null;
+}
+
+/**
+ * A name in a sentence. A method's links to its callers.
+ * @param {string} name
+ * @param {string} [key] As for allCallersView().
+ */
+export function linkedName(name, key) {
+  const view = allCallersView(name, key);
+  return view ? linkTo(view, shortName(name)) : shortName(name);
 }

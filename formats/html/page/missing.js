@@ -99,6 +99,7 @@ export function wasRecorded(option) {
   const { options, data_version } = report.summary;
   const given = options?.replace(/^log:?/, "").split(",").map((word) => word.split("=")[0]) ?? [];
   const isLegacy = given.includes("legacy") && ["exception", "monitor", "gc"].includes(option);
+  if (given.lastIndexOf(`no${option}`) > given.lastIndexOf(option)) return false;
   if (given.includes(option) || isLegacy) return true;
   if (data_version < 16) return null;
   return option === "exception" && !["", "nodefaults"].includes(given[0] ?? "");

@@ -17,7 +17,7 @@ const [IN_NODE, IN_FOLDED_FRAMEWORK, PLACES] = [0, 1, 3];
 const ROW_BITS = 12;
 const PARTS_OF_TIME = ["running-time", "wait-time", "gc-time", "compile-time"];
 
-const ownMethods = new Set(report.own_methods);
+export const ownMethods = new Set(report.own_methods);
 const isOwnOnly = () => viewed("own") === "yes";
 const selfColumn = (/** @type {string} */ metric) => 2 + 2 * report.metrics.indexOf(metric);
 const NO_COSTS = [0, 0, ...report.metrics.flatMap(() => [0, 0])];

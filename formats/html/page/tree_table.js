@@ -15,7 +15,6 @@ import { button } from "./widgets.js";
  * @property {string} title
  * @property {Unit | "text"} type
  * @property {boolean} [isChange] Its sign is shown.
- * @property {boolean} [isDetail]
  */
 
 /**
@@ -45,7 +44,7 @@ import { button } from "./widgets.js";
 
 const ROWS_AT_ONCE = 100;
 const ROWS_IN_A_PAGE = 15;
-const LEAST_WIDTH_PX = { text: 300, number: 84 };
+const LEAST_WIDTH_PX = { text: 260, number: 84 };
 
 /**
  * @param {Row} row

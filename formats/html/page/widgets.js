@@ -4,6 +4,8 @@ import { labelOf, sourceOf } from "./report.js";
 
 /** @import { Content } from "./dom.js" */
 
+const BETWEEN_PARTS = /(?<=[a-z>]{2}\.)|(?<=\w)(?=[(<])/;
+
 /** @param {string} name As logged. */
 function sourceTag(name) {
   const source = sourceOf(name);
@@ -15,7 +17,7 @@ function sourceTag(name) {
  * @param {string} name As logged.
  */
 export function longName(name) {
-  const pieces = labelOf(name).split(/(?<=[a-z>]{2}[.(<])/).flatMap((piece) => [piece, el("wbr")]);
+  const pieces = labelOf(name).split(BETWEEN_PARTS).flatMap((piece) => [piece, el("wbr")]);
   return el("span", { class: "name", title: name }, ...pieces.slice(0, -1), sourceTag(name));
 }
 
