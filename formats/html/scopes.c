@@ -100,6 +100,7 @@ write_paths(report *r, const metric_list *metrics, const call_tree *stacks,
             json_open(&r->json, NULL, '[');
             json_count(&r->json, NULL, row_of[n->parent] - 1);
             json_count(&r->json, NULL, page_method_name(&r->names, n->method));
+            json_count(&r->json, NULL, n->reentered);
             json_close(&r->json, ']');
         }
     }

@@ -107,3 +107,10 @@ pageTest("a cut log is not told to record what it did", cutShort, async (page) =
   assert.match(text, /No heap shots in this log\s+They were recorded. The log is not whole/);
   assert.doesNotMatch(text, /record --for/);
 }, { address: "#leaks" });
+
+const deepest = ["--raw-time", "--from", "100us", "--to", "104us"];
+const tooDeep = [craftedLog("deep-stack", "101"), ...deepest];
+
+pageTest("no method is blamed for what calldepth cuts off", tooDeep, async (page) => {
+  assert.match(await findingsOf(page), /^Hot spot\s+[\d.]+ % of the running time is in calls too/);
+});

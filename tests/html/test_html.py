@@ -51,7 +51,7 @@ class Page(html.parser.HTMLParser):
                 pairs = list(zip(itertools.accumulate(values[::2]), values[1::2]))
                 row = slot // 3 if timeline["metrics"][metric] == "open-calls" else 0
                 while row:
-                    row, caller = self.data["paths"][row]
+                    row, caller, _ = self.data["paths"][row]
                     costs["calls", self.name(caller)] += dict(pairs).get(steps[0], 0)
                 costs[timeline["metrics"][metric], name] += sum(cost for step, cost in pairs if step in steps)
         return costs

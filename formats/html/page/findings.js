@@ -28,6 +28,7 @@ import { shortName } from "./widgets.js";
 
 /** The runtime's own caches grow by some kilobytes in any program. */
 const LEAST_ALARMING_GROWTH = 50000;
+const CUT_CALLEES = "[callees cut]";
 /** A finding is of the whole report, and so is the view that it leads to. */
 const UNNARROWED = { ...rangeKeys(WHOLE_RANGE), own: "", thread: "", zoom: "" };
 
@@ -64,10 +65,19 @@ function clause(before, name, after = "", metric = "") {
 function hotSpot() {
   const byTime = analysisOf("self");
   // A marker such as "[native]" is no place to look: it is mostly the runtime's idle threads.
-  const isMethod = (/** @type {AnalysisRow} */ row) => /^[^[]/.test(String(row.method ?? ""));
+  const isMethod = (/** @type {AnalysisRow} */ row) =>
+    row.method === CUT_CALLEES || /^[^[]/.test(String(row.method ?? ""));
   const top = (byTime ?? analysisOf("samples"))?.rows.find(isMethod);
   const cost = Number(byTime ? top?.self_ns : top?.self_samples);
   if (!top || !cost) return null;
+  if (top.method === CUT_CALLEES) {
+    const sentence = [
+      strong(shareOf(top)),
+      " of the running time is in calls too deep for the log. Record with a higher calldepth.",
+    ];
+    const view = { ...UNNARROWED, metric: "", search: exactSearch(CUT_CALLEES) };
+    return { topic: "Hot spot", sentence, link: ["flame", "Flame graph"], view };
+  }
   if (top.too_short) {
     const sentence = ["The busiest methods are too short to time by calls. Record with --for cpu."];
     return { topic: "Hot spot", sentence, link: ["flame", "Flame graph"] };

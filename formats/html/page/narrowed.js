@@ -46,11 +46,12 @@ function costless(parent, name) {
 
 /**
  * Makes the nodes that are shown as they are asked for. A hidden frame is shown as its caller is.
- * @param {(name: number) => boolean} shows
+ * @param {boolean} ownOnly
  */
-function shownNodes(shows) {
+function shownNodes(ownOnly) {
   const all = report.paths;
   const nodes = [costless(0, 0)];
+  const reentered = [0];
   const shownAs = new Int32Array(all.length).fill(-1, 1);
   /** @type {Map<number, number>} */
   const children = new Map();
@@ -58,14 +59,16 @@ function shownNodes(shows) {
   const nodeOf = (row) => {
     if (shownAs[row] >= 0) return shownAs[row];
     const [parent, name] = [nodeOf(all[row][0]), all[row][1]];
-    const key = parent * report.names.length + name;
-    if (shows(name) && !children.has(key)) {
+    if (ownOnly) {
+      const key = parent * report.names.length + name;
+      const known = ownMethods.has(name) ? children.get(key) : parent;
+      if (known !== undefined) return (shownAs[row] = known);
       children.set(key, nodes.length);
-      nodes.push(costless(parent, name));
     }
-    return (shownAs[row] = children.get(key) ?? parent);
+    reentered.push(all[row][2]);
+    return (shownAs[row] = nodes.push(costless(parent, name)) - 1);
   };
-  return { nodes, nodeOf };
+  return { nodes, reentered, nodeOf };
 }
 
 /**
@@ -76,7 +79,7 @@ function shownNodes(shows) {
 function sumNodes(list, range, ownOnly) {
   const all = report.paths;
   const shows = (/** @type {number} */ name) => !ownOnly || ownMethods.has(name);
-  const { nodes, nodeOf } = shownNodes(shows);
+  const { nodes, reentered, nodeOf } = shownNodes(ownOnly);
   const firstStep = { first: range.first, end: range.first + 1 };
   const kinds = report.timeline.metrics.map((key) => ({
     key,
@@ -88,7 +91,8 @@ function sumNodes(list, range, ownOnly) {
     const { key, steps, columns } = kinds[series[2]];
     const cost = sumInRange(series, steps);
     if (!cost) continue;
-    const [row, place] = [Math.floor(series[1] / PLACES), series[1] % PLACES];
+    const row = Math.floor(series[1] / PLACES);
+    const place = series[1] % PLACES;
     const isSelf = place === IN_NODE || (ownOnly && place === IN_FOLDED_FRAMEWORK);
     const node = nodes[nodeOf(row)];
     if (key === "open-calls") {
@@ -112,21 +116,20 @@ function sumNodes(list, range, ownOnly) {
     const [node, parent] = [nodes[at], nodes[nodes[at][0]]];
     for (let total = 3; total < node.length; total += 2) parent[total] += node[total];
   }
-  return nodes;
+  return { nodes, reentered };
 }
 
 /**
  * Recursion counts once in a total.
- * @param {Costs[]} nodes
+ * @param {Pick<Scope, "nodes" | "reentered">} tree
  */
-function sumMethods(nodes) {
+function sumMethods({ nodes, reentered }) {
   const methods = new Map([[0, nodes[0]]]);
-  for (const node of nodes.slice(1)) {
-    const method = methods.get(node[1]) ?? costless(0, node[1]);
-    methods.set(node[1], method);
-    let caller = node[0];
-    while (caller && nodes[caller][1] !== node[1]) caller = nodes[caller][0];
-    for (let at = 2; at < node.length; at += caller ? 2 : 1) method[at] += node[at];
+  for (let index = 1; index < nodes.length; index++) {
+    const node = nodes[index];
+    let method = methods.get(node[1]);
+    if (!method) methods.set(node[1], (method = costless(0, node[1])));
+    for (let at = 2; at < node.length; at += 1 + reentered[index]) method[at] += node[at];
   }
   return [...methods.values()];
 }
@@ -153,11 +156,11 @@ function remembering(narrow) {
  * @returns {Scope}
  */
 function scopeOf(whole) {
-  const nodes = sumNodes(report.scopes.indexOf(whole), chosenRange(), isOwnOnly());
-  const node_count = nodes.length + report.path_count - report.paths.length;
-  if (!isNarrowed()) return { ...whole, nodes, node_count };
-  const methods = sumMethods(nodes);
-  return { ...whole, nodes, node_count, methods, method_count: methods.length };
+  const tree = sumNodes(report.scopes.indexOf(whole), chosenRange(), isOwnOnly());
+  const node_count = tree.nodes.length + report.path_count - report.paths.length;
+  if (!isNarrowed()) return { ...whole, ...tree, node_count };
+  const methods = sumMethods(tree);
+  return { ...whole, ...tree, node_count, methods, method_count: methods.length };
 }
 
 /**

@@ -93,10 +93,9 @@ function buildTree(scope) {
   for (const costs of scope.nodes) {
     const parent = nodes.length ? nodes[costs[0]] : null;
     const name = parent ? nameAt(costs[1]) : scopeTitle(scope);
-    let caller = parent;
-    while (caller && caller.costs[1] !== costs[1]) caller = caller.parent;
+    const isOutermost = !scope.reentered[nodes.length];
     const depth = parent ? parent.depth + 1 : 0;
-    const node = { costs, name, depth, parent, children: [], isOutermost: !caller };
+    const node = { costs, name, depth, parent, children: [], isOutermost };
     parent?.children.push(node);
     nodes.push(node);
   }

@@ -22,8 +22,8 @@ import { byId } from "./dom.js";
 
 /**
  * Those with their tree. Its root is first, a parent precedes its children, and the count is from
- * before folding.
- * @typedef {Threads & { nodes: Costs[], node_count: number }} Scope
+ * before folding. A node is reentered if a caller of it is the same method.
+ * @typedef {Threads & { nodes: Costs[], reentered: number[], node_count: number }} Scope
  */
 
 /**
@@ -125,7 +125,8 @@ import { byId } from "./dom.js";
  * @property {[key: string, title: string, unit: import("./units.js").Unit][]} known_metrics
  *   The most telling come first.
  * @property {number} thread_count Of those that have a cost.
- * @property {[parent: number, name: number][]} paths Of all threads merged. The root is first.
+ * @property {[parent: number, name: number, reentered: number][]} paths
+ *   Of all threads merged. The root is first.
  * @property {number} path_count Before folding.
  * @property {Threads[]} scopes
  * @property {Allocations} allocations
