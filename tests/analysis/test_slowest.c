@@ -64,6 +64,59 @@ another_threads_collection_counts_and_its_heap_shot_does_not(G_GNUC_UNUSED void 
 }
 
 static void
+sleep_through_a_collection(log_writer *w)
+{
+    const char *sleep = "(wrapper managed-to-native) System.Threading.Thread:SleepInternal (int)";
+    log_enter(w, sleep);
+    log_wait(w, 50 * MS);
+    collect_elsewhere(w);
+    log_leave(w, sleep);
+}
+
+static void
+a_pause_during_a_wait_is_waiting(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(sleep_through_a_collection, NULL);
+    assert_int_equal(number_in(a, row_named(a, "At "), "total_ns"), 159 * MS);
+    assert_outline(a, "cause", "excess_ns", "waiting in its own code | 157000000\n");
+}
+
+/* More nanoseconds than 32 bits hold. */
+static void
+work_for_seconds(log_writer *w)
+{
+    log_call(w, "Game:Save ()", (int64_t)5000 * MS);
+}
+
+static void
+a_call_of_seconds_keeps_its_time(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(work_for_seconds, NULL);
+    assert_outline(a, "cause", "excess_ns", "in Game.Save (seldom called) | 5000000000\n");
+}
+
+static void
+fill_a_buffer(log_writer *w)
+{
+    w->buffer_limit = SIZE_MAX;
+    log_flush(w);
+    for (int bytes = 0; bytes < 65400; bytes += 6)
+        log_call(w, "Game:get_X ()", 0);
+    log_flush(w);
+    log_enter(w, "Game:get_X ()");
+    log_flush(w);
+    log_wait(w, 8 * MS);
+    log_leave(w, "Game:get_X ()");
+}
+
+static void
+the_handover_of_a_full_buffer_does_not_make_a_frame_slow(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(fill_a_buffer, NULL);
+    assert_int_equal(number_in(a, a->table->rows, "longest_ns"), 2 * MS);
+}
+
+static void
 compile_a_method(log_writer *w)
 {
     log_wait(w, MS / 2);
@@ -153,6 +206,9 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_are_within_the_buckets_error_and_exact_at_the_top),
         cmocka_unit_test(another_threads_collection_counts_and_its_heap_shot_does_not),
+        cmocka_unit_test(a_pause_during_a_wait_is_waiting),
+        cmocka_unit_test(a_call_of_seconds_keeps_its_time),
+        cmocka_unit_test(the_handover_of_a_full_buffer_does_not_make_a_frame_slow),
         cmocka_unit_test(compiling_is_told_from_the_callers_own_work),
         cmocka_unit_test(probes_do_not_make_a_frame_slow),
         cmocka_unit_test(a_callee_is_charged_in_full_however_its_time_is_spread),

@@ -70,15 +70,13 @@ long_state_of(gathered *g, path_state *path)
     return &g->long_states.items[path->long_place];
 }
 
+/* As in a profile, nothing interrupts a thread that waits. */
 static void
 take_wait(gathered *g, const gathering_run *run, const mprof_event *wait)
 {
-    path_state *path = &g->paths.items[wait->path];
-    interruptions during = estimates_interruptions(&g->estimates, run, wait);
-    long_state *own = long_state_of(g, path);
-    interruptions_add(&own->of_callees, during);
-    own->waited += wait->call.duration - during.profiler;
-    path->overhead += during.profiler;
+    long_state *own = long_state_of(g, &g->paths.items[wait->path]);
+    interruptions_add(&own->of_callees, estimates_interruptions(&g->estimates, run, wait));
+    own->waited += wait->call.duration;
 }
 
 /* Gives what interrupted the call's own code, and hands the whole to its caller. */
