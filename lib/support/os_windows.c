@@ -209,11 +209,11 @@ os_close(int fd)
 }
 
 /* Unlike FILE_FLAG_DELETE_ON_CLOSE, this can be taken back. */
-static bool
+static void
 delete_on_close(HANDLE handle, bool deletes)
 {
     FILE_DISPOSITION_INFO info = {deletes};
-    return SetFileInformationByHandle(handle, FileDispositionInfo, &info, sizeof info) || fail();
+    SetFileInformationByHandle(handle, FileDispositionInfo, &info, sizeof info);
 }
 
 /* A viewer often holds its file, and lets nobody replace it. */
@@ -265,11 +265,21 @@ os_output_open(os_output *out, const char *path)
     if (!out->handle)
         return false;
     out->temporary = g_steal_pointer(&temporary);
+    delete_on_close(out->handle, true);
     HANDLE self = GetCurrentProcess(), copy;
-    if (!delete_on_close(out->handle, true) ||
-        !DuplicateHandle(self, out->handle, self, &copy, 0, FALSE, DUPLICATE_SAME_ACCESS))
+    if (!DuplicateHandle(self, out->handle, self, &copy, 0, FALSE, DUPLICATE_SAME_ACCESS))
         return fail();
     return (out->fd = descriptor_of(copy)) >= 0;
+}
+
+/* From here on the temporary file stays until it is renamed or removed. */
+static void
+release(os_output *out)
+{
+    if (out->handle) {
+        delete_on_close(out->handle, false);
+        CloseHandle(g_steal_pointer(&out->handle));
+    }
 }
 
 bool
@@ -278,8 +288,7 @@ os_output_commit(os_output *out, bool replace)
     if (!out->temporary)
         return true;
     g_autofree wchar_t *from = wide_path(out->temporary), *to = wide_path(out->target);
-    if (!delete_on_close(out->handle, false))
-        return false;
+    release(out);
     if (!MoveFileExW(from, to, replace ? MOVEFILE_REPLACE_EXISTING : 0) && !fail()) {
         if (errno == EACCES)
             (void)is_replaceable(out->target); /* for the better cause */
@@ -292,10 +301,10 @@ os_output_commit(os_output *out, bool replace)
 void
 os_output_clear(os_output *out)
 {
-    if (out->temporary)
-        (void)delete_on_close(out->handle, true);
-    if (out->handle)
-        CloseHandle(g_steal_pointer(&out->handle));
+    release(out);
+    g_autofree wchar_t *temporary = out->temporary ? wide_path(out->temporary) : NULL;
+    if (temporary)
+        DeleteFileW(temporary);
     g_clear_pointer(&out->temporary, g_free);
     g_clear_pointer(&out->target, g_free);
 }

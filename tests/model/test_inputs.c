@@ -11,6 +11,12 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+/* MinGW's own crashes where a file grows. */
+#ifdef G_OS_WIN32
+#undef ftruncate
+#define ftruncate _chsize_s
+#endif
+
 static const run_request tell_story = {.emitter = &story_emitter};
 
 /* Takes the run over. */
