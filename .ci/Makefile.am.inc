@@ -56,7 +56,7 @@ coverage:
 
 # Distcheck runs this after the tests, and before it removes their build.
 installcheck-local:
-	test -z '$(COVERAGE_REPORT)' || gcovr --root '$(srcdir)' --filter '$(srcdir)/(lib|formats)/' \
+	test -z '$(COVERAGE_REPORT)' || gcovr --root . --filter '$(srcdir)/(lib|formats)/' \
 		--fail-under-line 90 --html-details '$(COVERAGE_REPORT)' --txt - lib formats
 
 # The baseline is of an unoptimised copy of the source.
