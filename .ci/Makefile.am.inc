@@ -48,16 +48,17 @@ lint-tidy:
 		$(in_parallel) -I {} clang-tidy --quiet {} -- $(lint_flags) -fno-caret-diagnostics
 
 # It is distcheck with counters, so that one build and one run of the tests serve for both.
-# COVERAGE_CFLAGS can add sanitizers to them.
+# COVERAGE_CFLAGS can add sanitizers to them. Atomic counters would make the tool several times
+# slower. Without them threads lose some counts, and gcov can derive a negative one, which is skipped.
 coverage:
 	$(MKDIR_P) coverage
 	$(MAKE) $(AM_MAKEFLAGS) distcheck COVERAGE_REPORT='$(abs_builddir)/coverage/index.html' \
-		DISTCHECK_CONFIGURE_FLAGS="--quiet CC=gcc CFLAGS='-O1 -g --coverage -fprofile-update=atomic $(COVERAGE_CFLAGS)'"
+		DISTCHECK_CONFIGURE_FLAGS="--quiet CC=gcc CFLAGS='-O1 -g --coverage -fprofile-update=single $(COVERAGE_CFLAGS)'"
 
 # Distcheck runs this after the tests, and before it removes their build.
 installcheck-local:
 	test -z '$(COVERAGE_REPORT)' || gcovr --root . --filter '$(srcdir)/(lib|formats)/' \
-		--fail-under-line 90 --html-details '$(COVERAGE_REPORT)' --txt - lib formats
+		--gcov-ignore-parse-errors --fail-under-line 90 --html-details '$(COVERAGE_REPORT)' --txt - lib formats
 
 # The baseline is of an unoptimised copy of the source.
 abi_files = abi/include abi/.libs/libmprof.so '$(top_srcdir)/lib/libmprof'
