@@ -25,8 +25,9 @@ escape_frame(const char *name)
 }
 
 static bool
-enter_path(folded *f, const mprof_path *path)
+enter_path(void *state, const mprof_path *path)
 {
+    folded *f = state;
     const frame *last = frame_of_path(&f->frames, path);
     size_t start = path->depth ? f->ends.items[path->depth - 1] : 0;
     size_t end = start + last->name_length + 1;
@@ -40,25 +41,14 @@ enter_path(folded *f, const mprof_path *path)
     return true;
 }
 
-static mprof_status
-write_stacks(mprof_job *job, folded *f)
+static void
+write_line(void *state, const tree_walk *at)
 {
-    const mprof_costs *costs = f->weight.costs;
-    if (!frame_table_init(&f->frames, job->log, escape_frame))
-        return fail_without_memory(job);
-    output_init(&f->out, job);
-    for (tree_walk walk = {.profile = job->profile, .costs = costs}; tree_next(&walk);) {
-        if (!enter_path(f, walk.path))
-            return fail_without_memory(job);
-        if (!costs->self[walk.id])
-            continue;
-        text_bytes(&f->out, f->stack.items, f->stack.count - 1);
-        text_char(&f->out, ' ');
-        text_decimal(&f->out, costs->self[walk.id]);
-        text_char(&f->out, '\n');
-    }
-    text_flush(&f->out);
-    return MPROF_OK;
+    folded *f = state;
+    text_bytes(&f->out, f->stack.items, f->stack.count - 1);
+    text_char(&f->out, ' ');
+    text_decimal(&f->out, at->costs->self[at->id]);
+    text_char(&f->out, '\n');
 }
 
 static mprof_status
@@ -73,15 +63,19 @@ finish(mprof_job *job)
 {
     folded *f = job->state;
     mprof_status status = weight_resolve(job, &f->weight);
-    if (status == MPROF_OK)
-        status = check_stack_sizes(job, f->weight.costs);
     if (status != MPROF_OK)
         return status;
     /* The format has no place to say what its numbers are. */
     if (!f->weight.asked_for && f->weight.metric != MPROF_METRIC_RUNNING_TIME)
         mprof_job_warn(job, "the log has no calls, so the folded stacks are weighted by %s",
                        mprof_metric_name(f->weight.metric));
-    return write_stacks(job, f);
+    if (!frame_table_init(&f->frames, job->log, escape_frame))
+        return fail_without_memory(job);
+    output_init(&f->out, job);
+    status = write_stacks(job, f->weight.costs, (stack_writer){enter_path, write_line});
+    if (status == MPROF_OK)
+        text_flush(&f->out);
+    return status;
 }
 
 static void

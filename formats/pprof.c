@@ -181,8 +181,11 @@ write_header(pprof *p)
 /* Makes the path the current stack. A thread's empty one has a frame all the same, since pprof
  * shows no cost without a location. */
 static bool
-enter_path(pprof *p, const mprof_path *path)
+enter_path(void *state, const mprof_path *path)
 {
+    pprof *p = state;
+    if (!path->depth)
+        p->thread_string = 0;
     uint32_t known = p->frames.count;
     const frame *f = frame_of_method(&p->frames, path->method);
     if (f->number == known)
@@ -247,7 +250,7 @@ write_sample(pprof *p, const tree_walk *at, const mprof_typed_cost *typed)
     end_field(&rest, values);
     put_labels(p, &rest, at->path->thread, typed ? typed->type : 0);
 
-    size_t stack_length = p->stack_lengths.items[at->path->depth];
+    size_t stack_length = p->stack_lengths.items[p->stack_lengths.count - 1];
     put_head(&stack_head, SAMPLE_LOCATIONS, stack_length);
     put_head(&head, PROFILE_SAMPLE, stack_head.length + stack_length + rest.length);
     put_head(&head, SAMPLE_LOCATIONS, stack_length);
@@ -256,21 +259,15 @@ write_sample(pprof *p, const tree_walk *at, const mprof_typed_cost *typed)
     write_message(p, &rest);
 }
 
-static bool
-write_samples(pprof *p, const mprof_profile *profile)
+static void
+write_samples(void *state, const tree_walk *at)
 {
-    for (tree_walk walk = {.profile = profile}; tree_next(&walk);) {
-        if (!walk.path->depth)
-            p->thread_string = 0;
-        if (!enter_path(p, walk.path))
-            return false;
-        write_sample(p, &walk, NULL);
-        for (column *c = p->columns; c < p->columns + p->column_count; c++)
-            for (; c->next_typed < c->end_typed && profile->typed[c->next_typed].path == walk.id;
-                 c->next_typed++)
-                write_sample(p, &walk, &profile->typed[c->next_typed]);
-    }
-    return true;
+    pprof *p = state;
+    const mprof_typed_cost *typed = at->profile->typed;
+    write_sample(p, at, NULL);
+    for (column *c = p->columns; c < p->columns + p->column_count; c++)
+        for (; c->next_typed < c->end_typed && typed[c->next_typed].path == at->id; c->next_typed++)
+            write_sample(p, at, &typed[c->next_typed]);
 }
 
 /* Without heap shots, the types of locks and exceptions are known only if another output has made
@@ -318,19 +315,16 @@ finish(mprof_job *job)
     choose_columns(p, job->profile);
     if (!p->column_count)
         return fail_without_metric(job, default_metric(summary));
-    mprof_status status = check_stack_sizes(job, NULL);
-    if (status != MPROF_OK)
-        return status;
     if (!frame_table_init(&p->frames, job->log, escape_name) ||
         !vector_extend(job_budget(p->job), &p->type_strings, (size_t)summary->types + 1))
         return fail_without_memory(job);
     output_init(&p->out, job);
     heapshot_warn_if_at_shutdown(job);
     write_header(p);
-    if (!write_samples(p, job->profile))
-        return fail_without_memory(job);
-    text_flush(&p->out);
-    return MPROF_OK;
+    mprof_status status = write_stacks(job, NULL, (stack_writer){enter_path, write_samples});
+    if (status == MPROF_OK)
+        text_flush(&p->out);
+    return status;
 }
 
 static void

@@ -70,8 +70,17 @@ tree_next(tree_walk *walk)
     return false;
 }
 
-/* For a format that spells out every stack, and so grows with the square of a recursion's
- * depth. Fails if the tree of these costs, or of all for NULL, is past the limit. */
-mprof_status check_stack_sizes(mprof_job *job, const mprof_costs *costs);
+/* A format that spells out every stack. */
+typedef struct {
+    /* Makes this the innermost frame, at its depth. False if there is no memory. */
+    bool (*enter)(void *state, const mprof_path *frame);
+    /* The frames entered are now that path's stack. */
+    void (*write)(void *state, const tree_walk *at);
+} stack_writer;
+
+/* Writes the stacks that have one of these costs, or all for NULL. They would grow with the square
+ * of a recursion's depth, so a very deep one lists each caller once. Fails, before it writes any,
+ * if they are past the limit all the same. */
+mprof_status write_stacks(mprof_job *job, const mprof_costs *costs, stack_writer writer);
 
 #endif

@@ -67,7 +67,7 @@ def offview(result):
 
 def folded(result):
     stacks = [re.fullmatch(r"(\S.*\S) (\d+)", line).groups() for line in lines(result)]
-    return {tuple(stack.split(";")): int(weight) for stack, weight in stacks}
+    return tally((tuple(stack.split(";")), int(weight)) for stack, weight in stacks)
 
 
 def speedscope(result):

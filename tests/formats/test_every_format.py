@@ -155,7 +155,7 @@ class HostileNames(unittest.TestCase):
 class Size(unittest.TestCase):
     def test_a_very_deep_stack_gives_output_in_proportion(self):
         log = harness.crafted("deep-stack", 100_000)
-        for format in ("offview", "offtree", "speedscope", "callgrind", "trace"):
+        for format in ("offview", "offtree", "speedscope", "callgrind", "trace", "pprof", "folded"):
             with self.subTest(format):
                 self.assertLess(len(convert(format, log).data), 100_000 * 150)
 

@@ -108,7 +108,18 @@ class Folded(readers.TestCase):
 
     def test_stacks_past_the_limit_are_refused(self):
         for format in ("folded", "pprof"):
-            self.assertFails(convert(format, harness.crafted("deep-stack"), status=1), "--max-depth")
+            self.assertFails(convert(format, harness.crafted("chain"), "--raw-time", status=1), "--max-depth")
+
+    def test_stacks_of_over_1000_frames_lose_their_recursion_and_no_cost(self):
+        cycle, leaf = ("Demo:Ping ()", "Demo:Pong ()") * 600, ("Demo:Leaf ()",)
+        expected = tally([(cycle[:depth], 1) for depth in range(1, 1001)]
+                         + [(cycle[:depth] + leaf, 1) for depth in range(1, 1000)]
+                         + [(cycle[:2], 100), (cycle[:3], 100), (cycle[:2] + leaf, 201)])
+        log = harness.crafted("deep-cycle", 1200)
+        self.assertEqual(tally((tuple(s.stack), s.values["calls"]) for s in samples(log)), expected)
+        result = convert("folded", log, "--metric", "calls")
+        self.assertIn("without their recursion", result.err)
+        self.assertEqual({stack[1:]: calls for stack, calls in readers.folded(result).items()}, expected)
 
 
 class Speedscope(readers.TestCase):

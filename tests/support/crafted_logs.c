@@ -182,6 +182,29 @@ craft_deep_stack(log_writer *w, unsigned depth)
 }
 
 void
+craft_deep_cycle(log_writer *w, unsigned depth)
+{
+    static const char *const names[] = {"Demo:Ping ()", "Demo:Pong ()"};
+    log_thread_begin(w, LOG_MAIN_THREAD, "Main");
+    for (unsigned i = 0; i < depth; i++)
+        log_enter(w, names[i % 2]);
+    for (unsigned i = depth; i--;) {
+        log_call(w, "Demo:Leaf ()", MICROSECOND);
+        log_leave(w, names[i % 2]);
+    }
+}
+
+void
+craft_chain(log_writer *w, unsigned depth)
+{
+    w->tick = MICROSECOND;
+    for (unsigned i = 0; i < depth; i++) {
+        g_autofree char *name = g_strdup_printf("Demo:Link%u ()", i);
+        log_enter(w, name);
+    }
+}
+
+void
 craft_threads(log_writer *w, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {

@@ -14,6 +14,11 @@ void craft_hostile_names(log_writer *w);
 void craft_everything(log_writer *w);
 /* "Demo:Deep ()" calls itself to that depth, allocates 32 bytes, and returns. */
 void craft_deep_stack(log_writer *w, unsigned depth);
+/* "Demo:Ping ()" and "Demo:Pong ()" call each other to that depth, and then each calls
+ * "Demo:Leaf ()". */
+void craft_deep_cycle(log_writer *w, unsigned depth);
+/* That many different methods, each of which calls the next. */
+void craft_chain(log_writer *w, unsigned depth);
 /* Threads, all alive at once, that each spend 1 µs in "Demo:Work ()". */
 void craft_threads(log_writer *w, unsigned count);
 /* "Demo:Main ()" calls that many different methods for 1 µs each. */

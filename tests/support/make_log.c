@@ -11,6 +11,8 @@ static const struct recipe {
     {"hostile-names", LOG_NEWEST, .in_version = craft_hostile_names},
     {"everything", LOG_NEWEST, .in_version = craft_everything},
     {"deep-stack", 100000, .with_number = craft_deep_stack},
+    {"deep-cycle", 1200, .with_number = craft_deep_cycle},
+    {"chain", 30000, .with_number = craft_chain},
     {"threads", 1000, .with_number = craft_threads},
     {"methods", 10000, .with_number = craft_methods},
     {"paths", 10000, .with_number = craft_paths},
