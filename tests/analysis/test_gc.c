@@ -118,6 +118,33 @@ a_late_sample_tells_who_forced_a_pause(G_GNUC_UNUSED void **state)
     assert_outline(a, "forced_by", "pauses total_ns", "App.Tidy | 1 | 100\n");
 }
 
+/* App.Tidy forces all five, and a sample falls in the first. */
+static void
+pauses_that_samples_miss_are_not_blamed_on_allocation(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = program(17);
+    log_new(w, "System.Byte[]", OLD, 1000000);
+    for (int i = 0; i < 5; i++)
+        collect(w, 1, 100, 0);
+    log_thread(w, WORKER);
+    log_at(w, 50);
+    log_backtrace(w, "App:Tidy ()", "System.GC:Collect ()", NULL);
+    log_sample(w, LOG_MAIN_THREAD, 0x10);
+    g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
+    assert_outline(a, "cause", "", "");
+    assert_outline(a, "forced", "pauses", "Of those, forced by GC.Collect, at least | 1\n");
+}
+
+static void
+a_log_that_ends_before_a_collection_is_not_sent_to_be_recorded_again(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = program(17);
+    w->options = "log:calls,gc";
+    log_call(w, "App:Main ()", 100);
+    g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
+    assert_contains(a->error.message, "ends before the first");
+}
+
 static void
 a_window_takes_whole_the_pauses_that_begin_in_it(G_GNUC_UNUSED void **state)
 {
@@ -215,6 +242,8 @@ main(void)
         cmocka_unit_test(heap_shots_and_their_collections_are_set_apart),
         cmocka_unit_test(forced_pauses_go_to_their_caller_under_any_filter),
         cmocka_unit_test(a_late_sample_tells_who_forced_a_pause),
+        cmocka_unit_test(pauses_that_samples_miss_are_not_blamed_on_allocation),
+        cmocka_unit_test(a_log_that_ends_before_a_collection_is_not_sent_to_be_recorded_again),
         cmocka_unit_test(a_window_takes_whole_the_pauses_that_begin_in_it),
         cmocka_unit_test(an_object_survives_once_as_what_was_last_at_its_address),
         cmocka_unit_test(diff_gates_on_the_programs_part_of_the_pauses),

@@ -3,6 +3,7 @@
 #include "lib/analysis/gc/nursery.h"
 #include "lib/model/pauses.h"
 #include "lib/profile/profile.h"
+#include "lib/support/options.h"
 #include "lib/support/presets.h"
 
 /* One thread logs all of a pause, so the order of the file will do. */
@@ -212,7 +213,12 @@ mprof_status
 collections_of(const mprof_profile *profile, const char *subject, const collections **found,
                mprof_error *error)
 {
-    if (!mprof_log_summary(profile->log)->kinds[MPROF_EVENT_GC].events)
+    const mprof_summary *summary = mprof_log_summary(profile->log);
+    if (!summary->kinds[MPROF_EVENT_GC].events && was_recorded_with(summary->options, "gc"))
+        return mprof_fail(
+            error, MPROF_ERROR_NO_DATA,
+            "%s has no collections: it was recorded with gc, and ends before the first", subject);
+    if (!summary->kinds[MPROF_EVENT_GC].events)
         return mprof_fail(error, MPROF_ERROR_NO_DATA, "%s has no collections; record with %s",
                           subject, how_to_record("gc").text);
     *found = gathered_by(&collection_gatherer, profile);

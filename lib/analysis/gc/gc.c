@@ -89,12 +89,14 @@ static void
 add_cause(const findings *f)
 {
     const mprof_summary *s = mprof_log_summary(f->log);
-    /* GC.Collect may be behind every one of them, and nothing in such a log would show it. */
-    if (!s->calls && !s->samples && f->majors.amount >= f->pauses.amount / 2)
-        return;
+    /* Without calls, GC.Collect may be behind every one of them. Samples miss short pauses. */
+    bool may_be_forced =
+        !s->calls && (!s->samples || f->forced.count) && f->majors.amount >= f->pauses.amount / 2;
     uint64_t unforced = f->pauses.count - f->forced.count;
     if (f->forced.count && f->forced.amount >= f->pauses.amount / 2)
         add_site_row(f, "cause", 0, "Main cause: collections forced by ", f->forcers.items);
+    else if (may_be_forced)
+        return;
     else if (unforced && f->survived.amount / f->pauses.count >= MANY_SURVIVING_BYTES)
         add_site_row(f, "cause", 0, "Main cause: survivors, most of all ", f->survivors.items);
     else if (unforced && f->allocated.amount / unforced >= MANY_ALLOCATED_BYTES)
@@ -159,7 +161,8 @@ add_forcers(const findings *f)
 {
     if (!f->forcers.count)
         return;
-    table_row(f->table, "forced", 0, "Of those, forced by GC.Collect");
+    table_row(f->table, "forced", 0, "Of those, forced by GC.Collect%s",
+              mprof_log_summary(f->log)->calls ? "" : ", at least");
     set_time(f, &f->forced, true);
     for (size_t i = 0, n = table_limit(f->table, f->forcers.count, f->limit); i < n; i++) {
         add_site_row(f, "forced_by", 1, "", &f->forcers.items[i]);
@@ -195,8 +198,8 @@ add_objects(const findings *f)
     if (f->allocators.count) {
         double rate = (double)f->allocated.amount * 1e9 / (double)MAX(f->gathered->run_time, 1);
         uint64_t per_second = (uint64_t)MIN(rate, 1e18);
-        table_row(f->table, "allocated", 0, "Allocated, at %s/s, which makes them frequent",
-                  format_bytes(per_second).text);
+        table_row(f->table, "allocated", 0, "Allocated, at %s/s%s", format_bytes(per_second).text,
+                  f->pauses.count > f->forced.count ? ", which makes them frequent" : "");
         set_bytes(f, &f->allocated);
         table_number(f->table, COLUMN_BYTES_PER_SECOND, per_second);
         add_sites(f, "allocator", &f->allocators);
@@ -242,7 +245,8 @@ add_notes(const findings *f)
         table_note(f->table, "The log does not show what %s. For that, record --for memory.",
                    s->allocations ? "survives" : "is allocated and what survives");
     if (!s->calls && s->samples && f->forced.count)
-        table_note(f->table, "A pause counts as forced only if a sample fell in it.");
+        table_note(f->table, "A pause counts as forced only if a sample fell in it. To count all, "
+                             "record --for calls.");
     else if (!s->calls && !s->samples)
         table_note(f->table, "The log does not show who calls GC.Collect. For that, record --for "
                              "calls or --for cpu.");
