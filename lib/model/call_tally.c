@@ -15,7 +15,7 @@ void
 tally_rewind(call_tally *t)
 {
     t->by_path.count = t->rare.count = t->last_halts.count = t->before_first_enters.count =
-        t->compilations.count = t->handovers.count = 0;
+        t->compilations.count = t->handovers.count = t->own_pauses.count = 0;
     t->knows_pauses = true;
 }
 
@@ -25,6 +25,7 @@ tally_clear(call_tally *t)
     vector_clear(t->budget, &t->by_path);
     vector_clear(t->budget, &t->rare);
     vector_clear(t->budget, &t->pauses);
+    vector_clear(t->budget, &t->own_pauses);
     vector_clear(t->budget, &t->last_halts);
     vector_clear(t->budget, &t->before_first_enters);
     vector_clear(t->budget, &t->compilations);

@@ -53,6 +53,12 @@ typedef struct {
     uint32_t path;
 } interruption;
 
+/* In a log without sync points, a pause counts only for the thread that made it. */
+typedef struct {
+    world_pause pause;
+    uint32_t thread;
+} own_pause;
+
 /* Start with the first four. */
 typedef struct call_tally {
     budget *budget;
@@ -62,6 +68,7 @@ typedef struct call_tally {
     VECTOR(call_cost) by_path;
     VECTOR(rare_cost) rare;
     VECTOR(world_pause) pauses; /* in order */
+    VECTOR(own_pause) own_pauses;
     /* Those that may have compiled their method. Its name and size can come later. */
     VECTOR(stretch) before_first_enters;
     VECTOR(interruption) compilations; /* of a method, or the loading of a class or an assembly */

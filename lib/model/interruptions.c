@@ -233,6 +233,9 @@ count_part(stacks *s, shadow_stack *stack)
         add_paused(s->tally, cost, part, stack->stretch.start, INT64_MAX);
     if (pause->has_sync_points)
         list_part(s, part, is_for_shot);
+    else if (cost)
+        (void)vector_push(s->tally->budget, &s->tally->own_pauses,
+                          (own_pause){part, stack->thread});
 }
 
 static void

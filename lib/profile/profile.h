@@ -28,6 +28,9 @@ void profile_finish(mprof_profile *profile, const uint32_t *shown_paths,
 /* What the analyses may use beyond the public struct. */
 bool profile_has_raw_times(const mprof_profile *profile);
 budget *profile_budget(const mprof_profile *profile);
+/* The log cannot tell the own time of a call at calldepth from its callees'. Gives the path that
+ * takes it, or 0. */
+uint32_t profile_cut_callees(const mprof_log *log, uint32_t path);
 /* During a run, in no order. */
 const mprof_typed_cost *profile_typed_so_far(const mprof_profile *profile, size_t *count);
 /* Keeps something for as long as the profile. */

@@ -20,24 +20,28 @@ make_columns(profile_state *p, mprof_metric metric)
            vector_extend(p->budget, &p->total[metric], path_count(p));
 }
 
-/* The log cannot tell the own time of a call at calldepth from its callees'. Gives the path that
- * takes it, or 0. */
+uint32_t
+profile_cut_callees(const mprof_log *log, uint32_t path)
+{
+    if (!log->symbols.reaches_call_depth || log->symbols.passes_call_depth ||
+        mprof_log_method(log, mprof_log_path(log, path)->method)->flags & MPROF_METHOD_WAITS)
+        return 0;
+    return trie_child(&log->paths.children, path, log->symbols.markers[MARKER_CALLEES_CUT]);
+}
+
 static uint32_t
 cut_callees_of(const profile_state *p, uint32_t path, mprof_metric metric)
 {
     bool is_of_time = metric == MPROF_METRIC_TIME || metric == MPROF_METRIC_RUNNING_TIME ||
                       metric == MPROF_METRIC_WAIT_TIME || metric == MPROF_METRIC_GC_TIME ||
                       metric == MPROF_METRIC_COMPILE_TIME || metric == MPROF_METRIC_TIME_ERROR;
-    if (!is_of_time ||
-        mprof_log_method(p->log, nodes_of(p)[path].method)->flags & MPROF_METHOD_WAITS)
-        return 0;
-    return trie_child(&p->log->paths.children, path, p->log->symbols.markers[MARKER_CALLEES_CUT]);
+    return is_of_time ? profile_cut_callees(p->log, path) : 0;
 }
 
 static void
 move_to_cut_callees(profile_state *p)
 {
-    if (!p->log->symbols.reaches_call_depth || p->log->symbols.passes_call_depth)
+    if (!p->log->symbols.reaches_call_depth)
         return;
     for (unsigned metric = 0; metric < METRIC_COUNT; metric++) {
         cost_column *own = &p->self[metric];

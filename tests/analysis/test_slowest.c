@@ -200,6 +200,85 @@ a_hidden_callees_time_is_the_methods_own(G_GNUC_UNUSED void **state)
     assert_outline(a, "cause", "excess_ns", "in its own code | 60000000\n");
 }
 
+static void
+a_pause_is_found_in_logs_without_sync_points(G_GNUC_UNUSED void **state)
+{
+    for (unsigned version = LOG_OLDEST; version <= LOG_NEWEST; version++) {
+        g_autoptr(log_writer) w = log_writer_new(version, 8);
+        for (int frame = 0; frame < 20; frame++) {
+            log_enter(w, UPDATE);
+            log_call(w, "Game:Draw ()", 2 * MS);
+            if (frame == 10)
+                write_pause(w, (pause_times){.collecting = 7 * MS, .walking = 100 * MS});
+            log_leave(w, UPDATE);
+        }
+        g_autoptr(answer) a = ask(log_finish(w), "slowest", OPTIONS("method=Update", "limit=1"));
+        assert_int_equal(number_in(a, row_named(a, "At "), "total_ns"), 9 * MS);
+        assert_outline(a, "cause", "excess_ns", "stopped by the collector | 7000000\n");
+    }
+}
+
+static void
+no_method_is_blamed_for_what_calldepth_cuts_off(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    w->options = "log:calls,calldepth=1";
+    for (int frame = 0; frame < 20; frame++) {
+        log_enter(w, UPDATE);
+        log_call(w, "Game:Draw ()", frame == 10 ? 9 * MS : 2 * MS);
+        log_leave(w, UPDATE);
+    }
+    GBytes *log = log_finish(w);
+    g_autoptr(answer) outer = ask(log, "slowest", OPTIONS("method=Update", "limit=1"));
+    assert_outline(outer, "cause", "excess_ns", "in [callees cut], under Game.Draw | 7000000\n");
+    assert_note(outer, "calldepth=N");
+    g_autoptr(answer) deepest = ask(log, "slowest", OPTIONS("method=Draw", "limit=1"));
+    assert_outline(deepest, "cause", "excess_ns", "in [callees cut] | 7000000\n");
+}
+
+/* Twenty frames of 2 ms and empty calls, and in the last the system delays some of those. */
+static void
+the_systems_delays_shorten_no_frame_and_single_out_no_method(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    for (int frame = 0; frame < 20; frame++) {
+        log_enter(w, UPDATE);
+        log_call(w, "Game:Draw ()", 2 * MS);
+        log_enter(w, "Game:Move ()");
+        w->tick = 200;
+        for (int i = 0; i < 2000; i++) {
+            int64_t delay = frame == 19 && i % 200 == 100 ? MS : 0;
+            log_call(w, "Game:get_X ()", delay);
+            log_call(w, "Game:get_Y ()", delay);
+            log_wait(w, 2 * delay);
+        }
+        w->tick = 0;
+        log_leave(w, "Game:Move ()");
+        log_leave(w, UPDATE);
+    }
+    GBytes *log = log_finish(w);
+    g_autoptr(answer) a = ask(log, "slowest", OPTIONS("method=Update"));
+    assert_in_range(number_in(a, a->table->rows, "median_ns"), 1880000, 2120000);
+    g_autoptr(answer) list = ask(log, "slowest", NULL);
+    g_autofree char *methods = outline(list, "method", "");
+    assert_null(strstr(methods, "get_"));
+}
+
+static void
+a_method_without_a_whole_call_is_not_taken_for_a_typo(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = game(save);
+    log_enter(w, "Game:Hang ()");
+    GBytes *log = log_finish(w);
+    g_autoptr(answer) open = ask(log, "slowest", OPTIONS("method=Hang"));
+    assert_contains(open->error.message, "names \"Game:Hang ()\", but has no call");
+    g_autoptr(answer) later =
+        ask_filtered(log, OPTIONS("to=9ms"), "slowest", OPTIONS("method=Save"));
+    assert_contains(later->error.message, "names \"Game:Save ()\", but has no call");
+    g_autoptr(answer) typo = ask(log, "slowest", OPTIONS("method=Hnag"));
+    assert_contains(typo->error.message, "no method matches");
+}
+
 int
 main(void)
 {
@@ -214,6 +293,10 @@ main(void)
         cmocka_unit_test(a_callee_is_charged_in_full_however_its_time_is_spread),
         cmocka_unit_test(nested_unfinished_and_cut_calls_do_not_count),
         cmocka_unit_test(a_hidden_callees_time_is_the_methods_own),
+        cmocka_unit_test(a_pause_is_found_in_logs_without_sync_points),
+        cmocka_unit_test(no_method_is_blamed_for_what_calldepth_cuts_off),
+        cmocka_unit_test(the_systems_delays_shorten_no_frame_and_single_out_no_method),
+        cmocka_unit_test(a_method_without_a_whole_call_is_not_taken_for_a_typo),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

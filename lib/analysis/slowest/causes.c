@@ -40,7 +40,7 @@ place_below(baseline *b, const mprof_profile *profile, uint32_t path, const uint
     bool is_real = !(mprof_log_method(profile->log, node->method)->flags &
                      (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER));
     at.is_rare = is_real && calls_below[node->method] * 2 < b->calls;
-    if (at.is_rare || (is_real && !at.callee) || !method_is_framework(profile->log, node->method)) {
+    if (at.is_rare || (is_real && !at.callee) || method_is_site(profile->log, node->method)) {
         at.method = node->method;
         at.callee = at.callee ? at.callee : node->method;
     }

@@ -182,6 +182,8 @@ take_unusual_call(gathered *g, const gathering_run *run, const mprof_event *leav
     method_durations *m = counts(run, leave) ? path->durations : &g->reentered;
     long_state own = end_long_call(g, run, path, leave);
     int64_t time = leave->call.duration - path->overhead - path->probe - own.of_callees.profiler;
+    /* Small errors cancel out in the caller. A large one would eat its other callees' time. */
+    time = MAX(time, -LONG_STEP);
     bool is_slow = MAX(time, 0) > m->to_beat;
     if (is_slow || time >= LONG_STEP)
         complete_parts(g, leave, time, own);
@@ -264,8 +266,10 @@ finish(void *state, const gathering_run *run)
             slow_call call = m->slowest.items[i];
             uint32_t parent = mprof_log_path(run->profile->log, call.path)->parent;
             call.path = gathering_shown_path(run, call.path);
-            for (size_t p = 0; p < PARTS_OF_A_CALL; p++)
-                call.parts[p].path = gathering_shown_path(run, call.parts[p].path);
+            for (call_part *p = call.parts; p < call.parts + PARTS_OF_A_CALL; p++) {
+                uint32_t cut = profile_cut_callees(run->profile->log, p->path);
+                p->path = gathering_shown_path(run, cut ? cut : p->path);
+            }
             if (call.path != gathering_shown_path(run, parent))
                 m->slowest.items[kept++] = call;
         }

@@ -16,6 +16,17 @@ compare_ends(const void *left, const void *right, G_GNUC_UNUSED void *user)
 }
 
 static void
+list_own_pauses(estimates *e, const call_tally *t)
+{
+    for (size_t i = 0; i < t->own_pauses.count; i++) {
+        const world_pause *p = &t->own_pauses.items[i].pause;
+        interruptions lengths = {.profiler = p->end - p->walk, .collecting = p->walk - p->start};
+        (void)vector_push(t->budget, &e->ends,
+                          (interruption_end){p->end, t->own_pauses.items[i].thread, lengths});
+    }
+}
+
+static void
 list_ends(estimates *e, const call_tally *t, const mprof_log *log)
 {
     for (size_t i = 0; i < t->compilations.count + t->handovers.count; i++) {
@@ -55,7 +66,8 @@ estimates_interruptions(const estimates *e, const gathering_run *run, const mpro
     interruptions early = sum_until(e, span->thread, start),
                   late = sum_until(e, span->thread, span->time);
     return (interruptions){(int64_t)paused.walking + late.profiler - early.profiler,
-                           (int64_t)paused.collecting, late.compiling - early.compiling};
+                           (int64_t)paused.collecting + late.collecting - early.collecting,
+                           late.compiling - early.compiling};
 }
 
 /* Leaves the number of steps in each path's other_probes. */
@@ -90,6 +102,7 @@ estimates_make(estimates *e, const gathering_run *run)
     copy_vector(b, &copy.rare, &first->rare);
     copy_vector(b, &copy.last_halts, &first->last_halts);
     tally_finish(&copy, log, run->all_frames);
+    list_own_pauses(e, first);
     list_ends(e, &copy, log);
     copy_vector(b, &steps.by_path, &copy.by_path);
     copy_vector(b, &steps.rare, &copy.rare);

@@ -22,10 +22,11 @@ typedef struct {
     table *table;
     const mprof_profile *profile;
     const durations *gathered;
+    bool names_cut_callees;
 } findings;
 
 static void
-add_cause(const findings *f, const cause *c, uint32_t depth)
+add_cause(findings *f, const cause *c, uint32_t depth)
 {
     const mprof_log *log = f->profile->log;
     g_autoptr(GString) name = g_string_new(c->metric == MPROF_METRIC_WAIT_TIME ? "waiting " : "");
@@ -36,6 +37,8 @@ add_cause(const findings *f, const cause *c, uint32_t depth)
         g_string_append(name, c->is_spread ? "in its own code or many callees" : "in its own code");
     } else {
         append_short_method(name, "in ", log, c->where->method);
+        f->names_cut_callees |=
+            mprof_log_method(log, c->where->method)->flags & MPROF_METHOD_MARKER;
         if (c->where->is_rare)
             g_string_append(name, " (seldom called)");
         else if (c->is_spread)
@@ -51,8 +54,7 @@ add_cause(const findings *f, const cause *c, uint32_t depth)
 
 /* Those under a tenth of the call's excess are left out. */
 static void
-add_causes(const findings *f, const baseline *b, const slow_call *call, uint64_t median,
-           size_t most)
+add_causes(findings *f, const baseline *b, const slow_call *call, uint64_t median, size_t most)
 {
     cause causes[PARTS_OF_A_CALL];
     size_t count = call->time > median ? find_causes(b, call, causes) : 0;
@@ -96,7 +98,7 @@ add_histogram(table *t, const method_durations *m)
 }
 
 static void
-add_call(const findings *f, const baseline *b, const slow_call *call, uint64_t median)
+add_call(findings *f, const baseline *b, const slow_call *call, uint64_t median)
 {
     table *t = f->table;
     const mprof_thread *thread = mprof_log_thread(f->profile->log, call->thread);
@@ -114,7 +116,7 @@ add_call(const findings *f, const baseline *b, const slow_call *call, uint64_t m
 }
 
 static void
-show_method(const findings *f, uint32_t method, const request *asked)
+show_method(findings *f, uint32_t method, const request *asked)
 {
     table *t = f->table;
     const method_durations *m = f->gathered->by_method.items[method];
@@ -138,31 +140,42 @@ show_method(const findings *f, uint32_t method, const request *asked)
         for (size_t i = 0; i < shown; i++)
             add_call(f, &b, &m->slowest.items[i], median);
     baseline_clear(&b);
-    if (!mprof_log_summary(f->profile->log)->kinds[MPROF_EVENT_GC].events)
+    const mprof_summary *summary = mprof_log_summary(f->profile->log);
+    if (!summary->kinds[MPROF_EVENT_GC].events && !was_recorded_with(summary->options, "gc"))
         table_note(t, "The log has no collections, so a pause counts for the method that it fell "
                       "in. To tell them apart, record --for calls.");
     table_note(t, "Give a call's filters to top --tree or convert to see all of it.");
 }
 
+/* Where the profile gives all of a method's calls less than that, it took the step for one of the
+ * system's delays, which hit any method that is called often enough. */
 static bool
-stands_out(const findings *f, uint32_t method)
+stands_out(const findings *f, uint32_t method, uint64_t time_of_all)
 {
     const method_durations *m = f->gathered->by_method.items[method];
     uint64_t longest = m->slowest.items[0].time;
-    return m->calls >= REPEATED && longest >= NOTABLE_NS &&
+    return m->calls >= REPEATED && longest >= NOTABLE_NS && longest / 2 <= time_of_all &&
            longest / 2 >= durations_percentile(m, 50) &&
            !method_is_framework(f->profile->log, method);
 }
 
 /* Each explanation walks the whole profile, so only the first screen has them. */
 static void
-list_methods(const findings *f, uint32_t *methods, size_t count, const request *asked)
+list_methods(findings *f, uint32_t *methods, size_t count, const request *asked)
 {
     table *t = f->table;
+    const mprof_costs *costs = mprof_profile_costs(f->profile, MPROF_METRIC_TIME);
+    uint64_t *times = budget_alloc(
+        table_budget(t), (size_t)mprof_log_summary(f->profile->log)->methods + 1, sizeof *times);
+    for (size_t i = 0; times && costs && i < f->profile->path_count; i++) {
+        uint32_t path = f->profile->paths[i];
+        accumulate(&times[mprof_log_path(f->profile->log, path)->method], costs->total[path]);
+    }
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (stands_out(f, methods[i]))
+    for (size_t i = 0; times && i < count; i++)
+        if (stands_out(f, methods[i], times[methods[i]]))
             methods[kept++] = methods[i];
+    budget_free(table_budget(t), times);
     table_title(t, kept ? "Repeated methods whose worst calls stand out"
                         : "No repeated method of the program has a call that stands out");
     table_column(t, COLUMN_CALLS, 0);
@@ -197,10 +210,27 @@ compare_longest(const void *left, const void *right, void *user)
                              known_method_name(f->profile->log, r));
 }
 
+/* A method that the log names must not be reported as misspelt. */
+static mprof_status
+find_method(const findings *f, const uint32_t *timed, size_t count, const char *typed,
+            uint32_t *found, mprof_error *error)
+{
+    const mprof_log *log = f->profile->log;
+    mprof_status status = method_search(log, timed, count, typed, found, error);
+    for (uint32_t id = 1; status == MPROF_ERROR_NO_DATA && id <= mprof_log_summary(log)->methods;
+         id++)
+        if (method_search(log, &id, 1, typed, found, NULL) == MPROF_OK)
+            return mprof_fail(error, status,
+                              "the log names \"%s\", but has no call of it from start to return "
+                              "that the filters keep; top --tree shows unfinished calls too",
+                              mprof_log_method(log, id)->name);
+    return status;
+}
+
 static mprof_status
 answer(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
 {
-    findings f = {t, profile, gathered_by(&duration_gatherer, profile)};
+    findings f = {t, profile, gathered_by(&duration_gatherer, profile), false};
     const source *calls = ranking_find("calls")->source;
     if (!source_is_held(calls, profile))
         return source_fail(calls, profile, "the log", error);
@@ -215,9 +245,12 @@ answer(table *t, const mprof_profile *profile, const request *asked, mprof_error
     uint32_t found;
     if (!asked->method)
         list_methods(&f, methods.items, methods.count, asked);
-    else if ((status = method_search(profile->log, methods.items, methods.count, asked->method,
-                                     &found, error)) == MPROF_OK)
+    else if ((status = find_method(&f, methods.items, methods.count, asked->method, &found,
+                                   error)) == MPROF_OK)
         show_method(&f, found, asked);
+    if (f.names_cut_callees)
+        table_note(t, "[callees cut] is in or below a call that reaches calldepth. Mono logs "
+                      "nothing deeper: record with a higher --options calldepth=N.");
     vector_clear(table_budget(t), &methods);
     return status;
 }
