@@ -19,9 +19,11 @@ typedef struct {
 typedef struct {
     VECTOR(entry) entries;
     string_pool texts;
-    entry method;     /* whose statements come now; no file if it has none */
-    intmap listed;    /* methods, by a hash of their assembly and their token */
-    uint64_t defined; /* the methods of the covered assemblies */
+    entry method;          /* whose statements come now; no file if it has none */
+    intmap listed;         /* methods, by a hash of their assembly and their token */
+    uint64_t defined;      /* the methods of the covered assemblies */
+    uint64_t without_file; /* methods that have lines all the same */
+    bool is_without_file;  /* the current one is counted there */
     text out;
 } lcov;
 
@@ -55,6 +57,7 @@ take_method(mprof_job *job, const mprof_event *event)
                   intmap_pair(g_str_hash(field(event, "assembly")->text),
                               (uint32_t)field(event, "token")->number));
     l->method = (entry){0};
+    l->is_without_file = false;
     if (*file)
         l->method = (entry){string_pool_add(b, &l->texts, file, strlen(file)),
                             .function = keep_function(job, name)};
@@ -66,6 +69,11 @@ take_statement(mprof_job *job, const mprof_event *event)
 {
     lcov *l = job->state;
     entry line = {l->method.file, NULL, field(event, "line")->number, field(event, "hits")->number};
+    /* Mono takes the file from the first statement, and gives line 1 to those without source. */
+    if (!line.file && line.line > 1 && !l->is_without_file) {
+        l->is_without_file = true;
+        l->without_file++;
+    }
     if (!line.file || !line.line || line.line > INT32_MAX)
         return;
     if (l->method.function)
@@ -248,6 +256,12 @@ finish(mprof_job *job)
                        "Mono logs no lines of a method that never ran, so the share of covered "
                        "lines is too high: %" PRIu64 " of %" PRIu64 " methods are missing",
                        l->defined - l->listed.count, l->defined);
+    if (l->without_file)
+        mprof_job_warn(job,
+                       "lcov leaves out %" PRIu64
+                       " method%s that ran: Mono logs no file for one that starts with the "
+                       "compiler's code, as an iterator does",
+                       l->without_file, l->without_file == 1 ? "" : "s");
     merge_entries(l);
     output_init(&l->out, job);
     for (const entry *e = l->entries.items, *end = e + l->entries.count; e < end;)

@@ -205,6 +205,24 @@ craft_chain(log_writer *w, unsigned depth)
 }
 
 void
+craft_coverage(log_writer *w)
+{
+    static const struct {
+        const char *name, *file;
+        uint64_t lines[3];
+    } methods[] = {
+        {"Main", "demo.cs", {3, 4, 5}}, {"MoveNext", "", {1, 8, 9}}, {".ctor", "", {1, 1, 1}}};
+    for (uint64_t id = 0; id < G_N_ELEMENTS(methods); id++) {
+        log_coverage(w, LOG_COVERAGE_METHOD,
+                     (const char *[]){"demo", "Demo", methods[id].name, "", methods[id].file},
+                     (uint64_t[]){id + 1, id, 3});
+        for (uint64_t i = 0; i < 3; i++)
+            log_coverage(w, LOG_COVERAGE_STATEMENT, NULL,
+                         (uint64_t[]){id, i, 1, methods[id].lines[i], 0});
+    }
+}
+
+void
 craft_threads(log_writer *w, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {

@@ -19,6 +19,8 @@ void craft_deep_stack(log_writer *w, unsigned depth);
 void craft_deep_cycle(log_writer *w, unsigned depth);
 /* That many different methods, each of which calls the next. */
 void craft_chain(log_writer *w, unsigned depth);
+/* Line coverage as Mono 4.8 logs it: of Main, an iterator and a constructor that has no source. */
+void craft_coverage(log_writer *w);
 /* Threads, all alive at once, that each spend 1 µs in "Demo:Work ()". */
 void craft_threads(log_writer *w, unsigned count);
 /* "Demo:Main ()" calls that many different methods for 1 µs each. */

@@ -10,6 +10,7 @@ static const struct recipe {
 } recipes[] = {
     {"hostile-names", LOG_NEWEST, .in_version = craft_hostile_names},
     {"everything", LOG_NEWEST, .in_version = craft_everything},
+    {"coverage", 13, .in_version = craft_coverage},
     {"deep-stack", 100000, .with_number = craft_deep_stack},
     {"deep-cycle", 1200, .with_number = craft_deep_cycle},
     {"chain", 30000, .with_number = craft_chain},
