@@ -26,8 +26,8 @@ html_page_files = \
 	formats/html/page/filters.js \
 	formats/html/page/address.js \
 	formats/html/page/widgets.js \
-	formats/html/page/fields.js \
 	formats/html/page/search.js \
+	formats/html/page/fields.js \
 	formats/html/page/notices.js \
 	formats/html/page/table_cells.js \
 	formats/html/page/tree_table.js \

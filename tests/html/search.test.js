@@ -12,6 +12,7 @@ pageTest("a search goes by class and method, in any spelling", service, async (p
   }
   const spellings = ["Parser.Quantity", "shop.parser:quantity", "Parser::Quantity (string)"];
   for (const text of spellings) assert.deepEqual(await found(text), ["Parser.Quantity"], text);
+  assert.deepEqual(await found("Tree.Walk (recursive) (service.cs:61)"), ["Tree.Walk"]);
   const ofString = await found("String");
   assert.ok(ofString.length > 5 && !ofString.includes("Parser.Quantity"));
   assert.deepEqual(await found('"Server.Handle"'), ["Server.Handle"]);

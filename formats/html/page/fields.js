@@ -1,6 +1,7 @@
 // The controls and links that change the view. Each shows what the address says.
 import { addressOf, changeView, follow, viewed } from "./address.js";
 import { el, onKeys } from "./dom.js";
+import { prepareSearch } from "./search.js";
 
 /** @import { Content } from "./dom.js" */
 /** @typedef {[value: string, title: string][]} Options The first is the default. */
@@ -61,6 +62,7 @@ export function searchBox(label, key, goToMatch) {
   });
   follow(input, [key], () => (input.value = viewed(key)));
   input.addEventListener("input", () => changeView({ [key]: input.value }, true));
+  input.addEventListener("focus", prepareSearch);
   onKeys(input, { Enter: goToMatch });
   return input;
 }

@@ -223,6 +223,7 @@ class FlameGraph {
 
   /** A match that is too narrow to be seen gets a mark under the last of its callers that is. */
   highlight() {
+    const { pixels } = this;
     const lit = new Set(this.matches?.frames);
     this.graph.classList.toggle("searching", !!this.matches);
     for (const [node, frame] of this.frames) frame.classList.toggle("match", lit.has(node));
@@ -230,8 +231,9 @@ class FlameGraph {
     const marks = new Map();
     for (const box of this.unseen) {
       const match = this.matches?.heaviestUnder.get(box.node);
-      const spot = match && `${box.node.depth} ${Math.floor((box.left * this.pixels) / MARK_PX)}`;
-      if (spot && !marks.has(spot)) marks.set(spot, this.pointAt(match, placeBox(el("i"), box)));
+      const spot = match && `${box.node.depth} ${Math.floor((box.left * pixels) / MARK_PX / 2)}`;
+      if (!spot || marks.has(spot)) continue;
+      marks.set(spot, this.pointAt(match, placeBox(el("i"), { ...box, width: MARK_PX / pixels })));
     }
     this.marks.replaceChildren(...marks.values());
   }

@@ -1,5 +1,5 @@
 // Which names a search finds.
-import { labelOf } from "./report.js";
+import { labelOf, report } from "./report.js";
 
 /** @typedef {(name: string) => boolean} Matcher It takes a name as logged. */
 
@@ -40,6 +40,11 @@ function searchedText(name) {
   return text;
 }
 
+/** Spares the first letter of a search the work of spelling every name. */
+export function prepareSearch() {
+  for (const [name] of report.names) searchedText(name);
+}
+
 /**
  * The search that finds one name and no other.
  * @param {string} name
@@ -54,7 +59,8 @@ export const exactSearch = (name) => `"${labelOf(name)}"`;
 export function matcher(typed) {
   const [, quoted] = typed.trim().match(/^"(.+)"$/s) ?? [];
   if (quoted) return (name) => name === quoted || labelOf(name) === quoted;
-  const wanted = commonSpelling(typed.replace(/^\s*"/, ""));
+  // A name that is copied from a table may come with its source line or a remark.
+  const wanted = commonSpelling(typed.replace(/^\s*"| \((recursive|[^()]*:\d+)\)/g, ""));
   if (!wanted) return null;
   if (!/[(<]/.test(wanted)) return (name) => searchedText(name).includes(wanted);
   const holds = (/** @type {string} */ form) => commonSpelling(form).includes(wanted);
