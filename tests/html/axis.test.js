@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { craftedLog, openTab, pageTest, press, realLog, rowNamed, rowsOf } from "./browser.js";
-import { isDark, settle, textOf } from "./browser.js";
+import { isFirefox, settle, textOf } from "./browser.js";
 
 const service = realLog("service-6.8");
 const axisOf = (page) => page.getByRole("region", { name: "Time axis" });
@@ -82,7 +82,7 @@ pageTest("the sliders take keys, and Back undoes them", service, async (page) =>
 }, { address: "#flame" });
 
 // Only Chromium's protocol can move a finger.
-if (!isDark) {
+if (!isFirefox) {
   pageTest("a finger selects a range in a narrow window", service, async (page) => {
     const protocol = await page.context().newCDPSession(page);
     const points = await pointsOnAxis(page, 0.25, 0.4, 0.5);

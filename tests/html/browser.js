@@ -15,9 +15,9 @@ const { HTML_BROWSER, MLPD2CLRPROF, builddir, srcdir } = process.env;
 const executablePath = execFileSync("which", [HTML_BROWSER]).toString().trim();
 // That channel drives an unpatched Firefox, over WebDriver BiDi. It cannot change its theme while
 // it runs, so Firefox is the dark browser and Chromium the light one.
-export const isDark = HTML_BROWSER.includes("firefox");
+export const isFirefox = HTML_BROWSER.includes("firefox");
 const firefoxUserPrefs = { "ui.systemUsesDarkTheme": 1 };
-const browser = await (isDark
+const browser = await (isFirefox
   ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs })
   : chromium.launch({ executablePath }));
 const folder = mkdtempSync(join(tmpdir(), "mprof-html-"));

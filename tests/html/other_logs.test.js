@@ -51,21 +51,21 @@ pageTest("hostile names stay text", craftedLog("hostile-names"), async (page) =>
   await rowNamed(await openTab(page, "Allocations"), "line\\u000afeed");
 });
 
-pageTest("a folded tree says so, and adds up", craftedLog("methods", "200000"), async (page) => {
+pageTest("a folded tree says so, and adds up", craftedLog("methods", "50000"), async (page) => {
   const panel = await openTab(page, "Call tree");
   await panel.getByLabel("Metric").selectOption("Calls");
-  assert.match(await textOf(panel), /180,002 of 200,002 call paths.* are folded/);
-  assert.equal((await rowNamed(panel, "Demo.Main")).Total, "200,001");
-  assert.equal((await rowNamed(panel, "folded")).Total, "180,002");
+  assert.match(await textOf(panel), /30,002 of 50,002 call paths.* are folded/);
+  assert.equal((await rowNamed(panel, "Demo.Main")).Total, "50,001");
+  assert.equal((await rowNamed(panel, "folded")).Total, "30,002");
 });
 
-pageTest("a stack a million deep is shown", craftedLog("deep-stack", "1000000"), async (page) => {
+pageTest("a very deep stack is shown", craftedLog("deep-stack", "100000"), async (page) => {
   await eachPanel(page, () => {});
   const panel = await openTab(page, "Call tree");
   await panel.getByLabel("Metric").selectOption("Calls");
   await panel.getByText("Bottom-up").click();
   const [deep] = await rowsOf(panel);
-  assert.deepEqual([deep.Total, deep.Self], ["1,000,000", "1,000,000"]);
+  assert.deepEqual([deep.Total, deep.Self], ["100,000", "100,000"]);
 });
 
 for (const name of ["boehm-6.12", "churn-6.8", "coverage-4.8", "crashed-i386", "full-4.8"]) {

@@ -1,10 +1,10 @@
 // Narrow windows, touch, and long tables.
 import assert from "node:assert/strict";
-import { eachPanel, isDark, pageTest, press, realLog, textOf } from "./browser.js";
+import { eachPanel, isFirefox, pageTest, press, realLog, textOf } from "./browser.js";
 
 const service = realLog("service-6.8");
 // Playwright cannot touch Firefox.
-const tap = isDark ? "click" : "tap";
+const tap = isFirefox ? "click" : "tap";
 
 /** Runs in the page. The cells and headings that are hidden, cut, or outside the window. */
 function outOfReach(cells) {
@@ -46,5 +46,5 @@ pageTest("the page is light or dark as the system is", service, async (page) => 
   const red = async (property) =>
     Number((await page.evaluate(`getComputedStyle(document.body).${property}`)).match(/\d+/));
   const contrast = (await red("backgroundColor")) - (await red("color"));
-  assert.ok(isDark ? contrast < -150 : contrast > 150);
+  assert.ok(isFirefox ? contrast < -150 : contrast > 150);
 });
