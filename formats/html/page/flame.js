@@ -21,7 +21,7 @@ const NARROWEST_FRAME_PX = 2;
 const NARROWEST_LABEL_PX = 28;
 const ROW_PX = 23;
 const MARK_PX = 4;
-const CHARACTER_PX = 6;
+const CHARACTER_PX = 7;
 
 /**
  * Where room is short, only what follows the last dot stays.
