@@ -146,7 +146,7 @@ need_of_a_later_release_is_refused(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GBytes) log = real_log("calls-6.8");
     mprof_emitter later = probe;
-    later.needs = MPROF_NEED_SLOWEST * 2;
+    later.needs = MPROF_NEED_TIMELINE * 2;
     g_autoptr(test_run) declared = RUN(log, .emitter = &later);
     assert_failed(declared, MPROF_ERROR_VERSION, "newer libmprof");
     g_autoptr(test_run) required = RUN(log, .needs = later.needs);
