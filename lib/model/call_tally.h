@@ -8,6 +8,9 @@
 #include <glib.h>
 #include <stdint.h>
 
+/* In ns, with an interrupt or a change of buffer, which are part of its cost. */
+enum { LONGEST_PROBE = 250000 };
+
 typedef struct {
     uint64_t collecting;
     uint64_t walking; /* the profiler's: a heap shot, the handover of a buffer, or the exit */

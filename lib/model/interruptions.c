@@ -14,8 +14,6 @@ enum {
 };
 
 enum {
-    LONGEST_PROBE =
-        250000, /* with an interrupt or a change of buffer, which are part of its cost */
     SHORTEST_HALT = 20000000,    /* of a thread, while the profiler shuts down */
     LONGEST_HANDOVER = 12000000, /* three time slices */
     FULL_BUFFER = 63 * 1024      /* bytes, of 64 KiB */

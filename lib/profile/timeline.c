@@ -2,9 +2,8 @@
 #include "lib/profile/timeline.h"
 
 enum {
-    SHORTEST_STEP = 125000, /* ns; it doubles to whole milliseconds */
-    MOST_REPEATS = 250000,  /* costs beyond the first of each series */
-    LONGEST_PROBE = 250000,
+    SHORTEST_STEP = 125000,  /* ns; it doubles to whole milliseconds */
+    MOST_REPEATS = 250000,   /* costs beyond the first of each series */
     PROBES_OF_ALLOCATION = 5 /* with the calls of its two hidden wrappers */
 };
 

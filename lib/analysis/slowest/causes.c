@@ -1,6 +1,6 @@
 #include "lib/analysis/slowest/causes.h"
 
-#include "lib/decode/chunk.h"
+#include "lib/model/log.h"
 #include "lib/view/names.h"
 
 static uint64_t
@@ -50,22 +50,28 @@ place_below(baseline *b, const mprof_profile *profile, uint32_t path, const uint
     return number_place(b, at);
 }
 
-/* Marks the paths at and below the method with 1, which is the place of its own code. */
-static void
-count_calls(baseline *b, const mprof_profile *profile, uint32_t method, uint64_t *calls_below)
+typedef VECTOR(uint32_t) path_list;
+
+/* Lists the paths at and below the method, and marks them with 1: the place of its own code. */
+static bool
+count_calls(baseline *b, const mprof_profile *profile, uint32_t method, uint64_t *calls_below,
+            path_list *listed)
 {
+    const mprof_path *nodes = profile->log->paths.nodes.items;
     for (size_t i = 0; i < profile->path_count; i++) {
         uint32_t path = profile->paths[i];
-        const mprof_path *node = mprof_log_path(profile->log, path);
-        bool is_below = node->depth && b->place_of_path[node->parent];
-        if (!is_below && node->method != method)
+        bool is_below = nodes[path].depth && b->place_of_path[nodes[path].parent];
+        if (!is_below && nodes[path].method != method)
             continue;
+        if (!vector_push(b->budget, listed, path))
+            return false;
         b->place_of_path[path] = 1;
-        *(is_below ? &calls_below[node->method] : &b->calls) +=
+        *(is_below ? &calls_below[nodes[path].method] : &b->calls) +=
             own_cost(profile, MPROF_METRIC_CALLS, path);
         b->collecting += own_cost(profile, MPROF_METRIC_GC_TIME, path);
         b->compiling += own_cost(profile, MPROF_METRIC_COMPILE_TIME, path);
     }
+    return true;
 }
 
 bool
@@ -75,20 +81,21 @@ baseline_build(baseline *b, budget *memory, const mprof_profile *profile, uint32
     *b = (baseline){memory, .place_of_path = budget_alloc(memory, (size_t)summary->paths + 1,
                                                           sizeof *b->place_of_path)};
     uint64_t *calls_below = budget_alloc(memory, (size_t)summary->methods + 1, sizeof *calls_below);
-    bool sound = b->place_of_path && calls_below && number_place(b, (place){.method = method});
-    if (sound)
-        count_calls(b, profile, method, calls_below);
-    for (size_t i = 0; sound && i < profile->path_count; i++) {
-        uint32_t path = profile->paths[i], *number = &b->place_of_path[path];
-        if (*number && b->place_of_path[mprof_log_path(profile->log, path)->parent])
-            sound = (*number = place_below(b, profile, path, calls_below)) != 0;
-        if (*number) {
-            place *at = &b->places.items[*number - 1];
-            bool is_top = *number != b->place_of_path[mprof_log_path(profile->log, path)->parent];
-            add_cost(at->running, profile, MPROF_METRIC_RUNNING_TIME, path, is_top);
-            add_cost(at->waiting, profile, MPROF_METRIC_WAIT_TIME, path, is_top);
-        }
+    path_list listed = {0};
+    bool sound = b->place_of_path && calls_below && number_place(b, (place){.method = method}) &&
+                 count_calls(b, profile, method, calls_below, &listed);
+    for (size_t i = 0; sound && i < listed.count; i++) {
+        uint32_t path = listed.items[i], *number = &b->place_of_path[path];
+        uint32_t above = b->place_of_path[mprof_log_path(profile->log, path)->parent];
+        *number = above ? place_below(b, profile, path, calls_below) : *number;
+        sound = *number != 0;
+        if (!sound)
+            break;
+        place *at = &b->places.items[*number - 1];
+        add_cost(at->running, profile, MPROF_METRIC_RUNNING_TIME, path, *number != above);
+        add_cost(at->waiting, profile, MPROF_METRIC_WAIT_TIME, path, *number != above);
     }
+    vector_clear(memory, &listed);
     budget_free(memory, calls_below);
     return sound;
 }
