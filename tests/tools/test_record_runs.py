@@ -47,7 +47,7 @@ class Port(Recording):
 
     def test_host_that_follows_prints_advice_gets_the_same(self):
         printed = run("record", "--print", "-o", "a.mlpd")
-        name, folder = re.search(r"write (\w+:) in its place and put (.*) on LD_LIBRARY_PATH", printed.err).groups()
+        name, folder = re.search(r"write (\w+:) in place of log: and put (.*) on LD_LIBRARY_PATH", printed.err).groups()
         option = "--profile=" + printed.out.strip().replace("log:", name)
         environment = os.environ | {"LD_LIBRARY_PATH": folder}
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
