@@ -1,13 +1,18 @@
 #include "lib/decode/framer.h"
 
-#include "lib/decode/buffer.h"
-#include "lib/decode/cursor.h"
+#include "lib/decode/tuned.h"
 #include "lib/input/limits.h"
 #include "lib/support/units.h"
 
 #define BUFFER_MAGIC "\x01LPM"
 
-enum { MAGIC_SIZE = 4, MAGIC_AND_LENGTH = 8, BEGINNING = 1 << 20, SEARCH_BLOCK = 256 };
+enum {
+    MAGIC_SIZE = 4,
+    MAGIC_AND_LENGTH = 8,
+    BEGINNING = 1 << 20,
+    SEARCH_BLOCK = 256,
+    SMALL_BUFFER = 2048 /* one often follows a large one */
+};
 
 /* Also true where the input ends inside the magic, or just before it. */
 static bool
@@ -31,7 +36,7 @@ buffer_size(const uint8_t *header)
 
 /* A magic that starts in the block has its middle or its last two bytes at an even place. Every
  * byte of a log passes here, so this is written for the compiler to turn into vector code. */
-static bool
+TUNED_INLINE bool
 block_may_have_magic(const uint8_t *block)
 {
     uint16_t found = 0, middle, end;
@@ -45,9 +50,8 @@ block_may_have_magic(const uint8_t *block)
     return found;
 }
 
-/* The first header that starts after the front and before the limit, or else the limit. */
-static size_t
-find_later_header(const uint8_t *front, size_t limit, size_t available)
+TUNED_INLINE size_t
+search_for_header(const uint8_t *front, size_t limit, size_t available)
 {
     for (size_t block = 1; block < limit; block += SEARCH_BLOCK) {
         if (block + SEARCH_BLOCK + MAGIC_SIZE <= available && !block_may_have_magic(front + block))
@@ -57,6 +61,20 @@ find_later_header(const uint8_t *front, size_t limit, size_t available)
                 return at;
     }
     return limit;
+}
+
+WITH_X86_EXTENSIONS static size_t
+search_with_avx2(const uint8_t *front, size_t limit, size_t available)
+{
+    return search_for_header(front, limit, available);
+}
+
+/* The first header that starts after the front and before the limit, or else the limit. */
+static size_t
+find_later_header(const uint8_t *front, size_t limit, size_t available)
+{
+    return uses_x86_extensions((decode_mode){0}) ? search_with_avx2(front, limit, available)
+                                                 : search_for_header(front, limit, available);
 }
 
 /* Bytes lost from a buffer can make its length land on a later header by chance. Whole buffers
@@ -153,17 +171,22 @@ lose_garbage(framer *f, size_t available)
 }
 
 static chunk *
+new_chunk(framer *f, size_t size)
+{
+    chunk *c = chunk_new(f->pool, size);
+    if (c)
+        c->place = (chunk_place){f->window->offset, f->window->offset, .gaps_before = f->gaps};
+    else
+        fail_past_max_memory(f->window->failure, "a buffer", f->pool->budget->limit);
+    return c;
+}
+
+static chunk *
 copy_front(framer *f, size_t size)
 {
-    window *w = f->window;
-    chunk *c = chunk_new(f->pool, size);
-    if (!c) {
-        fail_past_max_memory(w->failure, "a buffer", w->budget->limit);
-        return NULL;
-    }
-    memcpy(c->bytes.items, window_front(w), size);
-    c->place = (chunk_place){w->offset, w->offset, (uint32_t)size, .gaps_before = f->gaps};
-    c->thread_id = load_u64(c->bytes.items + 32) & f->layout->pointer_mask;
+    chunk *c = new_chunk(f, size);
+    if (c)
+        memcpy(c->bytes.items, window_front(f->window), size);
     return c;
 }
 
@@ -181,6 +204,24 @@ survives_inspection(framer *f, size_t size, size_t available)
     if (!is_whole)
         lose(f, next == available && next < size ? DAMAGE_CUT : DAMAGE_UNREADABLE, next);
     return is_whole;
+}
+
+/* The usual case, with one copy less. It takes nothing but a sound buffer after a sound one. */
+static chunk *
+take_buffer_directly(framer *f, size_t size)
+{
+    size_t with_next = size + SMALL_BUFFER;
+    chunk *c =
+        !f->lost && window_can_be_bypassed(f->window, with_next) ? new_chunk(f, with_next) : NULL;
+    if (!c || !window_read_past(f->window, c->bytes.items, with_next) ||
+        !starts_like_buffer(c->bytes.items + size, MAGIC_SIZE) ||
+        find_swallowed_buffer(c->bytes.items, size) < size) {
+        chunk_free(c);
+        return NULL;
+    }
+    window_skip_past(f->window, c->bytes.items, size, with_next);
+    c->bytes.count = size;
+    return c;
 }
 
 static chunk *
@@ -214,8 +255,10 @@ framer_next(framer *f)
             continue;
         }
         size_t size = buffer_size(window_front(w));
-        chunk *c = take_buffer(f, size);
-        if (c) {
+        chunk *c = take_buffer_directly(f, size);
+        if (c || (c = take_buffer(f, size))) {
+            c->place.size = (uint32_t)size;
+            c->thread_id = load_u64(c->bytes.items + 32) & f->layout->pointer_mask;
             f->lost = 0;
             return c;
         }

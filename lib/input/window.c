@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { BLOCK = 1 << 17 };
+enum { BLOCK = 1 << 17, SMALL_BLOCK = 1 << 13 };
 
 static bool
 make_room(window *w)
@@ -34,12 +34,48 @@ read_block(window *w, size_t size)
     w->ended = count == 0;
 }
 
+static bool
+is_plain_file(const window *w)
+{
+    return w->source->seekable && !w->gunzip;
+}
+
 size_t
 window_fill(window *w, size_t wanted)
 {
+    /* What is not read ahead can bypass the window. */
+    size_t block = is_plain_file(w) ? CLAMP(wanted, SMALL_BLOCK, BLOCK) : BLOCK;
     while (w->bytes.count - w->front < wanted && !w->ended)
-        read_block(w, BLOCK);
+        read_block(w, block);
     return w->bytes.count - w->front;
+}
+
+/* A long look-ahead comes of damage, and would be copied again for each false header. */
+bool
+window_can_be_bypassed(const window *w, size_t count)
+{
+    size_t held = w->bytes.count - w->front;
+    return is_plain_file(w) && !w->ended && !*w->source->cancelled && held <= BLOCK &&
+           count >= held + SMALL_BLOCK && count <= w->source->size - w->offset;
+}
+
+bool
+window_read_past(window *w, uint8_t *bytes, size_t count)
+{
+    size_t held = w->bytes.count - w->front;
+    memcpy(bytes, window_front(w), held);
+    w->ended = !source_read_at(w->source, bytes + held, count - held, w->offset + held, w->failure);
+    return !w->ended;
+}
+
+void
+window_skip_past(window *w, const uint8_t *bytes, size_t skipped, size_t count)
+{
+    w->source->position = w->offset + count;
+    w->offset += skipped;
+    w->front = 0;
+    w->bytes.count = count - skipped;
+    memcpy(w->bytes.items, bytes + skipped, w->bytes.count);
 }
 
 static bool

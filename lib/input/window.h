@@ -27,6 +27,14 @@ void window_close(window *w);
  * Memory grows with the bytes that arrive, not with the number asked for. */
 size_t window_fill(window *w, size_t wanted);
 
+/* A plain file's bytes can go straight to where they are wanted, which spares a copy. This is
+ * whether that many from the front are there, and enough of them are yet to be read. */
+bool window_can_be_bypassed(const window *w, size_t count);
+/* Gives them, and does not move. False on failure. */
+bool window_read_past(window *w, uint8_t *bytes, size_t count);
+/* Skips the first of the bytes that were read past, and takes the few others as its own. */
+void window_skip_past(window *w, const uint8_t *bytes, size_t skipped, size_t count);
+
 static inline const uint8_t *
 window_front(const window *w)
 {
