@@ -49,7 +49,7 @@ lib_LTLIBRARIES = libmprof.la
 libmprof_la_SOURCES =
 libmprof_la_LIBADD = libcore.la
 libmprof_la_LIBTOOLFLAGS =
-libmprof_la_LDFLAGS = -version-info 1:0:0 -no-undefined
+libmprof_la_LDFLAGS = -version-info 2:0:1 -no-undefined
 EXTRA_libmprof_la_DEPENDENCIES = lib/libmprof.map
 EXTRA_DIST += lib/libmprof.map
 
