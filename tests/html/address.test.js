@@ -90,3 +90,13 @@ pageTest("a strange address gives the usual view, and stays text", service, asyn
   assert.equal(await panel.getByRole("searchbox").inputValue(), markup);
   assert.equal(await page.locator("img").count(), 0);
 });
+
+pageTest("a copied link leads where a click does", service, async (page) => {
+  const link = page.getByRole("link", { name: "Callers" });
+  await page.getByRole("treeitem", { name: "Pricing.Quote" }).first().focus();
+  await link.focus();
+  const copied = await link.evaluate((a) => a.href);
+  await link.click();
+  assert.equal(await page.evaluate("location.href"), copied);
+  assert.match(copied, /metric=calls&from=600ms/);
+}, { address: "#flame?metric=calls&from=600ms&to=1200ms" });

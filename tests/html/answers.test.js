@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { craftedLog, eachPanel, openTab, pageTest, realLog, rowsOf } from "./browser.js";
-import { settle, textOf } from "./browser.js";
+import { rowNamed, settle, textOf } from "./browser.js";
 
 const service = realLog("service-6.8");
 const cutShort = `${craftedLog("threads", "1")}-cut`;
@@ -29,6 +29,33 @@ pageTest("time and pauses are those of top and gc", service, async (page) => {
   assert.match(await textOf(await openTab(page, "Leaks")), /\+250 objects in each of 3 intervals/);
 });
 
+pageTest("a Total is the same on every tab, or has another name", service, async (page) => {
+  const panel = page.getByRole("tabpanel");
+  const method = "Session (constructor)";
+  const { Total } = await rowNamed(panel, method);
+  assert.match(await textOf(panel), /Total adds callees, waiting, collecting and compiling/);
+  await panel.getByRole("row", { name: method }).getByRole("link").click();
+  const running = await rowNamed(panel, method);
+  assert.deepEqual([running.Total, running["Total running"] === Total], [undefined, false]);
+  await panel.getByRole("button", { name: "Total running" }).click();
+  await panel.getByLabel("Metric").selectOption("Time");
+  assert.equal((await rowNamed(panel, method)).Total, Total);
+  assert.equal(await panel.locator("[aria-sort]").textContent(), "Total");
+});
+
+const sampled = realLog("sample-6.8");
+
+pageTest("the call tree has top's waiting samples", sampled, async (page) => {
+  const { rows } = JSON.parse(printed("top", "--json", "--all", sampled));
+  const sleeper = rows.find(({ method }) => method?.includes(":Sleeper"));
+  const shown = await rowNamed(page.getByRole("tabpanel"), "Busy.Sleeper");
+  assert.equal(shown.Waiting, String(sleeper.wait_samples));
+}, { address: "#tree?direction=up&metric=samples" });
+
+pageTest("microseconds have one spelling", service, (page) =>
+  eachPanel(page, async (panel, name) => assert.doesNotMatch(await textOf(panel), /\d us\b/, name)),
+);
+
 pageTest("a slow call selects its thread and range", service, async (page) => {
   const panel = page.getByRole("tabpanel");
   await panel.getByRole("combobox").selectOption("Ledger.Post");
@@ -44,7 +71,8 @@ pageTest("a slow call selects its thread and range", service, async (page) => {
   const chosen = await page.getByLabel("Thread", { exact: true }).inputValue();
   assert.equal(chosen.match(/\d+/)[0], thread);
   assert.equal(await page.locator(".flame .match").first().textContent(), "Ledger.Post");
-}, { address: "#slow" });
+  assert.ok(await panel.getByLabel("All code").isChecked());
+}, { address: "#slow?own=yes" });
 
 const filters = ["--max-depth", "8", "--thread", "worker-*"];
 
@@ -100,6 +128,8 @@ pageTest("Boehm's empty shots measure nothing", realLog("boehm-6.12"), async (pa
   const shots = await rowsOf(page.getByRole("treegrid", { name: "Heap shots" }));
   assert.ok(shots.length > 0 && shots.every((shot) => shot.Size === "" && shot.Objects === ""));
   assert.equal(await page.locator(".chart .shot").count(), 0);
+  await openTab(page, "Allocations");
+  assert.equal(await page.locator(".lane .is-shot").count(), 0);
 }, { address: "#heap" });
 
 pageTest("a cut log is not told to record what it did", cutShort, async (page) => {

@@ -59,6 +59,19 @@ pageTest("a folded tree says so, and adds up", craftedLog("methods", "50000"), a
   assert.equal((await rowNamed(panel, "folded")).Total, "30,002");
 });
 
+pageTest("the costliest own assemblies have colours", craftedLog("assemblies"), async (page) => {
+  const legend = page.locator(".legend").last().getByRole("listitem");
+  const own = ["app.dll", "Lib7.dll", "Lib6.dll", "Lib5.dll", "Lib4.dll", "Other own assemblies"];
+  assert.deepEqual(await legend.allTextContents(), [...own, "Framework and runtime", "Waiting"]);
+  const colourOf = (element) => element.evaluate((e) => getComputedStyle(e).backgroundColor);
+  const colours = await Promise.all((await legend.locator("i").all()).map(colourOf));
+  assert.equal(new Set(colours).size, 8);
+  const entries = { "Demo.Main": 0, "Lib7.Work0": 1, "Lib4.Work0": 4, "Lib3.Work0": 5, Sorter: 6 };
+  for (const [name, entry] of Object.entries(entries)) {
+    assert.equal(await colourOf(page.getByRole("treeitem", { name })), colours[entry], name);
+  }
+}, { address: "#flame" });
+
 pageTest("a very deep stack is shown", craftedLog("deep-stack", "100000"), async (page) => {
   await eachPanel(page, () => {});
   const panel = await openTab(page, "Call tree");

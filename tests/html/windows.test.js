@@ -1,6 +1,6 @@
 // Narrow windows, touch, and long tables.
 import assert from "node:assert/strict";
-import { eachPanel, isFirefox, pageTest, press, realLog, textOf } from "./browser.js";
+import { eachPanel, isFirefox, pageTest, press, realLog, settle, textOf } from "./browser.js";
 
 const service = realLog("service-6.8");
 // Playwright cannot touch Firefox.
@@ -23,6 +23,18 @@ for (const width of [375, 800]) {
       assert.deepEqual(await panel.locator("td, th").evaluateAll(outOfReach), [], name);
     }), { address: "#overview?direction=up&group=stack", width });
 }
+
+pageTest("many threads leave a phone room for the flame graph", service, async (page) => {
+  const lanes = page.locator(".lane span");
+  const frame = await page.getByRole("treeitem").nth(1).boundingBox();
+  assert.ok(frame.y + frame.height < (await page.locator(".details").boundingBox()).y);
+  assert.ok((await lanes.allTextContents()).includes("Other threads"));
+  await page.getByLabel("Thread", { exact: true }).selectOption("Thread 18: worker-3");
+  assert.ok((await lanes.allTextContents()).includes("18 worker-3"));
+  await page.setViewportSize({ width: 800, height: 720 });
+  await settle(page);
+  assert.equal(await lanes.filter({ hasText: "worker-" }).count(), 16);
+}, { address: "#flame", width: 375 });
 
 pageTest("a finger zooms to a whole name, and goes on to its callers", service, async (page) => {
   const panel = page.getByRole("tabpanel");

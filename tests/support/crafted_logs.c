@@ -250,6 +250,27 @@ end_main(log_writer *w)
 }
 
 void
+craft_assemblies(log_writer *w, unsigned count)
+{
+    log_assembly(w, "app");
+    log_type(w, "Demo");
+    begin_main(w);
+    for (unsigned n = 1; n <= count; n++) {
+        g_autofree char *library = g_strdup_printf("Lib%u", n);
+        log_assembly(w, library);
+        log_type(w, library);
+        for (unsigned i = 0; i < n; i++) {
+            g_autofree char *name = g_strdup_printf("%s:Work%u ()", library, i);
+            log_call(w, name, (int64_t)(100 - n) * MICROSECOND);
+        }
+    }
+    log_assembly(w, "System.Core");
+    log_type(w, "Sorter");
+    log_call(w, "Sorter:Sort ()", (int64_t)10000 * MICROSECOND);
+    end_main(w);
+}
+
+void
 craft_methods(log_writer *w, unsigned count)
 {
     begin_main(w);

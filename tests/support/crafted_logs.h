@@ -25,6 +25,9 @@ void craft_coverage(log_writer *w);
 void craft_threads(log_writer *w, unsigned count);
 /* "Demo:Main ()" calls that many different methods for 1 µs each. */
 void craft_methods(log_writer *w, unsigned count);
+/* "Demo:Main ()" calls into that many assemblies. "LibN" has N methods, which take 100 - N µs each,
+ * so the last costs most though its methods are the shortest. "System.Core" takes 10 ms. */
+void craft_assemblies(log_writer *w, unsigned count);
 /* Up to a million calls of 1 µs, each on a path of its own, of a thousand methods. */
 void craft_paths(log_writer *w, unsigned count);
 /* Three heap shots, between which that many types gain an object, each made by its own method. */

@@ -16,6 +16,7 @@ static const struct recipe {
     {"chain", 30000, .with_number = craft_chain},
     {"threads", 1000, .with_number = craft_threads},
     {"methods", 10000, .with_number = craft_methods},
+    {"assemblies", 7, .with_number = craft_assemblies},
     {"paths", 10000, .with_number = craft_paths},
     {"types", 10000, .with_number = craft_types},
     {"objects", 10000, .with_number = craft_objects},

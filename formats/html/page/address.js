@@ -29,11 +29,17 @@ export function viewed(key) {
   return viewEntries.get(key) ?? "";
 }
 
-/** @param {Changes} changes */
-export function addressOf({ tab = "", ...others }) {
+/**
+ * The whole view's, as some changes would leave it.
+ * @param {Changes} changes
+ */
+export function addressOf(changes) {
+  const { tab, ...others } = { ...Object.fromEntries(viewEntries), ...changes };
   const query = String(new URLSearchParams(Object.entries(others).filter(([, value]) => value)));
   return `#${tab}${query && "?"}${query}`;
 }
+
+const wholeAddress = () => new URL(addressOf({}), location.href);
 
 function updateFollowers() {
   for (const follower of [...followers]) {
@@ -59,8 +65,6 @@ export function follow(element, keys, draw) {
   followers.add({ element, update });
   update();
 }
-
-const wholeAddress = () => new URL(addressOf(Object.fromEntries(viewEntries)), location.href);
 
 function rewriteAddress() {
   clearTimeout(pendingRewrite);

@@ -1,15 +1,15 @@
 // What was allocated, by type and by stack.
 import { follow, viewed } from "./address.js";
-import { el, fill } from "./dom.js";
+import { el, fill, focusFirstRow } from "./dom.js";
 import { dropDown, searchBox, segmented } from "./fields.js";
 import { groupBy, sumOf } from "./lists.js";
 import { missing } from "./missing.js";
 import { NARROWING_KEYS, narrowedAllocations, ownCodeSwitch } from "./narrowed.js";
 import { labelOf, nameAt, report } from "./report.js";
 import { matcher } from "./search.js";
-import { TreeTable, focusFirstRow } from "./tree_table.js";
+import { TreeTable } from "./tree_table.js";
 import { counted, formatBytes, formatCount } from "./units.js";
-import { figureRow, note } from "./widgets.js";
+import { emptyCard, figureRow, note } from "./widgets.js";
 
 /** @import { AllocationStack } from "./report.js" */
 /** @import { Column, Row } from "./tree_table.js" */
@@ -146,7 +146,7 @@ export function allocationsPanel() {
   const { stacks, stack_count } = report.allocations;
   if (!report.allocations.objects) return [missing("allocations")];
   const [view, sums] = [el("div"), figureRow([])];
-  const none = el("p", { class: "card empty", role: "status" }, "Nothing matches.");
+  const none = emptyCard("Nothing matches.");
   follow(sums, NARROWING_KEYS, () => {
     const { bytes, objects, type_count } = shownAllocations();
     const figures = figureRow([

@@ -1,11 +1,10 @@
 // Shows any table of the library's analyses. docs/analyses.md lists their rows and columns.
-import { el } from "./dom.js";
 import { allCallersView } from "./method_links.js";
 import { missing } from "./missing.js";
 import { report, sourceOf } from "./report.js";
 import { TreeTable } from "./tree_table.js";
 import { counted } from "./units.js";
-import { note, section } from "./widgets.js";
+import { emptyCard, note, section, typeset } from "./widgets.js";
 
 /** @import { Column, Row } from "./tree_table.js" */
 
@@ -44,6 +43,20 @@ export function analysisOf(key) {
   return table ? { ...table, metric: METRIC_OF_ANALYSIS[key] } : null;
 }
 
+/**
+ * An analysis's top rows, each with all those under it.
+ * @param {string} key
+ */
+export function entriesOf(key) {
+  /** @type {{ top: AnalysisRow, below: AnalysisRow[] }[]} */
+  const entries = [];
+  for (const row of analysisOf(key)?.rows ?? []) {
+    if (row.depth) entries.at(-1)?.below.push(row);
+    else entries.push({ top: row, below: [] });
+  }
+  return entries;
+}
+
 /** @param {string} key */
 export function reasonWithout(key) {
   return report.analyses.find((analysis) => analysis.key === key)?.reason;
@@ -58,7 +71,7 @@ function cellsOf(source, columns) {
   const place = sourceOf(source.method);
   const sentence = place ? `${source.label} (${place.short})` : source.label;
   const text = source.name === (source.method ?? source.type) ? source.name : sentence;
-  const name = String(text).replaceAll(" -> ", " → ").replaceAll(" <- ", " ← ");
+  const name = typeset(String(text));
   const figures = columns.slice(1).map(({ key }) => source[key] ?? null);
   return figures.every((figure) => figure === null) ? [name] : [name, ...figures];
 }
@@ -111,12 +124,13 @@ function nestedRows(analysis, columns) {
  * @param {boolean} [isOpen] Every row shows those under it from the start.
  */
 export function analysisSection(analysis, isOpen = false) {
-  const { title, notes, rows_left_out } = analysis;
+  const { rows_left_out } = analysis;
+  const [title, ...notes] = [analysis.title, ...analysis.notes].map(typeset);
   const shown = analysis.columns.filter((column) => !column.detail);
   const columns = shown.map((column) => ({ ...column, isChange: column.change }));
   const rows = nestedRows(analysis, shown);
   for (const row of isOpen ? rows : []) row.open = !!row.children;
-  if (!rows.length) return section(title, el("p", { class: "card empty" }, notes.join(" ")));
+  if (!rows.length) return section(title, emptyCard(notes.join(" ")));
   const table = new TreeTable(title, columns, rows).element;
   table.classList.add("worded");
   return section(

@@ -4,11 +4,12 @@ import { changeView, follow } from "./address.js";
 import { timeTicks } from "./chart.js";
 import { el, fill, onKeys, onWidth, svg } from "./dom.js";
 import { heapLanes, sampleDistance, threadLanes } from "./lanes.js";
+import { clamped } from "./lists.js";
 import { chosenThreads } from "./profile.js";
 import { report } from "./report.js";
 import { RANGE_KEYS, WHOLE_RANGE, chosenRange, isWhole } from "./steps.js";
-import { rangeKeys, stepCount, timeOfEdge } from "./steps.js";
-import { formatTime } from "./units.js";
+import { rangeKeys, stepCount, timeInSteps, timeOfEdge } from "./steps.js";
+import { formatRound, formatTime } from "./units.js";
 import { button } from "./widgets.js";
 
 /** @import { Lane } from "./lanes.js" */
@@ -17,9 +18,10 @@ import { button } from "./widgets.js";
 const SHORTEST_DRAG_PX = 4;
 const TICK_LABEL_PX = 44;
 const STEPS_IN_A_PAGE = Math.ceil(stepCount / 20);
+/** On a phone, more would push the view out of the window. */
+const MOST_THREAD_LANES = { wide: 20, narrow: 3 };
+const narrowWindow = matchMedia("(max-width: 700px)");
 
-/** @type {(value: number, least: number, most: number) => number} */
-const clamped = (value, least, most) => Math.max(least, Math.min(value, most));
 const percentOfAxis = (/** @type {number} */ steps) => `${(steps / stepCount) * 100}%`;
 
 /**
@@ -41,7 +43,7 @@ function timeRuler() {
     const labels = timeTicks(timeOfEdge(0), end, ruler.clientWidth);
     const marks = labels.map(([time, text]) => {
       const mark = el("span", {}, text);
-      mark.style.left = percentOfAxis((time - timeOfEdge(0)) / report.timeline.step);
+      mark.style.left = percentOfAxis(timeInSteps(time));
       return mark;
     });
     fill(ruler, ...marks);
@@ -131,7 +133,7 @@ function rangeSummary(range) {
   const { step } = report.timeline;
   const distance = sampleDistance() * step;
   const sampling = distance > step ? `, with a sample about every ${formatTime(distance)}` : "";
-  const steps = `in steps of ${formatTime(step).replace(/\.0+(?=\s)/, "")}${sampling}`;
+  const steps = `in steps of ${formatRound(step, "time")}${sampling}`;
   if (isWhole(range)) return [`All the time, ${steps}. Drag across it to select a range.`];
   const { from, to } = rangeKeys(range);
   const length = formatTime(timeOfEdge(range.end) - timeOfEdge(range.first));
@@ -152,11 +154,14 @@ function timeAxis(followsThread) {
   const footer = el("div", { class: "toolbar" }, summary, clear, sums);
   const axis = el("section", { class: "card axis", "aria-label": "Time axis" }, plot, footer);
   picker.followDrags(plot);
-  follow(lanes, ["thread"], () => {
-    const rows = [...threadLanes(chosenThread()), ...heapLanes()];
+  const drawLanes = () => {
+    const most = MOST_THREAD_LANES[narrowWindow.matches ? "narrow" : "wide"];
+    const rows = [...threadLanes(chosenThread(), most), ...heapLanes()];
     lanes.style.setProperty("--lanes", String(rows.length));
     fill(lanes, ...rows.map((lane) => laneRow(lane, chosenThread())));
-  });
+  };
+  follow(lanes, ["thread"], drawLanes);
+  narrowWindow.addEventListener("change", drawLanes);
   follow(axis, [...RANGE_KEYS, "thread"], () => {
     const range = chosenRange();
     picker.show(range);

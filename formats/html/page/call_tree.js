@@ -1,7 +1,7 @@
 // The call tree as a table: top-down from the threads, or bottom-up from each method.
 import { follow, viewed } from "./address.js";
 import { bottomUpRows } from "./bottom_up.js";
-import { el, fill } from "./dom.js";
+import { el, fill, focusFirstRow } from "./dom.js";
 import { searchBox, segmented } from "./fields.js";
 import { chosenMeasures } from "./measures.js";
 import { missing } from "./missing.js";
@@ -9,9 +9,9 @@ import { CHOICE_KEYS, choiceFields, chosen, foldingNote, metrics } from "./profi
 import { nameAt } from "./report.js";
 import { matcher } from "./search.js";
 import { topDownRows } from "./top_down.js";
-import { TreeTable, focusFirstRow } from "./tree_table.js";
+import { TreeTable } from "./tree_table.js";
 import { counted } from "./units.js";
-import { keyHints, note } from "./widgets.js";
+import { emptyCard, keyHints, note } from "./widgets.js";
 
 /** Null if nothing is searched for. */
 function foundMethods() {
@@ -29,7 +29,7 @@ function callTable() {
   const leftOut = unlisted > 0 && note(`The ${counted(unlisted, "smallest method")} are left out.`);
   if (!rows.length) {
     const why = found ? "No method matches." : "This metric has no cost here.";
-    return [el("p", { class: "card empty", role: "status" }, why), leftOut];
+    return [emptyCard(why), leftOut];
   }
   if (found?.length === 1) rows[0].open = !!rows[0].children;
   const meaning = isBottomUp

@@ -1,7 +1,7 @@
 // A chart over the log's time, drawn to fit its width.
 import { el, onWidth, svg } from "./dom.js";
 import { report } from "./report.js";
-import { formatValue } from "./units.js";
+import { formatRound } from "./units.js";
 
 /** @import { Unit } from "./units.js" */
 
@@ -36,14 +36,6 @@ function ticks(from, to, step) {
 }
 
 /**
- * @param {number} value
- * @param {Unit} unit
- */
-function tickLabel(value, unit) {
-  return value ? formatValue(value, unit).replace(/\.0+(?=\s)|(\.\d)0(?=\s)/, "$1") : "0";
-}
-
-/**
  * @param {number} start
  * @param {number} end
  * @param {number} pixels
@@ -52,8 +44,8 @@ function tickLabel(value, unit) {
 export function timeTicks(start, end, pixels) {
   const step = tickStep(end - start, pixels / 80);
   // A short window far into the log needs more than three digits.
-  const exact = (/** @type {number} */ time) => `${time / 1e6}\u00a0ms`;
-  const label = end / step > 100 ? exact : (/** @type {number} */ time) => tickLabel(time, "time");
+  const label = (/** @type {number} */ time) =>
+    end / step > 100 ? `${time / 1e6}\u00a0ms` : formatRound(time, "time");
   return ticks(start, end, step).map((time) => [time, label(time)]);
 }
 
@@ -76,7 +68,7 @@ export function timeChart({ label, height, most, unit }, drawMarks) {
     const y = (/** @type {number} */ value) => MARGIN.top + (1 - value / highest) * plotHeight;
     const valueAxis = ticks(0, highest, valueStep).flatMap((value) => [
       svg("line", { class: "grid", x1: x(start), x2: x(start + span), y1: y(value), y2: y(value) }),
-      svg("text", { class: "value", x: MARGIN.left - 8, y: y(value) + 4 }, tickLabel(value, unit)),
+      svg("text", { class: "value", x: x(start) - 8, y: y(value) + 4 }, formatRound(value, unit)),
     ]);
     const times = timeTicks(start, end, plotWidth).map(([time, text]) =>
       svg("text", { x: x(time), y: height - 8 }, text),

@@ -1,5 +1,5 @@
 // Which colour a method has in the flame graph: its assembly's, the framework's, or that of a wait.
-import { groupBy, maxOf } from "./lists.js";
+import { groupBy, sumOf } from "./lists.js";
 import { ownMethods } from "./narrowed.js";
 import { metrics } from "./profile.js";
 import { nameAt, report } from "./report.js";
@@ -9,12 +9,12 @@ const ASSEMBLY_COLOURS = 5;
 /** @param {number} name Its index. */
 const assemblyOf = (name) => nameAt(report.names[name][1]);
 
-/** The program's own, with the costliest first. */
+/** The program's own, by the area that their frames cover. */
 function rankAssemblies() {
   const own = report.scopes[0].methods.filter(([, name]) => ownMethods.has(name));
   const groups = [...groupBy(own, ([, name]) => assemblyOf(name))];
   const cost = metrics[0]?.total ?? (() => 0);
-  groups.sort(([, a], [, b]) => maxOf(b, cost) - maxOf(a, cost));
+  groups.sort(([, a], [, b]) => sumOf(b, cost) - sumOf(a, cost));
   return groups.map(([assembly]) => assembly);
 }
 

@@ -101,3 +101,8 @@ export function moveTabStop(previous, next) {
   if (previous) previous.tabIndex = -1;
   next.tabIndex = 0;
 }
+
+/** @param {Element} view It may hold a table. */
+export function focusFirstRow(view) {
+  view.querySelector("tbody")?.rows[0].focus();
+}

@@ -1,6 +1,6 @@
 // The controls and links that change the view. Each shows what the address says.
 import { addressOf, changeView, follow, viewed } from "./address.js";
-import { el, onKeys } from "./dom.js";
+import { el, focusFirstRow, onKeys } from "./dom.js";
 import { prepareSearch } from "./search.js";
 
 /** @import { Content } from "./dom.js" */
@@ -73,6 +73,10 @@ export function searchBox(label, key, goToMatch) {
  */
 export function linkTo(changes, ...content) {
   const link = el("a", { href: addressOf(changes) }, ...content);
+  // It may be copied, or opened in a new tab, after the rest of the view has changed.
+  for (const approach of ["pointerover", "focus"]) {
+    link.addEventListener(approach, () => (link.href = addressOf(changes)));
+  }
   link.addEventListener("click", (event) => {
     event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -80,7 +84,19 @@ export function linkTo(changes, ...content) {
     const panel = link.closest("[role=tabpanel]");
     changeView(changes);
     if (changes.tab) scrollTo(0, 0);
-    if (!link.isConnected) panel?.querySelector("tbody")?.rows[0].focus();
+    if (panel && !link.isConnected) focusFirstRow(panel);
   });
   return link;
+}
+
+/**
+ * A row of a list of findings.
+ * @param {string} heading
+ * @param {Content[]} sentence
+ * @param {string} label Of its link.
+ * @param {import("./address.js").Changes} changes
+ */
+export function findingRow(heading, sentence, label, changes) {
+  const link = linkTo(changes, label, el("span", { "aria-hidden": true }, " →"));
+  return el("li", {}, el("h3", {}, heading), el("p", {}, ...sentence), link);
 }

@@ -1,16 +1,15 @@
 // The main findings, in plain sentences: the first row of each analysis.
 import { activitySplit, activityUnit } from "./activity.js";
-import { analysisOf } from "./analysis.js";
+import { analysisOf, entriesOf } from "./analysis.js";
 import { el } from "./dom.js";
-import { linkTo } from "./fields.js";
+import { findingRow } from "./fields.js";
 import { hidesFrames } from "./filters.js";
 import { pauseTotals } from "./heap.js";
 import { linkedName } from "./method_links.js";
-import { findMetric, metrics } from "./profile.js";
+import { NOTHING_CHOSEN, findMetric, metrics } from "./profile.js";
 import { nameAt, report } from "./report.js";
 import { exactSearch } from "./search.js";
 import { slowCallsOf } from "./slow_calls.js";
-import { WHOLE_RANGE, rangeKeys } from "./steps.js";
 import { counted, formatBytes, formatShare, formatTime } from "./units.js";
 import { shortName } from "./widgets.js";
 
@@ -29,17 +28,13 @@ import { shortName } from "./widgets.js";
 /** The runtime's own caches grow by some kilobytes in any program. */
 const LEAST_ALARMING_GROWTH = 50000;
 const CUT_CALLEES = "[callees cut]";
-/** A finding is of the whole report, and so is the view that it leads to. */
-const UNNARROWED = { ...rangeKeys(WHOLE_RANGE), own: "", thread: "", zoom: "" };
 
 /**
  * An analysis's first row, and a way to find the first of a kind under it.
  * @param {string} key
  */
 function firstEntry(key) {
-  const [top, ...rest] = analysisOf(key)?.rows ?? [];
-  const end = rest.findIndex((row) => row.depth === 0);
-  const below = end < 0 ? rest : rest.slice(0, end);
+  const { top, below = [] } = entriesOf(key).at(0) ?? {};
   const first = (/** @type {string} */ kind) => below.find((row) => row.kind === kind);
   return top ? { top, first } : null;
 }
@@ -75,7 +70,7 @@ function hotSpot() {
       strong(shareOf(top)),
       " of the running time is in calls too deep for the log. Record with a higher calldepth.",
     ];
-    const view = { ...UNNARROWED, metric: "", search: exactSearch(CUT_CALLEES) };
+    const view = { ...NOTHING_CHOSEN, search: exactSearch(CUT_CALLEES) };
     return { topic: "Hot spot", sentence, link: ["flame", "Flame graph"], view };
   }
   if (top.too_short) {
@@ -103,7 +98,7 @@ function hotSpot() {
       !!total && total !== shareOf(top) && ` With all that it calls, it takes ${total}.`,
     ],
     link: ["flame", "Flame graph"],
-    view: { metric: metric?.key ?? "", ...UNNARROWED, search },
+    view: { ...NOTHING_CHOSEN, metric: metric?.key ?? "", search },
   };
 }
 
@@ -111,7 +106,7 @@ function hotSpot() {
 function timeSplit() {
   const metric = metrics.find(({ key }) => key === (activityUnit === "time" ? "time" : "samples"));
   if (!metric || activityUnit === "bytes") return null;
-  const view = { ...UNNARROWED, metric: metric.key, search: "" };
+  const view = { ...NOTHING_CHOSEN, metric: metric.key, search: "" };
   return { topic: "All threads", sentence: activitySplit(), link: ["flame", "Time axis"], view };
 }
 
@@ -213,7 +208,7 @@ function allocating() {
     ...clause(". Its largest source is ", first("site")?.method, "", "alloc-bytes"),
     ".",
   ];
-  const view = { ...UNNARROWED, group: "", type: "", find: "" };
+  const view = { ...NOTHING_CHOSEN, group: "", type: "", find: "" };
   return { topic: "Allocations", sentence, link: ["allocations", "Allocations"], view };
 }
 
@@ -251,9 +246,9 @@ function slowCall() {
 
 /** @param {Finding} finding */
 function findingItem({ topic, sentence, link: [part, label], view, isSuspect }) {
-  const link = linkTo({ tab: part, ...view }, label, el("span", { "aria-hidden": true }, " →"));
-  const heading = el("h3", {}, topic);
-  return el("li", { class: isSuspect ? "suspect" : null }, heading, el("p", {}, ...sentence), link);
+  const item = findingRow(topic, sentence, label, { tab: part, ...view });
+  item.classList.toggle("suspect", !!isSuspect);
+  return item;
 }
 
 /** Null if there are none. */

@@ -186,13 +186,13 @@ class FlameGraph {
 
   /** @param {CallNode} node */
   describe({ name, costs, parent }) {
-    const { self, total } = this.choice.metric;
+    const { self, total, totalTitle } = this.choice.metric;
     const figure = (/** @type {string} */ label, /** @type {number} */ cost) =>
       el("span", {}, `${label} `, el("b", {}, this.costText(cost)));
     fill(
       this.details,
       longName(name),
-      figure("Total", total(costs)),
+      figure(totalTitle, total(costs)),
       (!!parent || self(costs) > 0) && figure(parent ? "Self" : "Without a stack", self(costs)),
       parent && linkTo(callersView(name), "Callers"),
       labelOf(name) !== name && el("small", {}, name),

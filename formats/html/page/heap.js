@@ -2,7 +2,7 @@
 import { analysisOf, analysisSection } from "./analysis.js";
 import { timeChart } from "./chart.js";
 import { el, svg } from "./dom.js";
-import { heapSizes, pauseKind } from "./heap_size.js";
+import { heapSizes, measuredShots, pauseKind, programPauses, shotTitle } from "./heap_size.js";
 import { maxOf, sumOf } from "./lists.js";
 import { missing, wasRecorded } from "./missing.js";
 import { report } from "./report.js";
@@ -15,10 +15,6 @@ import { figureRow, legend, note, section } from "./widgets.js";
 /** @import { Column } from "./tree_table.js" */
 
 const NEAREST_SHOT_LABELS_PX = 26;
-
-const programPauses = report.pauses.filter((run) => run.count);
-/** The Boehm collector's list nothing, and so measure nothing. */
-const measuredShots = report.shots.filter((shot) => shot.objects);
 
 /** The program's pauses, and those that are set apart, as the gc analysis has them. */
 export function pauseTotals() {
@@ -51,13 +47,14 @@ function sizeCurve(sizes, { x, y }) {
 /** @param {Scale} scale */
 function shotMarks({ x, y, top }) {
   let labelledAt = -Infinity;
-  return measuredShots.map(({ number, time, bytes, objects }) => {
+  return measuredShots.map((shot) => {
+    const { number, time, bytes } = shot;
     const hasRoom = x(time) - labelledAt >= NEAREST_SHOT_LABELS_PX;
     if (hasRoom) labelledAt = x(time);
     return svg(
       "g",
       { class: "shot" },
-      svg("title", {}, `Heap shot ${number}: ${formatBytes(bytes)}, ${counted(objects, "object")}`),
+      svg("title", {}, shotTitle(shot)),
       svg("line", { x1: x(time), x2: x(time), y1: y(0), y2: top - 6 }),
       svg("circle", { cx: x(time), cy: y(bytes), r: 4 }),
       hasRoom && svg("text", { x: x(time), y: top - 10 }, String(number)),

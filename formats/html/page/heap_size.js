@@ -1,8 +1,17 @@
-// The heap's size over time, and what each pause was.
+// The heap's size over time, and what each pause and heap shot was.
 import { filterValues } from "./filters.js";
 import { report } from "./report.js";
 import { ALLOCATION_LIST, costsByStep, timeOfEdge } from "./steps.js";
-import { counted } from "./units.js";
+import { counted, formatBytes } from "./units.js";
+
+export const programPauses = report.pauses.filter((run) => run.count);
+/** The Boehm collector's list nothing, and so measure nothing. */
+export const measuredShots = report.shots.filter((shot) => shot.objects);
+
+/** @param {typeof measuredShots[0]} shot */
+export function shotTitle({ number, bytes, objects }) {
+  return `Heap shot ${number}: ${formatBytes(bytes)}, ${counted(objects, "object")}`;
+}
 
 /** @param {import("./report.js").Pauses} run */
 export function pauseKind({ all, count, minor, major }) {

@@ -2,12 +2,12 @@
 // A row is drawn one unit wide for each step and one unit high, and is stretched to fit.
 import { activities, activityClass, activityUnit } from "./activity.js";
 import { svg } from "./dom.js";
-import { heapSizes, pauseKind } from "./heap_size.js";
+import { heapSizes, measuredShots, pauseKind, programPauses, shotTitle } from "./heap_size.js";
 import { maxOf, sumOf } from "./lists.js";
 import { scopeTitle } from "./profile.js";
 import { nameAt, report } from "./report.js";
-import { costsByStep, stepCount } from "./steps.js";
-import { counted, formatBytes, formatTime } from "./units.js";
+import { costsByStep, stepCount, timeInSteps } from "./steps.js";
+import { formatBytes, formatTime } from "./units.js";
 
 /**
  * @typedef {object} Lane
@@ -17,11 +17,7 @@ import { counted, formatBytes, formatTime } from "./units.js";
  * @property {number} [thread]
  */
 
-const MOST_THREAD_LANES = 20;
 const SAMPLES_IN_A_BAR = 2;
-
-const xOfTime = (/** @type {number} */ time) =>
-  (time - report.timeline.start) / report.timeline.step;
 
 /**
  * What some threads cost, for each bar of that many steps.
@@ -86,15 +82,15 @@ export function sampleDistance() {
 /**
  * The busiest threads and the chosen one have a lane each, and the others share one.
  * @param {number} chosenThread
+ * @param {number} most Of the busiest.
  * @returns {Lane[]}
  */
-export function threadLanes(chosenThread) {
+export function threadLanes(chosenThread, most) {
   const weights = report.scopes.map((scope, list) => (scope.of_profiler ? 0 : activityOf(list)));
   const active = [...weights.keys()].filter((list) => weights[list] > 0);
   const busiest = active.filter(Boolean).sort((a, b) => weights[b] - weights[a]);
   const hasLane = (/** @type {number} */ list) =>
-    list > 0 &&
-    (busiest.indexOf(list) < MOST_THREAD_LANES || report.scopes[list].thread === chosenThread);
+    list > 0 && (busiest.indexOf(list) < most || report.scopes[list].thread === chosenThread);
   const others = active.filter((list) => !hasLane(list));
   const groups = [...active.filter(hasLane).map((list) => [list]), others];
 
@@ -119,25 +115,23 @@ export function threadLanes(chosenThread) {
  * @param {string} title
  */
 function momentMark(kind, from, to, title) {
-  const d = `M${xOfTime(from)} 0V1H${xOfTime(to)}V0Z`;
+  const d = `M${timeInSteps(from)} 0V1H${timeInSteps(to)}V0Z`;
   return svg("path", { class: `moment ${kind}`, d }, svg("title", {}, title));
 }
 
 /** @returns {Lane[]} */
 export function heapLanes() {
-  const pauses = report.pauses
-    .filter((run) => run.count)
-    .map((run) => {
-      const title = `${pauseKind(run)}: ${formatTime(run.duration)}`;
-      return momentMark("is-gc", run.time, run.all > 1 ? run.time : run.end, title);
-    });
-  const shots = report.shots.map(({ number, time, objects }) =>
-    momentMark("is-shot", time, time, `Heap shot ${number}: ${counted(objects, "object")}`),
+  const pauses = programPauses.map((run) => {
+    const title = `${pauseKind(run)}: ${formatTime(run.duration)}`;
+    return momentMark("is-gc", run.time, run.all > 1 ? run.time : run.end, title);
+  });
+  const shots = measuredShots.map((shot) =>
+    momentMark("is-shot", shot.time, shot.time, shotTitle(shot)),
   );
   const sizes = heapSizes();
   const most = maxOf(sizes, ([, bytes]) => bytes);
-  const line = sizes.map(([time, bytes]) => `L${xOfTime(time)} ${1 - bytes / most}`).join("");
-  const d = most && `M${xOfTime(sizes[0][0])} 1${line}V1Z`;
+  const line = sizes.map(([time, bytes]) => `L${timeInSteps(time)} ${1 - bytes / most}`).join("");
+  const d = most && `M${timeInSteps(sizes[0][0])} 1${line}V1Z`;
   const curve = d ? [svg("path", { class: "is-heap", d })] : [];
   return [
     { label: "Pauses", title: "The collector's pauses", marks: pauses },

@@ -1,4 +1,7 @@
-// Sums and groups of lists.
+// Bounds, sums and groups.
+
+/** @type {(value: number, least: number, most: number) => number} */
+export const clamped = (value, least, most) => Math.max(least, Math.min(value, most));
 
 /**
  * @template T

@@ -1,6 +1,6 @@
 // Where a method's name leads: to its callers, in the call tree.
 import { linkTo } from "./fields.js";
-import { CHOICE_KEYS, findMetric, metrics } from "./profile.js";
+import { NOTHING_CHOSEN, findMetric, metrics } from "./profile.js";
 import { nameAt, report } from "./report.js";
 import { exactSearch } from "./search.js";
 import { shortName } from "./widgets.js";
@@ -23,8 +23,7 @@ export function callersView(method) {
 export function allCallersView(method, key = "") {
   const costs = listedMethods.get(method);
   const metric = costs && [findMetric(key), ...metrics].find((m) => m?.total(costs));
-  const unchosen = Object.fromEntries(CHOICE_KEYS.map((choice) => [choice, ""]));
-  return metric ? { ...callersView(method), ...unchosen, metric: metric.key } : null;
+  return metric ? { ...callersView(method), ...NOTHING_CHOSEN, metric: metric.key } : null;
 }
 
 /**

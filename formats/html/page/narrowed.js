@@ -3,7 +3,7 @@
 import { viewed } from "./address.js";
 import { segmented } from "./fields.js";
 import { groupBy, sumOf } from "./lists.js";
-import { report } from "./report.js";
+import { report, selfColumn } from "./report.js";
 import { ALLOCATION_LIST, RANGE_KEYS, WHOLE_RANGE } from "./steps.js";
 import { chosenRange, isWhole, sumInRange } from "./steps.js";
 
@@ -19,7 +19,6 @@ const PARTS_OF_TIME = ["running-time", "wait-time", "gc-time", "compile-time"];
 
 export const ownMethods = new Set(report.own_methods);
 const isOwnOnly = () => viewed("own") === "yes";
-const selfColumn = (/** @type {string} */ metric) => 2 + 2 * report.metrics.indexOf(metric);
 const NO_COSTS = [0, 0, ...report.metrics.flatMap(() => [0, 0])];
 const CALLS = selfColumn("calls");
 

@@ -59,7 +59,12 @@ function logFacts() {
 }
 
 export function overviewPanel() {
-  const hottest = [analysisOf("self"), analysisOf("samples")];
+  const byTime = analysisOf("self");
+  const meaning =
+    "Self and Share are running time. Total adds callees, waiting, collecting and compiling, " +
+    "as the call tree's metric “Time” does.";
+  const explained = byTime && { ...byTime, notes: [meaning, ...byTime.notes] };
+  const hottest = [explained, analysisOf("samples")];
   return [
     section("Main findings", findingList() ?? missing("anything")),
     section(

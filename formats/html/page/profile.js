@@ -3,7 +3,7 @@ import { viewed } from "./address.js";
 import { dropDown } from "./fields.js";
 import { sumOf } from "./lists.js";
 import { NARROWING_KEYS, isNarrowed, narrowedScope, ownCodeSwitch } from "./narrowed.js";
-import { nameAt, report } from "./report.js";
+import { nameAt, report, selfColumn } from "./report.js";
 import { chosenRange, isWhole } from "./steps.js";
 import { counted, formatCount, formatShare } from "./units.js";
 import { note } from "./widgets.js";
@@ -15,6 +15,7 @@ import { note } from "./widgets.js";
  * @typedef {object} Metric
  * @property {string} key
  * @property {string} title
+ * @property {string} totalTitle
  * @property {Unit} unit
  * @property {(costs: Costs) => number} self
  * @property {(costs: Costs) => number} total
@@ -37,8 +38,10 @@ function listMetrics() {
     .map(([key, name, unit]) => {
       const isAtShutdown = key.startsWith("live-") && report.shots[0]?.at_shutdown;
       const title = isAtShutdown ? `${name} at shutdown` : name;
-      const at = 2 + 2 * report.metrics.indexOf(key);
-      return { key, title, unit, self: (costs) => costs[at], total: (costs) => costs[at + 1] };
+      const at = selfColumn(key);
+      // The analyses' "Total" is all of a call's time.
+      const totalTitle = key === "running-time" ? "Total running" : "Total";
+      return { key, title, totalTitle, unit, self: (c) => c[at], total: (c) => c[at + 1] };
     });
   // Heap shots without allocations give live bytes, but no stack to put them on.
   const [root] = report.scopes[0].methods;
@@ -54,6 +57,8 @@ export function findMetric(key) {
 
 /** The keys of the address that decide the choice. */
 export const CHOICE_KEYS = ["metric", "thread", ...NARROWING_KEYS];
+/** For a link from a figure of the whole report, which the reader's choice would change. */
+export const NOTHING_CHOSEN = Object.fromEntries([...CHOICE_KEYS, "zoom"].map((key) => [key, ""]));
 
 export function chosenThreads() {
   const { scopes } = report;

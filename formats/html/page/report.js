@@ -154,6 +154,12 @@ for (const { table, labels: ofRows } of report.analyses) {
   }
 }
 
+/**
+ * Where Costs have a metric's self. Its total is next. 0 if the log lacks it.
+ * @param {string} metric
+ */
+export const selfColumn = (metric) => 2 + 2 * report.metrics.indexOf(metric);
+
 /** @param {number} index */
 export function nameAt(index) {
   return report.names[index][0];

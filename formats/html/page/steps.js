@@ -1,5 +1,6 @@
 // The log's time in steps: the costs in each, and the range of them that the address selects.
 import { viewed } from "./address.js";
+import { clamped } from "./lists.js";
 import { report } from "./report.js";
 
 /** @typedef {{ first: number, end: number }} Range Of steps. The end is not in it. */
@@ -18,6 +19,11 @@ export function timeOfEdge(step) {
   return timeline.start + step * timeline.step;
 }
 
+/** @param {number} time */
+export function timeInSteps(time) {
+  return (time - timeline.start) / timeline.step;
+}
+
 /**
  * The least range that holds a stretch of time.
  * @param {number} from
@@ -25,9 +31,8 @@ export function timeOfEdge(step) {
  * @returns {Range}
  */
 export function rangeAround(from, to) {
-  const inSteps = (/** @type {number} */ time) => (time - timeline.start) / timeline.step;
-  const first = Math.max(0, Math.min(Math.floor(inSteps(from)), stepCount - 1));
-  return { first, end: Math.max(first + 1, Math.min(Math.ceil(inSteps(to)), stepCount)) };
+  const first = clamped(Math.floor(timeInSteps(from)), 0, stepCount - 1);
+  return { first, end: clamped(Math.ceil(timeInSteps(to)), first + 1, stepCount) };
 }
 
 /** @param {Range} range */

@@ -1,7 +1,7 @@
 // A table whose rows expand and whose columns sort. Every table in the page is one.
 import { changeView, follow, viewed } from "./address.js";
 import { el, moveTabStop, onKeys, onWidth } from "./dom.js";
-import { maxOf, sumOf } from "./lists.js";
+import { clamped, maxOf, sumOf } from "./lists.js";
 import { buildCells, columnClass } from "./table_cells.js";
 import { formatCount } from "./units.js";
 import { button } from "./widgets.js";
@@ -13,6 +13,7 @@ import { button } from "./widgets.js";
 /**
  * @typedef {object} Column
  * @property {string} title
+ * @property {string} [sortName] What the address calls it, if its title varies.
  * @property {Unit | "text"} type
  * @property {boolean} [isChange] Its sign is shown.
  */
@@ -61,10 +62,8 @@ function linesBelow(line) {
   return (line.children ??= (line.row.children?.() ?? []).map((row) => newLine(row, line)));
 }
 
-/** @param {HTMLElement} view It may hold a table. */
-export function focusFirstRow(view) {
-  view.querySelector("tbody")?.rows[0].focus();
-}
+/** @param {Column} column */
+const sortNameOf = ({ title, sortName }) => sortName ?? title;
 
 export class TreeTable {
   /**
@@ -95,8 +94,8 @@ export class TreeTable {
     this.fitWindow();
     onWidth(this.element, () => this.fitWindow());
     follow(this.element, [this.sortKey], () => {
-      const [, sign, title] = viewed(this.sortKey).match(/^(-?)(.*)/) ?? [];
-      const index = columns.findIndex((column) => column.title === title);
+      const [, sign, name] = viewed(this.sortKey).match(/^(-?)(.*)/) ?? [];
+      const index = columns.findIndex((column) => sortNameOf(column) === name);
       this.sortedBy = index < 0 ? sortedBy : index;
       this.descending = index < 0 || !!sign;
       this.draw();
@@ -116,7 +115,7 @@ export class TreeTable {
   buildHeader(column, index) {
     const sorter = button(column.title, () => {
       const descends = index === this.sortedBy ? !this.descending : column.type !== "text";
-      changeView({ [this.sortKey]: (descends ? "-" : "") + column.title });
+      changeView({ [this.sortKey]: (descends ? "-" : "") + sortNameOf(column) });
     });
     return el("th", { role: "columnheader", class: columnClass(column) }, sorter);
   }
@@ -124,7 +123,7 @@ export class TreeTable {
   bindKeys() {
     const step = (/** @type {number} */ by) => () => {
       const index = this.shown.findIndex((line) => line === this.current) + by;
-      this.focus(this.shown[Math.max(0, Math.min(index, this.shown.length - 1))]);
+      this.focus(this.shown[clamped(index, 0, this.shown.length - 1)]);
     };
     const toggle = () => this.current && this.toggle(this.current);
     const enter = () => {

@@ -47,6 +47,15 @@ export function formatValue(value, unit, isChange = false) {
 }
 
 /**
+ * A tick or a step, without zeros at its end.
+ * @param {number} value
+ * @param {Unit} unit
+ */
+export function formatRound(value, unit) {
+  return value ? formatValue(value, unit).replace(/\.0+(?=\s)|(\.\d)0(?=\s)/, "$1") : "0";
+}
+
+/**
  * @param {number} count
  * @param {string} noun Its plural must end in a plain "s".
  */

@@ -42,6 +42,16 @@ export function asSentence(message) {
   return `${message.charAt(0).toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`;
 }
 
+/** @param {string} text One of the library's, which are written for a terminal. */
+export function typeset(text) {
+  return text.replaceAll(" -> ", " → ").replaceAll(" <- ", " ← ").replace(/(?<=\d )us\b/g, "µs");
+}
+
+/** @param {string} why */
+export function emptyCard(why) {
+  return el("p", { class: "card empty", role: "status" }, why);
+}
+
 /** @param {Content[]} content */
 export function note(...content) {
   return el("p", { class: "note" }, ...content);
