@@ -12,6 +12,8 @@ import { nameAt } from "./report.js";
 
 const HOT_SHARE = 0.1;
 const MOST_OPENED_AT_FIRST = 200;
+const CALLEES_OF_HOT_ROW = 4;
+const MANY_NODES = 2000;
 
 /**
  * @param {Measure[]} measures
@@ -34,10 +36,13 @@ export function topDownRows(measures, methods) {
     const inCallees = figures[0] - sumOf(merged, (node) => metric.self(node.costs));
     const isHot = !methods && figures[0] >= HOT_SHARE * whole;
     const hasCallees = inCallees > 0 && figures[0] > figures[2];
+    const open = hasCallees && isHot && opened++ < MOST_OPENED_AT_FIRST;
     return {
       cells: [name, ...measureCells(measures, figures, () => whole)],
       children: hasCallees ? () => calleeRows(merged, inCallees) : undefined,
-      open: hasCallees && isHot && opened++ < MOST_OPENED_AT_FIRST,
+      open,
+      // In a large tree, small callees would bury the hot path.
+      limit: open && nodes.length > MANY_NODES ? CALLEES_OF_HOT_ROW : undefined,
       link: merged[0] === nodes[0] ? undefined : ["callers", callersView(name)],
     };
   }

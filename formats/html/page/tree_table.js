@@ -23,6 +23,7 @@ import { button } from "./widgets.js";
  * @property {Cell[]} cells One for each column, or a single one across them all.
  * @property {() => Row[]} [children] Called once, when the row first opens.
  * @property {boolean} [open] From the start.
+ * @property {number} [limit] How many of its children are shown at first, if fewer than usual.
  * @property {boolean} [isRest] It stands for what is not listed, and stays last.
  * @property {boolean} [isPart] Its shares are of the row at the top of its tree.
  * @property {boolean} [isStep] One of a sequence, which sorting leaves in order.
@@ -43,7 +44,7 @@ import { button } from "./widgets.js";
  * @property {HTMLTableRowElement} [element]
  */
 
-const ROWS_AT_ONCE = 100;
+const ROWS_AT_ONCE = 50; // Each takes half a millisecond, and a key must answer at once.
 const ROWS_IN_A_PAGE = 15;
 const LEAST_WIDTH_PX = { text: 260, number: 84 };
 
@@ -54,7 +55,7 @@ const LEAST_WIDTH_PX = { text: 260, number: 84 };
  */
 function newLine(row, parent) {
   const level = parent ? parent.level + 1 : 0;
-  return { row, parent, level, open: !!row.open, limit: ROWS_AT_ONCE };
+  return { row, parent, level, open: !!row.open, limit: row.limit ?? ROWS_AT_ONCE };
 }
 
 /** @param {Line} line */
