@@ -55,7 +55,7 @@ pageTest("Back undoes one step, and a tab keeps its place", service, async (page
 
   await openTab(page, "Call tree");
   await panel.getByRole("searchbox").fill("e");
-  await panel.locator("tbody tr").nth(60).evaluate((row) => row.click());
+  await panel.locator("tbody tr").nth(49).evaluate((row) => row.click());
   const place = async () => [await page.evaluate("scrollY"), await rowsOf(panel)];
   const left = await place();
   assert.ok(left[0] > 720);

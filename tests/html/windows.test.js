@@ -47,7 +47,7 @@ pageTest("a finger zooms to a whole name, and goes on to its callers", service, 
 
 for (const width of [375, 1280]) {
   pageTest(`a table's headings stay, and hide no row, at ${width} px`, service, async (page) => {
-    await press(page, "/", "Enter", "End", "PageUp", "PageUp", "PageUp");
+    await press(page, "/", "Enter", "End", "Enter", "End", "PageUp", "PageUp", "PageUp");
     const headings = await page.locator("thead").boundingBox();
     assert.ok(headings.y >= 0 && headings.y < 50 && (await page.evaluate("scrollY")) > 720);
     assert.ok((await page.locator("tr:focus").boundingBox()).y >= headings.y + headings.height);
