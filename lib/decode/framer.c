@@ -149,7 +149,7 @@ lose(framer *f, damage_kind kind, size_t count)
     f->damage->entries[f->lost_to].bytes += count;
     f->lost += count;
     window_skip(w, count);
-    if (w->source->seekable && !w->gunzip)
+    if (window_is_plain_file(w))
         return;
     if (f->lost > w->budget->limit)
         fail_past_max_memory(w->failure, "the stretch of unreadable bytes", w->budget->limit);

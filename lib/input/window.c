@@ -34,17 +34,11 @@ read_block(window *w, size_t size)
     w->ended = count == 0;
 }
 
-static bool
-is_plain_file(const window *w)
-{
-    return w->source->seekable && !w->gunzip;
-}
-
 size_t
 window_fill(window *w, size_t wanted)
 {
     /* What is not read ahead can bypass the window. */
-    size_t block = is_plain_file(w) ? CLAMP(wanted, SMALL_BLOCK, BLOCK) : BLOCK;
+    size_t block = window_is_plain_file(w) ? CLAMP(wanted, SMALL_BLOCK, BLOCK) : BLOCK;
     while (w->bytes.count - w->front < wanted && !w->ended)
         read_block(w, block);
     return w->bytes.count - w->front;
@@ -55,7 +49,7 @@ bool
 window_can_be_bypassed(const window *w, size_t count)
 {
     size_t held = w->bytes.count - w->front;
-    return is_plain_file(w) && !w->ended && !*w->source->cancelled && held <= BLOCK &&
+    return window_is_plain_file(w) && !w->ended && !*w->source->cancelled && held <= BLOCK &&
            count >= held + SMALL_BLOCK && count <= w->source->size - w->offset;
 }
 

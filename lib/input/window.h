@@ -35,6 +35,13 @@ bool window_read_past(window *w, uint8_t *bytes, size_t count);
 /* Skips the first of the bytes that were read past, and takes the few others as its own. */
 void window_skip_past(window *w, const uint8_t *bytes, size_t skipped, size_t count);
 
+/* Its bytes can be read again, at any place. */
+static inline bool
+window_is_plain_file(const window *w)
+{
+    return w->source->seekable && !w->gunzip;
+}
+
 static inline const uint8_t *
 window_front(const window *w)
 {

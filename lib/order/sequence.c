@@ -36,7 +36,7 @@ sequence_close(sequence *s)
 static bool
 needs_spool(const sequence *s)
 {
-    return !s->source.seekable || s->window.gunzip;
+    return !window_is_plain_file(&s->window);
 }
 
 /* A spool that is unlikely to be read is not worth much disk, nor a failure. */
