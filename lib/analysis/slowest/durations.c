@@ -24,6 +24,12 @@ typedef struct {
     int64_t waited;
 } long_state;
 
+/* What kept a call's own code from running. */
+typedef struct {
+    interruptions interrupted;
+    int64_t waited;
+} own_delays;
+
 typedef struct {
     durations public; /* first, so that the two convert */
     budget *budget;
@@ -32,7 +38,7 @@ typedef struct {
     VECTOR(long_state) long_states;
     VECTOR(part_stack) parts; /* by thread */
     part_finder finder;
-    method_durations reentered; /* takes the calls that do not count */
+    method_durations uncounted; /* takes recursive, unfinished and cut calls */
 } gathered;
 
 static bool
@@ -50,7 +56,7 @@ static method_durations *
 durations_of(gathered *g, const mprof_log *log, const mprof_event *leave)
 {
     if (is_reentered(log->paths.nodes.items, leave->path))
-        return &g->reentered;
+        return &g->uncounted;
     if (!vector_extend(g->budget, &g->public.by_method, (size_t)leave->call.method + 1))
         return NULL;
     method_durations **m = &g->public.by_method.items[leave->call.method];
@@ -80,34 +86,34 @@ take_wait(gathered *g, const gathering_run *run, const mprof_event *wait)
 }
 
 /* Gives what interrupted the call's own code, and hands the whole to its caller. */
-static long_state
+static own_delays
 end_long_call(gathered *g, const gathering_run *run, path_state *path, const mprof_event *leave)
 {
     interruptions all = estimates_interruptions(&g->estimates, run, leave);
-    long_state own = {0};
+    long_state inner = {0};
     if (path->long_place) {
-        own = *long_state_of(g, path);
+        inner = *long_state_of(g, path);
         *long_state_of(g, path) = (long_state){0};
     }
     if (all.profiler || all.collecting || all.compiling)
         interruptions_add(&long_state_of(g, &g->paths.items[path->parent])->of_callees, all);
-    own.of_callees = (interruptions){MAX(all.profiler - own.of_callees.profiler, 0),
-                                     MAX(all.collecting - own.of_callees.collecting, 0),
-                                     MAX(all.compiling - own.of_callees.compiling, 0)};
-    return own;
+    return (own_delays){{MAX(all.profiler - inner.of_callees.profiler, 0),
+                         MAX(all.collecting - inner.of_callees.collecting, 0),
+                         MAX(all.compiling - inner.of_callees.compiling, 0)},
+                        inner.waited};
 }
 
 /* Adds the parts of a call's own time to its callees', and keeps the largest. */
 static void
-complete_parts(gathered *g, const mprof_event *leave, int64_t time, long_state own)
+complete_parts(gathered *g, const mprof_event *leave, int64_t time, own_delays own)
 {
     part_stack *stack = &g->parts.items[leave->thread];
     uint32_t *count = &g->paths.items[leave->path].part_count;
     for (size_t i = stack->count - *count; i < stack->count; i++)
         time -= stack->items[i].time;
     const call_part parts[] = {{own.waited, leave->path, MPROF_METRIC_WAIT_TIME, false},
-                               {own.of_callees.collecting, 0, MPROF_METRIC_GC_TIME, false},
-                               {own.of_callees.compiling, 0, MPROF_METRIC_COMPILE_TIME, false},
+                               {own.interrupted.collecting, 0, MPROF_METRIC_GC_TIME, false},
+                               {own.interrupted.compiling, 0, MPROF_METRIC_COMPILE_TIME, false},
                                {INT64_MAX, leave->path, MPROF_METRIC_RUNNING_TIME, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         call_part part = parts[i];
@@ -179,9 +185,9 @@ take_unusual_call(gathered *g, const gathering_run *run, const mprof_event *leav
     path_state *path = &g->paths.items[leave->path];
     if (!path->durations && !(path->durations = durations_of(g, run->profile->log, leave)))
         return;
-    method_durations *m = counts(run, leave) ? path->durations : &g->reentered;
-    long_state own = end_long_call(g, run, path, leave);
-    int64_t time = leave->call.duration - path->overhead - path->probe - own.of_callees.profiler;
+    method_durations *m = counts(run, leave) ? path->durations : &g->uncounted;
+    own_delays own = end_long_call(g, run, path, leave);
+    int64_t time = leave->call.duration - path->overhead - path->probe - own.interrupted.profiler;
     /* Small errors cancel out in the caller. A large one would eat its other callees' time. */
     time = MAX(time, -LONG_STEP);
     bool is_slow = MAX(time, 0) > m->to_beat;
@@ -249,7 +255,7 @@ begin(void **state, const gathering_run *run)
 {
     gathered *g = *state = g_new0(gathered, 1);
     g->budget = profile_budget(run->profile);
-    g->reentered.to_beat = INT64_MAX;
+    g->uncounted.to_beat = INT64_MAX;
     if (!run->calls->is_raw)
         estimates_make(&g->estimates, run);
 }

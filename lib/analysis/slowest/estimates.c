@@ -16,26 +16,29 @@ compare_ends(const void *left, const void *right, G_GNUC_UNUSED void *user)
 }
 
 static void
-list_own_pauses(estimates *e, const call_tally *t)
+add_end(estimates *e, budget *b, int64_t end, uint32_t thread, interruptions lengths)
 {
-    for (size_t i = 0; i < t->own_pauses.count; i++) {
-        const world_pause *p = &t->own_pauses.items[i].pause;
-        interruptions lengths = {.profiler = p->end - p->walk, .collecting = p->walk - p->start};
-        (void)vector_push(t->budget, &e->ends,
-                          (interruption_end){p->end, t->own_pauses.items[i].thread, lengths});
-    }
+    (void)vector_push(b, &e->ends, (interruption_end){end, thread, lengths});
 }
 
+/* Only a finished tally has the compilations of methods. */
 static void
-list_ends(estimates *e, const call_tally *t, const mprof_log *log)
+list_ends(estimates *e, const call_tally *first, const call_tally *finished, const mprof_log *log)
 {
-    for (size_t i = 0; i < t->compilations.count + t->handovers.count; i++) {
-        bool compiles = i < t->compilations.count;
-        interruption c =
-            compiles ? t->compilations.items[i] : t->handovers.items[i - t->compilations.count];
-        interruption_end end = {c.end, mprof_log_path(log, c.path)->thread, {0}};
-        *(compiles ? &end.sum.compiling : &end.sum.profiler) = (int64_t)c.time;
-        (void)vector_push(t->budget, &e->ends, end);
+    for (size_t i = 0; i < first->own_pauses.count; i++) {
+        const world_pause *p = &first->own_pauses.items[i].pause;
+        add_end(e, first->budget, p->end, first->own_pauses.items[i].thread,
+                (interruptions){.profiler = p->end - p->walk, .collecting = p->walk - p->start});
+    }
+    for (size_t i = 0; i < finished->compilations.count; i++) {
+        interruption c = finished->compilations.items[i];
+        add_end(e, first->budget, c.end, mprof_log_path(log, c.path)->thread,
+                (interruptions){.compiling = (int64_t)c.time});
+    }
+    for (size_t i = 0; i < first->handovers.count; i++) {
+        interruption h = first->handovers.items[i];
+        add_end(e, first->budget, h.end, mprof_log_path(log, h.path)->thread,
+                (interruptions){.profiler = (int64_t)h.time});
     }
     vector_sort(&e->ends, compare_ends, NULL);
     for (size_t i = 1; i < e->ends.count; i++)
@@ -98,12 +101,10 @@ estimates_make(estimates *e, const gathering_run *run)
     copy_vector(b, &copy.pauses, &first->pauses);
     copy_vector(b, &copy.before_first_enters, &first->before_first_enters);
     copy_vector(b, &copy.compilations, &first->compilations);
-    copy_vector(b, &copy.handovers, &first->handovers);
     copy_vector(b, &copy.rare, &first->rare);
     copy_vector(b, &copy.last_halts, &first->last_halts);
     tally_finish(&copy, log, run->all_frames);
-    list_own_pauses(e, first);
-    list_ends(e, &copy, log);
+    list_ends(e, first, &copy, log);
     copy_vector(b, &steps.by_path, &copy.by_path);
     copy_vector(b, &steps.rare, &copy.rare);
     count_steps(e, &steps, log);
