@@ -5,6 +5,7 @@ core_sources += \
 	lib/model/blocking_calls.c lib/model/blocking_calls.h \
 	lib/model/call_tally.c lib/model/call_tally.h \
 	lib/model/code_map.c lib/model/code_map.h \
+	lib/model/compiling.c lib/model/compiling.h \
 	lib/model/counters.c lib/model/counters.h \
 	lib/model/event_paths.c \
 	lib/model/frames.h \

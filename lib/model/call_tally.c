@@ -1,6 +1,7 @@
 #include "lib/model/call_tally.h"
 
 #include "lib/model/blocking_calls.h"
+#include "lib/model/compiling.h"
 
 rare_cost *
 tally_rare_at(call_tally *t, uint32_t path)
@@ -15,7 +16,8 @@ void
 tally_rewind(call_tally *t)
 {
     t->by_path.count = t->rare.count = t->last_halts.count = t->before_first_enters.count =
-        t->compilations.count = t->handovers.count = t->own_pauses.count = 0;
+        t->long_compilations.count = t->compilations.count = t->handovers.count =
+            t->own_pauses.count = 0;
     t->knows_pauses = true;
 }
 
@@ -28,6 +30,7 @@ tally_clear(call_tally *t)
     vector_clear(t->budget, &t->own_pauses);
     vector_clear(t->budget, &t->last_halts);
     vector_clear(t->budget, &t->before_first_enters);
+    vector_clear(t->budget, &t->long_compilations);
     vector_clear(t->budget, &t->compilations);
     vector_clear(t->budget, &t->handovers);
 }
@@ -134,7 +137,7 @@ find_slow_waits(call_tally *t, const mprof_log *log)
 void
 tally_finish(call_tally *t, mprof_log *log, bool all_frames)
 {
-    tally_compiled_methods(t, &log->symbols);
+    compiling_finish(t, &log->symbols);
     leave_out_exit(t, log);
     find_slow_waits(t, log);
     if (log->symbols.same_method.count)

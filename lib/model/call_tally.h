@@ -49,6 +49,12 @@ typedef struct {
     bool follows_load;
 } stretch;
 
+/* A stretch that is too long to be all compiling, unless other threads held it up. */
+typedef struct {
+    stretch excess; /* its first part */
+    int64_t end;
+} long_compilation;
+
 /* Of one thread alone. */
 typedef struct {
     int64_t end;
@@ -74,6 +80,7 @@ typedef struct call_tally {
     VECTOR(own_pause) own_pauses;
     /* Those that may have compiled their method. Its name and size can come later. */
     VECTOR(stretch) before_first_enters;
+    VECTOR(long_compilation) long_compilations;
     VECTOR(interruption) compilations; /* of a method, or the loading of a class or an assembly */
     VECTOR(interruption) handovers;    /* of a full buffer to the profiler's writer */
     VECTOR(stretch) last_halts;        /* by thread: its last step of many ms, or across a pause */
@@ -93,8 +100,6 @@ void tally_rewind(call_tally *t);
 void tally_clear(call_tally *t);
 /* Once the log is complete. It can add paths. */
 void tally_finish(call_tally *t, mprof_log *log, bool all_frames);
-/* For tally_finish(): adds the time of compiling methods. */
-void tally_compiled_methods(call_tally *t, const symbols *names);
 
 /* Of the part in the window. */
 paused_time tally_paused_between(const call_tally *t, int64_t start, int64_t end);
@@ -131,6 +136,12 @@ static inline uint64_t
 tally_clip(const call_tally *t, int64_t start, int64_t end)
 {
     return (uint64_t)(MIN(end, t->to) - MAX(start, t->from));
+}
+
+static inline uint64_t
+tally_part_in_window(const call_tally *t, int64_t start, int64_t end)
+{
+    return start < end && tally_overlaps(t, start, end) ? tally_clip(t, start, end) : 0;
 }
 
 #endif

@@ -1,17 +1,7 @@
-/* What keeps a thread from running between two of its events: the collector, the profiler's walk
- * of the heap, and the compiler. No event gives a duration, so each is found from the times. */
+/* What keeps a thread from running between two of its events: the collector, and the profiler's
+ * own work. No event gives a duration, so each is found from the times. */
+#include "lib/model/compiling.h"
 #include "lib/model/frames.h"
-
-/* The most that loading or compiling plausibly takes, in ns. These are several times what Mono 6
- * needs, and what is beyond them was the caller's own work. */
-enum {
-    MOST_FOR_CLASS = 1000000,
-    MOST_FOR_IMAGE = 10000000,
-    MOST_FOR_METHOD = 1000000,
-    MOST_FOR_CODE_BYTE = 2000,
-    MOST_FOR_INITIALIZER = 10000000,
-    MORE_AFTER_LOAD = 10000000 /* since the thread was already in the runtime */
-};
 
 enum {
     SHORTEST_HALT = 20000000,    /* of a thread, while the profiler shuts down */
@@ -24,12 +14,6 @@ static rare_cost *
 current_cost(const stacks *s, const shadow_stack *stack)
 {
     return stack_is_in_call(stack) ? tally_rare_at(s->tally, path_of(stack)) : NULL;
-}
-
-static uint64_t
-part_in_window(const call_tally *t, int64_t start, int64_t end)
-{
-    return start < end && tally_overlaps(t, start, end) ? tally_clip(t, start, end) : 0;
 }
 
 static paused_time
@@ -49,81 +33,6 @@ tally_paused_between(const call_tally *t, int64_t start, int64_t end)
 {
     paused_time early = paused_by(t, start), late = paused_by(t, end);
     return (paused_time){late.collecting - early.collecting, late.walking - early.walking};
-}
-
-static void
-add_compiling(call_tally *t, const stretch *during, uint64_t most)
-{
-    most += during->follows_load ? MORE_AFTER_LOAD : 0;
-    int64_t start = MAX(during->start, during->end - (int64_t)most);
-    paused_time paused = tally_paused_between(t, start, during->end);
-    uint64_t time = part_in_window(t, start, during->end) - paused.collecting - paused.walking;
-    rare_cost *cost = tally_rare_at(t, during->path);
-    if (cost) {
-        cost->compiling += time;
-        cost->long_time -= MIN(time, during->long_time);
-    }
-    if (time >= LONG_STEP)
-        (void)vector_push(t->budget, &t->compilations,
-                          (interruption){during->end, time, during->path});
-}
-
-static stretch
-stretch_until(const shadow_stack *stack, int64_t end, uint64_t entered)
-{
-    return (stretch){stack->stretch.start,     end,
-                     stack->stretch.long_time, entered,
-                     path_of(stack),           stack->stretch.follows_load};
-}
-
-static void
-add_loading(stacks *s, shadow_stack *stack, uint64_t most)
-{
-    stretch before = stretch_until(stack, stack->now, 0);
-    if (stack_is_in_call(stack))
-        add_compiling(s->tally, &before, most);
-    stack->stretch = (stretch){.start = stack->now, .follows_load = true};
-}
-
-/* A method is logged when it has been compiled. */
-static bool
-was_compiled_in(const binding *definition, const stretch *during)
-{
-    return definition->time > during->start && definition->time <= during->end;
-}
-
-static void
-note_enter(stacks *s, const shadow_stack *stack, stretch before)
-{
-    const binding *definition =
-        bindings_latest(&s->log->symbols.bound[ADDRESS_OF_METHOD], before.entered, before.end);
-    /* A static constructor is compiled before the wrapper that calls it is entered. */
-    if (definition &&
-        strcmp(mprof_log_method(s->log, definition->id)->wrapper, "runtime-invoke") == 0) {
-        add_compiling(s->tally, &before, MOST_FOR_INITIALIZER);
-        return;
-    }
-    uint64_t key = before.entered ^ (uint64_t)stack->thread << 47;
-    if (definition ? !was_compiled_in(definition, &before)
-                   : intmap_get(&s->entered_unnamed, key) != 0)
-        return;
-    if (!definition)
-        intmap_put(s->tally->budget, &s->entered_unnamed, key, 1);
-    (void)vector_push(s->tally->budget, &s->tally->before_first_enters, before);
-}
-
-void
-tally_compiled_methods(call_tally *t, const symbols *names)
-{
-    for (size_t i = 0; i < t->before_first_enters.count; i++) {
-        const stretch *before = &t->before_first_enters.items[i];
-        const binding *definition =
-            bindings_latest(&names->bound[ADDRESS_OF_METHOD], before->entered, before->end);
-        if (definition && was_compiled_in(definition, before))
-            add_compiling(t, before,
-                          MOST_FOR_METHOD + (uint64_t)MOST_FOR_CODE_BYTE *
-                                                names->methods.items[definition->id].code_size);
-    }
 }
 
 static bool
@@ -149,7 +58,8 @@ stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t ente
     if (!cost || is_collecting(stack) || stack->contention.pending)
         return;
     paused_time paused = tally_paused_between(s->tally, stack->now, end);
-    uint64_t rest = part_in_window(s->tally, stack->now, end) - paused.collecting - paused.walking;
+    uint64_t rest =
+        tally_part_in_window(s->tally, stack->now, end) - paused.collecting - paused.walking;
     if (rest > LONGEST_PROBE && stack->handover && stack->now == stack->handover) {
         interruption handover = {end, MIN(rest, LONGEST_HANDOVER), path_of(stack)};
         (void)vector_push(s->tally->budget, &s->tally->handovers, handover);
@@ -171,14 +81,14 @@ stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t ente
         vector_extend(s->tally->budget, &s->tally->last_halts, (size_t)stack->thread + 1))
         s->tally->last_halts.items[stack->thread] = step;
     if (entered)
-        note_enter(s, stack, stretch_until(stack, end, entered));
+        compiling_note_enter(s, stack, end, entered);
 }
 
 static void
 add_paused(call_tally *t, rare_cost *cost, world_pause part, int64_t start, int64_t end)
 {
-    cost->paused.collecting += part_in_window(t, MAX(part.start, start), MIN(part.walk, end));
-    cost->paused.walking += part_in_window(t, MAX(part.walk, start), MIN(part.end, end));
+    cost->paused.collecting += tally_part_in_window(t, MAX(part.start, start), MIN(part.walk, end));
+    cost->paused.walking += tally_part_in_window(t, MAX(part.walk, start), MIN(part.end, end));
 }
 
 /* Only with sync points is a pause in the file before the other threads' events after it. Even then
@@ -202,7 +112,7 @@ list_part(stacks *s, world_pause part, bool is_for_shot)
         if (!cost)
             break;
         add_paused(t, cost, part, step->start, step->end);
-        uint64_t time = part_in_window(t, part.start, MIN(part.end, step->end));
+        uint64_t time = tally_part_in_window(t, part.start, MIN(part.end, step->end));
         cost->long_time -= MIN(MIN(time, step->long_time), cost->long_time);
     }
     s->before_restart.count = 0;
@@ -273,11 +183,9 @@ stacks_time_event(stacks *s, shadow_stack *stack, const mprof_event *event)
     case MPROF_EVENT_CLASS_LOAD:
     case MPROF_EVENT_VTABLE_LOAD:
     case MPROF_EVENT_CODE_BUFFER:
-        add_loading(s, stack, MOST_FOR_CLASS);
-        break;
     case MPROF_EVENT_IMAGE_LOAD:
     case MPROF_EVENT_ASSEMBLY_LOAD:
-        add_loading(s, stack, MOST_FOR_IMAGE);
+        compiling_note_load(s, stack, event->kind);
         break;
     case MPROF_EVENT_GC:
     case MPROF_EVENT_SYNC_POINT:

@@ -29,7 +29,7 @@ stacks_clear(stacks *s)
     for (size_t i = 0; i < s->by_thread.count; i++)
         release(s, &s->by_thread.items[i]);
     vector_clear(&s->log->budget, &s->by_thread);
-    intmap_clear(&s->log->budget, &s->entered_unnamed);
+    intmap_clear(&s->log->budget, &s->first_enters);
     vector_clear(&s->log->budget, &s->before_restart);
 }
 

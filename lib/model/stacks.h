@@ -56,7 +56,7 @@ typedef struct {
     call_tally *tally; /* or NULL */
     uint32_t flags_that_apply;
     VECTOR(shadow_stack) by_thread;
-    intmap entered_unnamed;         /* by thread and address, after a long step */
+    intmap first_enters;            /* by thread and address, after a long step */
     VECTOR(stretch) before_restart; /* the steps across a pause whose end is not yet known */
 } stacks;
 

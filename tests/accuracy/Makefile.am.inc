@@ -3,6 +3,7 @@ EXTRA_DIST += \
 	tests/accuracy/accuracy.py tests/accuracy/hard_programs.cs tests/accuracy/programs.cs \
 	tests/accuracy/test_true_costs.py \
 	tests/accuracy/logs/Accessors.mlpd.gz tests/accuracy/logs/ColdStart.mlpd.gz \
+	tests/accuracy/logs/OddWaits.mlpd.gz \
 	tests/accuracy/logs/Phases.mlpd.gz tests/accuracy/logs/ShortCalls.mlpd.gz
 
 .PHONY: accuracy

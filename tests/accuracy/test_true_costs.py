@@ -2,7 +2,8 @@
 
 Each log is of Mono 6.8 with -O=-aot and log:calls,alloc,heapshot,monitor,exception. Its arguments and its true
 times, the medians of three runs of `programs.exe NAME PERCENT truth` on the same machine, are below. Those of
-Phases are of the fastest of twelve, since the machine was busy. Only its log has the fences that record adds.
+Phases are of the fastest of twelve, since the machine was busy. Only its log and that of OddWaits have the fences
+that record adds.
 """
 
 import json
@@ -14,7 +15,8 @@ import harness
 TRUE_MS = {("Accessors", 2): {"Heavy": 1.95, "Many": 0.07},
            ("ShortCalls", 4): {"Many": 5.97, "Once": 1.96},
            ("Phases", 3): {"Small": 1.64, "Plain": 0.82, "Tiny": 0.04},
-           ("ColdStart", 50): {"Compute": 49.9, "Libraries": 0.21}}
+           ("ColdStart", 50): {"Compute": 49.9, "Libraries": 0.21},
+           ("OddWaits", 100): {"Compute": 86.4, "Poll": 4.54, "Child": 1.47}}
 
 
 def log(name):
@@ -43,6 +45,12 @@ class TrueCosts(unittest.TestCase):
                 self.assertAlmostEqual(found[largest] / truth[largest], 1, delta=0.25)
                 self.assertEqual(rows(log(name))[0]["method"],
                                  "Programs.Phases:Mix (long)" if name == "Phases" else "Programs.Work:Steps (int)")
+
+    def test_threads_that_wait_for_the_compiler_are_not_running(self):
+        first = rows(log("OddWaits"))[0]
+        truth = TRUE_MS["OddWaits", 100]
+        self.assertAlmostEqual(first["self_ns"] / sum(folded(log("OddWaits")).values()),
+                               truth["Compute"] / sum(truth.values()), delta=0.1)
 
     def test_raw_times_blame_the_accessors_which_are_too_short_to_time(self):
         self.assertIn("Accessors:Many", rows(log("Accessors"), "--raw-time")[0]["method"])

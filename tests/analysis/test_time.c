@@ -159,6 +159,46 @@ compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call(G_GNUC_UNU
     assert_in_range(figure_of(a, "App:Work", "self_ns"), 498 * MS, 500 * MS - 1);
 }
 
+/* The worker stalls for 5 ms before each first call, but only once while Main is compiling. */
+static void
+a_compilation_takes_longer_beside_another_threads(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    log_thread_begin(w, WORKER, NULL);
+    log_enter(w, "App:Work ()");
+    log_wait(w, MS);
+    log_thread(w, LOG_MAIN_THREAD);
+    log_call(w, "Helper:OfMain ()", 0);
+    log_wait(w, 4 * MS);
+    log_thread(w, WORKER);
+    log_call(w, "Helper:First ()", 0);
+    log_leave(w, "App:Work ()");
+    log_enter(w, "App:Later ()");
+    log_wait(w, 5 * MS);
+    log_call(w, "Helper:Second ()", 0);
+    log_leave(w, "App:Later ()");
+    log_thread_end(w);
+    log_thread(w, LOG_MAIN_THREAD);
+    g_autoptr(answer) a = ask(end_main(w), "top", OPTIONS("by=compile"));
+    assert_int_equal(figure_of(a, "App:Work", "compile_ns"), 5 * MS);
+    assert_in_range(figure_of(a, "App:Later", "compile_ns"), MS, 2 * MS);
+}
+
+static void
+a_method_can_be_logged_as_compiled_after_its_first_call(G_GNUC_UNUSED void **state)
+{
+    enum { METHOD = 0x900000 };
+    g_autoptr(log_writer) w = begin_main();
+    for (int i = 0; i < 3; i++) {
+        log_wait(w, 300000);
+        log_call_event(w, LOG_ENTER, METHOD);
+        log_call_event(w, LOG_LEAVE, METHOD);
+    }
+    log_jit(w, METHOD, 0, 0, "Helper:Shared ()");
+    g_autoptr(answer) a = ask(end_main(w), "top", OPTIONS("by=compile"));
+    assert_int_equal(figure_of(a, "App:Main", "compile_ns"), 300000);
+}
+
 /* Mono's buffers are full at 65,420 bytes. One that is flushed earlier has no handover after it. */
 static void
 the_handover_of_a_full_buffer_is_the_profilers(G_GNUC_UNUSED void **state)
@@ -402,6 +442,8 @@ main(void)
         cmocka_unit_test(long_steps_are_delays_only_where_other_paths_have_some_too),
         cmocka_unit_test(allocations_and_clauses_have_probes_too),
         cmocka_unit_test(compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call),
+        cmocka_unit_test(a_compilation_takes_longer_beside_another_threads),
+        cmocka_unit_test(a_method_can_be_logged_as_compiled_after_its_first_call),
         cmocka_unit_test(the_handover_of_a_full_buffer_is_the_profilers),
         cmocka_unit_test(a_slow_wake_up_and_another_threads_initializer_are_waiting),
         cmocka_unit_test(a_pause_stops_every_thread_that_is_not_waiting),

@@ -100,6 +100,7 @@ estimates_make(estimates *e, const gathering_run *run)
     copy_vector(b, &copy.by_path, &first->by_path);
     copy_vector(b, &copy.pauses, &first->pauses);
     copy_vector(b, &copy.before_first_enters, &first->before_first_enters);
+    copy_vector(b, &copy.long_compilations, &first->long_compilations);
     copy_vector(b, &copy.compilations, &first->compilations);
     copy_vector(b, &copy.rare, &first->rare);
     copy_vector(b, &copy.last_halts, &first->last_halts);
