@@ -26,8 +26,9 @@ core_sources += \
 	lib/analysis/sites.c lib/analysis/sites.h \
 	lib/analysis/slowest/causes.c lib/analysis/slowest/causes.h \
 	lib/analysis/slowest/durations.c lib/analysis/slowest/durations.h \
-	lib/analysis/slowest/estimates.c lib/analysis/slowest/estimates.h \
+	lib/analysis/slowest/interruptions.c lib/analysis/slowest/interruptions.h \
 	lib/analysis/slowest/histogram.h \
+	lib/analysis/slowest/method_durations.c lib/analysis/slowest/method_durations.h \
 	lib/analysis/slowest/parts.c lib/analysis/slowest/parts.h \
 	lib/analysis/slowest/slowest.c \
 	lib/analysis/stack_notes.c lib/analysis/stack_notes.h \

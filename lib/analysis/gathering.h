@@ -8,7 +8,6 @@
 typedef struct {
     const mprof_profile *profile;
     const struct call_tally *calls;
-    bool all_frames;
     int64_t from, to;
     /* By id, where NULL changes nothing. The threads are known once the log is complete, and the
      * paths only in finish(). */
@@ -32,8 +31,8 @@ gathering_shown_path(const gathering_run *run, uint32_t path)
  * budget. Only release is required. */
 typedef struct {
     uint32_t need;     /* the MPROF_NEED_ flag that asks for it */
-    bool takes_leaves; /* of calls, with their durations, which is slower than only their sums */
-    /* In a last pass, the tally is still the whole of the first pass's. */
+    bool takes_leaves; /* of calls, with their durations; most come as EVENT_SHORT_CALLS */
+    /* For one that takes leaves, the profile has taken the log's calls. */
     void (*begin)(void **state, const gathering_run *run);
     /* All of them, with stacks. Each thread's are in order, and each pause comes between the other
      * threads' events from before and after it. */

@@ -4,7 +4,6 @@
 
 #include "lib/decode/partial_tree.h"
 
-/* The totals are whole in every mode. */
 typedef enum {
     CALLS_AS_RECORDS,
     /* Only enough records to show every method, and the times of each series' ends. */
@@ -13,7 +12,7 @@ typedef enum {
      */
     CALLS_ADDED_UP = 4,
     CALLS_WITH_ENTERS,
-    CALLS_WITH_LEAVES,
+    CALLS_WITH_LEAVES, /* most as short calls, and without the totals or the tree's sums */
     CALLS_WITH_BOTH
 } call_mode;
 

@@ -2,7 +2,9 @@
  * branches, and starts on a call before it knows the length of the one before. */
 #include "lib/decode/tuned.h"
 
-enum { LEAVE = 0x13, ENTER = 0x23, SHORTEST_CALL = 3, LONGEST_PAIR = 16, MOST_BYTES = 1 << 20 };
+enum { LEAVE = 0x13, ENTER = 0x23, SHORTEST_CALL = 3, LONGEST_PAIR = 16, MOST_BYTES = 1 << 19 };
+
+_Static_assert(MOST_BYTES / SHORTEST_CALL < UINT32_MAX / LONG_STEP, "a short call's end is enough");
 
 /* Registers are scarce, so one holds three counts. */
 enum { LEAVES_SHIFT = 20, LEAVE_BYTES_SHIFT = 40, COUNT_MASK = (1 << 20) - 1 };
@@ -49,25 +51,30 @@ typedef struct {
     const uint8_t *at;
     uint64_t time, method, counts;
     record *out;
+    short_call *returned;
     tree_node *nodes;
     uint64_t open;
     call_cache *cache;
 } call_loop;
 
 TUNED_INLINE void
-advance(call_loop *loop, unsigned kind, call_steps steps, uint64_t address, uint64_t operand)
+advance(call_loop *loop, unsigned kind, call_steps steps, uint64_t address, uint64_t node,
+        uint64_t duration)
 {
     loop->at += steps.bytes;
     loop->time += steps.time;
     loop->method += steps.method;
-    loop->counts += kind == MPROF_EVENT_ENTER
-                        ? 1
-                        : (1 << LEAVES_SHIFT) + ((uint64_t)steps.bytes << LEAVE_BYTES_SHIFT);
+    if (loop->mode != CALLS_WITH_LEAVES)
+        loop->counts += kind == MPROF_EVENT_ENTER
+                            ? 1
+                            : (1 << LEAVES_SHIFT) + ((uint64_t)steps.bytes << LEAVE_BYTES_SHIFT);
     if (loop->mode == CALLS_AS_RECORDS)
         *loop->out++ = record_make(kind, loop->time, address);
+    else if (loop->mode == CALLS_WITH_LEAVES && kind == MPROF_EVENT_LEAVE)
+        *loop->returned++ = (short_call){(uint32_t)loop->time, (uint16_t)node, (uint16_t)duration};
     else if (call_mode_includes(loop->mode,
                                 kind == MPROF_EVENT_ENTER ? CALLS_WITH_ENTERS : CALLS_WITH_LEAVES))
-        *loop->out++ = record_make(TREE_ENTER + kind, loop->time, operand);
+        *loop->out++ = record_make(TREE_ENTER + kind, loop->time, call_operand(node, duration));
 }
 
 TUNED_INLINE void
@@ -75,6 +82,15 @@ keep_first_use(call_loop *loop, unsigned kind, uint64_t address)
 {
     if (loop->mode == CALLS_FIRST_USES && see_first(loop->cache->seen, SEEN_METHOD_BITS, address))
         *loop->out++ = record_make(kind, loop->time, address);
+}
+
+TUNED_INLINE void
+add_up(call_loop *loop, uint64_t node, uint64_t duration)
+{
+    if (loop->mode < CALLS_ADDED_UP || loop->mode == CALLS_WITH_LEAVES)
+        return;
+    loop->nodes[node].time += duration;
+    loop->nodes[node].calls++;
 }
 
 TUNED_INLINE bool
@@ -90,18 +106,15 @@ take_enter(decoder *d, call_loop *loop, call_steps steps, bool with_pext)
         node = tree_walk_child(d->walk, (uint32_t)loop->open, address,
                                (int64_t)(loop->time + steps.time));
         loop->nodes = d->walk->tree->nodes.items;
-        if (!node)
+        if (!node || (loop->mode == CALLS_WITH_LEAVES && node > UINT16_MAX))
             return false;
     }
-    advance(loop, MPROF_EVENT_ENTER, steps, address, node);
+    advance(loop, MPROF_EVENT_ENTER, steps, address, node, 0);
     keep_first_use(loop, MPROF_EVENT_ENTER, address);
     call_steps leave = read_leave_of_same(loop->at, with_pext);
     if (leave.bytes) {
-        advance(loop, MPROF_EVENT_LEAVE, leave, address, call_operand(node, leave.time));
-        if (walks) {
-            loop->nodes[node].time += leave.time;
-            loop->nodes[node].calls++;
-        }
+        advance(loop, MPROF_EVENT_LEAVE, leave, address, node, leave.time);
+        add_up(loop, node, leave.time);
     } else if (walks) {
         loop->nodes[node].start = (int64_t)loop->time;
         loop->open = node;
@@ -119,15 +132,14 @@ take_leave(const decoder *d, call_loop *loop, call_steps steps)
     if (loop->mode >= CALLS_ADDED_UP) {
         tree_node *open = &loop->nodes[node];
         duration = loop->time + steps.time - (uint64_t)open->start;
-        if (G_UNLIKELY(
-                open->address != address || !open->parent ||
-                (call_mode_includes(loop->mode, CALLS_WITH_LEAVES) && duration > UINT32_MAX)))
+        bool is_too_long = call_mode_includes(loop->mode, CALLS_WITH_LEAVES) &&
+                           duration > (loop->mode == CALLS_WITH_BOTH ? UINT32_MAX : UINT16_MAX);
+        if (G_UNLIKELY(open->address != address || !open->parent || is_too_long))
             return false;
-        open->time += duration;
-        open->calls++;
+        add_up(loop, node, duration);
         loop->open = open->parent;
     }
-    advance(loop, MPROF_EVENT_LEAVE, steps, address, call_operand(node, duration));
+    advance(loop, MPROF_EVENT_LEAVE, steps, address, node, duration);
     keep_first_use(loop, MPROF_EVENT_LEAVE, address);
     return true;
 }
@@ -144,6 +156,8 @@ finish_series(decoder *d, call_loop loop)
         d->walk->has_moved = true;
     }
     c->records.count = (size_t)(loop.out - c->records.items);
+    if (loop.mode == CALLS_WITH_LEAVES)
+        tree_walk_short_calls(d->walk, (int64_t)loop.time, loop.returned);
     c->totals[MPROF_EVENT_ENTER].events += loop.counts & COUNT_MASK;
     c->totals[MPROF_EVENT_ENTER].bytes += (uint64_t)(loop.at - d->cursor.at) - leave_bytes;
     c->totals[MPROF_EVENT_LEAVE].events += loop.counts >> LEAVES_SHIFT & COUNT_MASK;
@@ -159,8 +173,13 @@ decode_series(decoder *d, call_mode mode, bool with_pext)
     chunk *c = d->chunk;
     bool walks = mode >= CALLS_ADDED_UP;
     size_t bytes = MIN(cursor_left(&d->cursor), MOST_BYTES);
-    if (mode != CALLS_ADDED_UP)
+    if (mode == CALLS_WITH_LEAVES) {
+        if (d->walk->tree->nodes.count > UINT16_MAX ||
+            !vector_reserve(c->budget, &c->short_calls, c->bytes.count / SHORTEST_CALL))
+            return;
+    } else if (mode != CALLS_ADDED_UP) {
         bytes = MIN(bytes, (c->records.capacity - c->records.count) * SHORTEST_CALL);
+    }
     if (bytes <= LONGEST_PAIR || (walks ? !d->walk->node : !d->has_entered))
         return;
     call_loop loop = {mode,
@@ -169,6 +188,8 @@ decode_series(decoder *d, call_mode mode, bool with_pext)
                       d->method,
                       0,
                       c->records.items + c->records.count,
+                      mode == CALLS_WITH_LEAVES ? c->short_calls.items + c->short_calls.count
+                                                : NULL,
                       walks ? d->walk->tree->nodes.items : NULL,
                       walks ? d->walk->node : 0,
                       d->cache};
@@ -189,7 +210,7 @@ decode_series(decoder *d, call_mode mode, bool with_pext)
         if (G_UNLIKELY(!taken))
             break;
     }
-    if (loop.counts)
+    if (loop.at > d->cursor.at)
         finish_series(d, loop);
 }
 

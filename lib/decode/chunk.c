@@ -22,6 +22,7 @@ destroy(chunk *c)
 {
     vector_clear(c->budget, &c->bytes);
     vector_clear(c->budget, &c->records);
+    vector_clear(c->budget, &c->short_calls);
     vector_clear(c->budget, &c->objects);
     vector_clear(c->budget, &c->events);
     free_blocks(c->budget, c->blocks);
@@ -94,7 +95,7 @@ void
 chunk_rewind(chunk *c)
 {
     g_clear_pointer(&c->tree, partial_tree_release);
-    c->records.count = c->objects.count = c->events.count = 0;
+    c->records.count = c->short_calls.count = c->objects.count = c->events.count = 0;
     c->fault = c->broken_limit = NULL;
     c->start = INT64_MAX;
     c->end = INT64_MIN;

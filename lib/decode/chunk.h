@@ -17,10 +17,11 @@ enum {
     TREE_ENTER = 128, /* these three are in the order of the events that they stand for */
     TREE_LEAVE,
     TREE_EXCEPTION_LEAVE,
-    TREE_BEGIN,    /* a subtree begins, whose root is the thread's innermost open call */
-    TREE_POSITION, /* the thread is in this node now */
-    TREE_STEP,     /* a call may follow a long step; the operand is an enter's method, or 0 */
-    TREE_END       /* the subtree ends, with the calls down to this node still open */
+    TREE_SHORT_CALLS, /* the operand is their first place in the chunk's, and their count */
+    TREE_BEGIN,       /* a subtree begins, whose root is the thread's innermost open call */
+    TREE_POSITION,    /* the thread is in this node now */
+    TREE_STEP,        /* a call may follow a long step; the operand is an enter's method, or 0 */
+    TREE_END          /* the subtree ends, with the calls down to this node still open */
 };
 
 /* In ns. A step of time this long has three bytes, and leaves the tuned loops. */
@@ -69,6 +70,12 @@ kind_keeps_order(unsigned kind)
     return kind != MPROF_EVENT_JIT && kind != MPROF_EVENT_SAMPLE &&
            kind != MPROF_EVENT_COUNTER_VALUES && kind != MPROF_EVENT_GAP;
 }
+
+/* A call in a partial tree that has returned, in fewer bytes than a record. */
+typedef struct {
+    uint32_t end; /* the low bits of the time */
+    uint16_t node, duration;
+} short_call;
 
 /* An allocation, or an object of a heap shot, in fewer bytes than an event. */
 typedef struct {
@@ -124,6 +131,7 @@ typedef struct chunk {
     bool was_inspected, is_displaced; /* while its thread's buffers are put in order */
 
     VECTOR(record) records;
+    VECTOR(short_call) short_calls;
     VECTOR(logged_object) objects;
     VECTOR(mprof_event) events; /* without ids; an event's frames are a backtrace's */
     chunk_block *blocks;        /* hold the events' lists */

@@ -113,6 +113,16 @@ tree_walk_call(tree_walk *w, unsigned kind, int64_t time, uint64_t address)
 }
 
 void
+tree_walk_short_calls(tree_walk *w, int64_t time, const short_call *end)
+{
+    uint64_t first = w->chunk->short_calls.count;
+    uint64_t count = (uint64_t)(end - w->chunk->short_calls.items) - first;
+    if (count)
+        add_record(w, TREE_SHORT_CALLS, time, first << 32 | count);
+    w->chunk->short_calls.count += (size_t)count;
+}
+
+void
 tree_walk_event(tree_walk *w, unsigned kind)
 {
     /* These look at more of the stack than its innermost path. */

@@ -65,6 +65,8 @@ void partial_tree_release(partial_tree *tree);
 
 /* False if the call must stay a record. */
 bool tree_walk_call(tree_walk *w, unsigned kind, int64_t time, uint64_t address);
+/* They have been written after the chunk's others, and have ended by that time. */
+void tree_walk_short_calls(tree_walk *w, int64_t time, const short_call *end);
 /* Comes before the record of any other event. */
 void tree_walk_event(tree_walk *w, unsigned kind);
 void tree_walk_end(tree_walk *w);

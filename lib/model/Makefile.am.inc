@@ -17,6 +17,7 @@ core_sources += \
 	lib/model/pass.c lib/model/pass.h \
 	lib/model/paths.c lib/model/paths.h \
 	lib/model/pauses.c lib/model/pauses.h \
+	lib/model/short_calls.h \
 	lib/model/stacks.c lib/model/stacks.h \
 	lib/model/step.h \
 	lib/model/strings.c lib/model/strings.h \

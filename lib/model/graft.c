@@ -1,12 +1,8 @@
 /* Grafts a partial tree onto the call paths: each node is named once, whatever its calls. */
 #include "lib/model/frames.h"
+#include "lib/model/short_calls.h"
 
 enum { RECORDS_AHEAD = 64 };
-
-struct grafted_node {
-    uint32_t path, method, flags; /* as in a frame */
-    uint32_t depth;               /* the frames of its stack */
-};
 
 bool
 stacks_can_graft(const stacks *s, const partial_tree *tree)
@@ -26,13 +22,13 @@ stacks_can_graft(const stacks *s, const partial_tree *tree)
 static void
 name_nodes(stacks *s, shadow_stack *stack, chunk *c)
 {
-    struct grafted_node *grafted = c->tree->grafted;
+    grafted_node *grafted = c->tree->grafted;
     for (const tree_node *node;
          c->first_node < c->end_node && (node = &c->tree->nodes.items[c->first_node])->parent;) {
-        struct grafted_node caller = grafted[node->parent];
+        grafted_node caller = grafted[node->parent];
         frame f = stacks_frame_for(s, caller.path, caller.depth, node->address, c->tree->end);
-        grafted[c->first_node++] =
-            (struct grafted_node){f.path, f.method, f.flags, caller.depth + 1};
+        f.flags |= caller.depth == 1 ? NODE_IS_OUTERMOST : 0;
+        grafted[c->first_node++] = (grafted_node){f.path, f.method, f.flags, caller.depth + 1};
         stacks_make_room(s, stack, caller.depth + 1);
     }
 }
@@ -40,7 +36,7 @@ name_nodes(stacks *s, shadow_stack *stack, chunk *c)
 static frame
 frame_of(const partial_tree *tree, uint64_t node)
 {
-    const struct grafted_node *g = &tree->grafted[node];
+    const grafted_node *g = &tree->grafted[node];
     const tree_node *n = &tree->nodes.items[node];
     return (frame){n->address, n->start, g->path, g->method, g->flags};
 }
@@ -72,13 +68,14 @@ static const record *
 take_calls(const partial_tree *tree, uint32_t thread, const record *at, const record *end,
            mprof_event **out)
 {
-    const struct grafted_node *grafted = tree->grafted;
+    const grafted_node *grafted = tree->grafted;
     mprof_event *event = *out;
     for (unsigned kind; at < end && (kind = record_kind(at) - TREE_ENTER) <= MPROF_EVENT_LEAVE;
          at++) {
         __builtin_prefetch(at + RECORDS_AHEAD); /* another core wrote them */
-        struct grafted_node g = grafted[(uint32_t)at->operand];
-        if (G_UNLIKELY(g.depth == 2 || (g.flags & MPROF_METHOD_WAITS)) && kind == MPROF_EVENT_LEAVE)
+        grafted_node g = grafted[(uint32_t)at->operand];
+        if (G_UNLIKELY(g.flags & (NODE_IS_OUTERMOST | MPROF_METHOD_WAITS)) &&
+            kind == MPROF_EVENT_LEAVE)
             break;
         int64_t now = record_time(at);
         frame f = {0, now - (int64_t)(at->operand >> DURATION_SHIFT), g.path, g.method, 0};
@@ -87,6 +84,28 @@ take_calls(const partial_tree *tree, uint32_t thread, const record *at, const re
     }
     *out = event;
     return at;
+}
+
+/* The stack gives the thread and the time. */
+static mprof_event *
+write_node_return(const shadow_stack *stack, const partial_tree *tree, uint32_t node,
+                  uint64_t duration, unsigned flags, mprof_event *out)
+{
+    frame closed = frame_of(tree, node);
+    closed.start = stack->now - (int64_t)duration;
+    return write_return(stack, &closed, flags, base_of(tree, node), out);
+}
+
+size_t
+short_call_events(const mprof_event *series, const short_call *call,
+                  mprof_event events[MOST_EVENTS_OF_A_STEP])
+{
+    shadow_stack at_end;
+    at_end.thread = series->thread;
+    at_end.now = short_call_end(call, series->time);
+    const partial_tree *tree = event_short_calls(series).tree;
+    return (size_t)(write_node_return(&at_end, tree, call->node, call->duration, 0, events) -
+                    events);
 }
 
 static void
@@ -100,9 +119,9 @@ take_record(stacks *s, shadow_stack *stack, chunk *c, const record *r, mprof_eve
     if (record_kind(r) != TREE_END) /* which can have the time of the next event */
         stack->now = MAX(stack->now, record_time(r));
     if (record_kind(r) == TREE_BEGIN) {
-        tree->grafted[r->operand] = (struct grafted_node){.path = top_of(stack)->path,
-                                                          .flags = top_of(stack)->flags,
-                                                          .depth = (uint32_t)stack->frames.count};
+        tree->grafted[r->operand] = (grafted_node){.path = top_of(stack)->path,
+                                                   .flags = top_of(stack)->flags,
+                                                   .depth = (uint32_t)stack->frames.count};
         c->first_node++;
         name_nodes(s, stack, c);
     } else if (record_kind(r) == TREE_POSITION) {
@@ -110,13 +129,17 @@ take_record(stacks *s, shadow_stack *stack, chunk *c, const record *r, mprof_eve
         stack->is_in_tree_call = tree->grafted[r->operand].depth > 1;
         stack->tree_call_is_deepest = tree->grafted[r->operand].flags & FRAME_IS_DEEPEST;
         stacks_begin_stretch(stack, stack->now);
+    } else if (record_kind(r) == TREE_SHORT_CALLS) {
+        const short_call *first = c->short_calls.items + (r->operand >> 32);
+        **out =
+            (mprof_event){.kind = EVENT_SHORT_CALLS, .thread = stack->thread, .time = stack->now};
+        event_set_short_calls((*out)++, (short_calls){first, first + (uint32_t)r->operand, tree});
     } else if (record_kind(r) == TREE_END) {
         end_subtree(s, stack, tree, r->operand);
     } else {
-        frame closed = frame_of(tree, (uint32_t)r->operand);
-        closed.start = record_time(r) - (int64_t)(r->operand >> DURATION_SHIFT);
         unsigned flags = record_kind(r) == TREE_EXCEPTION_LEAVE ? MPROF_EVENT_UNWOUND : 0;
-        *out = write_return(stack, &closed, flags, base_of(tree, (uint32_t)r->operand), *out);
+        *out = write_node_return(stack, tree, (uint32_t)r->operand, r->operand >> DURATION_SHIFT,
+                                 flags, *out);
     }
 }
 
@@ -132,10 +155,10 @@ stacks_graft(stacks *s, shadow_stack *stack, chunk *c, const record *at, const r
     while (at < end && *out < limit && record_kind(at) >= TREE_ENTER) {
         const record *first = at, *fitting = at + MIN(end - at, limit - *out);
         at = take_calls(tree, stack->thread, at, fitting, out);
-        if (at == first)
-            take_record(s, stack, c, at++, out);
-        else if (tree->has_leaves)
+        if (at > first)
             stack->now = MAX(stack->now, record_time(at - 1));
+        else
+            take_record(s, stack, c, at++, out);
     }
     return at;
 }

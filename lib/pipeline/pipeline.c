@@ -1,6 +1,7 @@
 /* Runs the passes over a log, and hands their events to the models and the emitters. */
 #include "lib/analysis/gathering.h"
 #include "lib/heap/heap.h"
+#include "lib/model/short_calls.h"
 #include "lib/pipeline/filter.h"
 #include "lib/pipeline/job.h"
 #include "lib/pipeline/plan.h"
@@ -134,8 +135,17 @@ static gathering_run
 run_for_gatherers(const mprof_pipeline *p, const uint32_t *shown_paths)
 {
     const selection *s = &p->selection;
-    return (gathering_run){p->profile, &p->tally,  p->reader->all_frames, s->from, s->to,
-                           s->threads, shown_paths};
+    return (gathering_run){p->profile, &p->tally, s->from, s->to, s->threads, shown_paths};
+}
+
+static size_t
+drop_short_calls(mprof_event *events, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (events[i].kind != EVENT_SHORT_CALLS)
+            events[kept++] = events[i];
+    return kept;
 }
 
 static void
@@ -146,6 +156,8 @@ deliver(mprof_pipeline *p, mprof_event *events, size_t count)
         gathering_events(&run, &(mprof_batch){events, count});
         profile_follow_calls(p->profile, events, count);
     }
+    if (p->reader->pass.setup.mode.calls == CALLS_WITH_LEAVES)
+        count = drop_short_calls(events, count);
     if (p->filters_events) {
         filter_apply(&p->filter, events, count);
         events = p->filter.events.items;
@@ -168,6 +180,8 @@ start_profile(mprof_pipeline *p)
     if (p->needs & MPROF_NEED_PROFILE) {
         p->profile = profile_new(&p->reader->log, p->needs, &p->tally);
         p->profile->filters = (const char *const *)p->selection.options;
+        if (gathering_takes_leaves(p->needs))
+            profile_take_calls(p->profile, p->reader->all_frames);
         gathering_run run = run_for_gatherers(p, NULL);
         gathering_begin(p->profile, p->needs, &run);
     }
@@ -291,6 +305,18 @@ run_survivor_pass(mprof_pipeline *p)
 }
 
 static void
+run_recount_pass(mprof_pipeline *p)
+{
+    mprof_event *events;
+    size_t count;
+    p->reader->passes_planned++;
+    tally_rewind(&p->tally);
+    reader_begin_pass(p->reader, (pass_setup){{.calls = CALLS_ADDED_UP}, true, &p->tally}, REREAD_NEVER);
+    while (reader_next_events(p->reader, &events, &count))
+        continue;
+}
+
+static void
 run_last_pass(mprof_pipeline *p, plan planned)
 {
     mprof_reader *r = p->reader;
@@ -301,13 +327,11 @@ run_last_pass(mprof_pipeline *p, plan planned)
              "a plain file");
     if (p->heap && heap_needs_survivor_pass(p->heap))
         run_survivor_pass(p);
+    if (planned.recounts_calls && reader_is_sound(r))
+        run_recount_pass(p);
     if (!reader_is_sound(r))
         return;
     start_profile(p);
-    if (planned.recounts_calls) {
-        tally_rewind(&p->tally);
-        planned.last.tally = &p->tally;
-    }
     mprof_event *events;
     size_t count;
     reader_begin_pass(r, planned.last, REREAD_NEVER);
@@ -353,7 +377,7 @@ static void
 finish_jobs(mprof_pipeline *p)
 {
     if (p->profile && reader_is_sound(p->reader))
-        tally_finish(&p->tally, &p->reader->log, p->reader->all_frames);
+        profile_take_calls(p->profile, p->reader->all_frames);
     if (p->profile && reader_is_sound(p->reader)) {
         gathering_run run = run_for_gatherers(p, filter_shown_paths(&p->filter));
         gathering_finish(&run);

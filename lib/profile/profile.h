@@ -18,10 +18,17 @@ void profile_free(mprof_profile *profile);
 void profile_add_events(mprof_profile *profile, const mprof_event *events, size_t count);
 /* For MPROF_NEED_TIMELINE: takes the same with their leaves, and before any filter. */
 void profile_follow_calls(mprof_profile *profile, const mprof_event *events, size_t count);
+/* Once the tally is complete: finishes it, and splits each path's own time into its parts. It does
+ * nothing a second time. */
+void profile_take_calls(mprof_profile *profile, bool all_frames);
+/* From then until the profile is finished: the ns that each of a path's steps goes to a probe, */
+uint32_t profile_probe_time(const mprof_profile *profile, uint32_t path);
+/* and the probes that an allocation has, with those of its hidden wrappers. */
+uint32_t profile_probes_of_allocation(const mprof_profile *profile);
 /* Takes the live metrics from this shot, if they are needed. */
 void profile_add_live(mprof_profile *profile, mprof_heap *heap, const mprof_shot *shot);
-/* The log is complete by now. Each path's costs go to the path that is shown in its place, and only
- * the reported threads keep theirs. Both arrays are by id, and NULL changes nothing. */
+/* The calls have been taken by now. Each path's costs go to the path that is shown in its place,
+ * and only the reported threads keep theirs. Both arrays are by id, and NULL changes nothing. */
 void profile_finish(mprof_profile *profile, const uint32_t *shown_paths,
                     const bool *reported_threads);
 

@@ -288,7 +288,9 @@ profile_finish(mprof_profile *profile, const uint32_t *shown_paths, const bool *
 
     uint8_t *listed = budget_alloc(p->budget, path_count(p) + 1, 1);
     if (listed && vector_extend(p->budget, &p->path_flags, path_count(p))) {
-        profile_take_calls(p);
+        if (profile_extend_calls(p) && p->timeline)
+            timeline_split_times(p);
+        tally_clear(p->calls);
         move_to_cut_callees(p);
         if (shown_paths)
             move_to_shown_paths(p, shown_paths);

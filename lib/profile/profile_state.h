@@ -24,6 +24,7 @@ typedef struct {
     budget *budget;
     uint32_t needs;
     call_tally *calls;
+    bool has_taken_calls;
     struct timeline *timeline; /* or NULL */
     void *attachment;
     GDestroyNotify release_attachment;
@@ -44,8 +45,8 @@ typedef struct {
 
 /* Adds the exceptions that were never caught, and frees what only adding needs. */
 void profile_stop_adding(profile_state *p);
-/* Fills the own costs of the metrics of calls, and empties the tally. */
-void profile_take_calls(profile_state *p);
+/* Gives the metrics of calls a place for every path. False without calls, or without memory. */
+bool profile_extend_calls(profile_state *p);
 /* MPROF_METRIC_SAMPLES if it is in no part. */
 mprof_metric profile_sample_part(const profile_state *p, const mprof_event *sample);
 

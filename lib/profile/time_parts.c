@@ -3,6 +3,13 @@
 #include "lib/profile/probe_cost.h"
 #include "lib/profile/timeline.h"
 
+enum { MOST_PROBES_OF_ALLOCATION = 7, MOST_FOR_PROBE = 1000000 };
+
+static const mprof_metric metrics_of_calls[] = {
+    MPROF_METRIC_TIME,          MPROF_METRIC_CALLS,     MPROF_METRIC_RUNNING_TIME,
+    MPROF_METRIC_WAIT_TIME,     MPROF_METRIC_GC_TIME,   MPROF_METRIC_COMPILE_TIME,
+    MPROF_METRIC_PROFILER_TIME, MPROF_METRIC_TIME_ERROR};
+
 /* A path's time was measured with its callees', and so its own is what they leave. */
 static void
 find_own_times(profile_state *p, call_cost *costs, size_t count)
@@ -72,30 +79,60 @@ take_probes(void *state, size_t path, uint64_t time, uint64_t error)
     p->self[MPROF_METRIC_TIME_ERROR].items[path] = error;
 }
 
-void
-profile_take_calls(profile_state *p)
+bool
+profile_extend_calls(profile_state *p)
 {
-    static const mprof_metric metrics[] = {MPROF_METRIC_TIME,          MPROF_METRIC_CALLS,
-                                           MPROF_METRIC_RUNNING_TIME,  MPROF_METRIC_WAIT_TIME,
-                                           MPROF_METRIC_GC_TIME,       MPROF_METRIC_COMPILE_TIME,
-                                           MPROF_METRIC_PROFILER_TIME, MPROF_METRIC_TIME_ERROR};
-    call_tally *calls = p->calls;
     size_t count = p->log->paths.nodes.count;
-    bool has_room = p->log->summary.calls && tally_at(calls, (uint32_t)count - 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
-        has_room = has_room && vector_extend(p->budget, &p->self[metrics[i]], count);
-    if (has_room) {
-        find_own_times(p, calls->by_path.items, count);
-        for (size_t path = 1; path < count; path++) {
-            rare_cost rare = tally_rare_of(calls, &calls->by_path.items[path]);
-            take_known_parts(p, path, &rare, calls->is_raw);
-        }
-        if (!calls->is_raw)
-            estimate_probe_times(p->log, &(probed_paths){p, steps_of, take_probes});
-        if (p->timeline)
-            timeline_split_times(p);
+    bool has_room = p->log->summary.calls && tally_at(p->calls, (uint32_t)count - 1) &&
+                    vector_extend(p->budget, &p->path_flags, count);
+    for (size_t i = 0; i < G_N_ELEMENTS(metrics_of_calls); i++)
+        has_room = has_room && vector_extend(p->budget, &p->self[metrics_of_calls[i]], count);
+    return has_room;
+}
+
+void
+profile_take_calls(mprof_profile *profile, bool all_frames)
+{
+    profile_state *p = (profile_state *)profile;
+    call_tally *calls = p->calls;
+    if (p->has_taken_calls)
+        return;
+    p->has_taken_calls = true;
+    tally_finish(calls, p->log, all_frames);
+    if (!profile_extend_calls(p))
+        return;
+    size_t count = p->log->paths.nodes.count;
+    find_own_times(p, calls->by_path.items, count);
+    for (size_t path = 1; path < count; path++) {
+        rare_cost rare = tally_rare_of(calls, &calls->by_path.items[path]);
+        take_known_parts(p, path, &rare, calls->is_raw);
     }
-    tally_clear(calls);
+    if (!calls->is_raw)
+        estimate_probe_times(p->log, &(probed_paths){p, steps_of, take_probes});
+}
+
+uint32_t
+profile_probe_time(const mprof_profile *profile, uint32_t path)
+{
+    const profile_state *p = (const profile_state *)profile;
+    if (path >= p->self[MPROF_METRIC_PROFILER_TIME].count)
+        return 0;
+    const call_cost *cost = &p->calls->by_path.items[path];
+    uint64_t time = p->self[MPROF_METRIC_PROFILER_TIME].items[path];
+    uint64_t steps = MAX(cost->calls + cost->other_probes, 1);
+    time -= MIN(tally_rare_of(p->calls, cost).paused.walking, time);
+    return (uint32_t)MIN((time + steps / 2) / steps, MOST_FOR_PROBE);
+}
+
+/* Nearly all steps that no visible call ends are of allocations. */
+uint32_t
+profile_probes_of_allocation(const mprof_profile *profile)
+{
+    const call_tally *t = ((const profile_state *)profile)->calls;
+    uint64_t others = 0, allocations = MAX(profile->log->summary.allocations, 1);
+    for (size_t path = 0; path < t->by_path.count; path++)
+        others += t->by_path.items[path].other_probes - t->by_path.items[path].calls;
+    return (uint32_t)CLAMP((others + allocations / 2) / allocations, 1, MOST_PROBES_OF_ALLOCATION);
 }
 
 mprof_metric

@@ -1,6 +1,8 @@
 /* Adds events up by path and step. The steps get longer where their costs would be too many. */
 #include "lib/profile/timeline.h"
 
+#include "lib/model/short_calls.h"
+
 enum {
     SHORTEST_STEP = 125000,  /* ns; it doubles to whole milliseconds */
     MOST_REPEATS = 250000,   /* costs beyond the first of each series */
@@ -161,6 +163,42 @@ add_callee(timeline *t, uint32_t path, int64_t start, int64_t end)
     caller->has_callees = true;
 }
 
+static inline void
+add_leave(timeline *t, const mprof_path *nodes, uint32_t path, int64_t start, int64_t end)
+{
+    add_call(t, path, start, end, 1);
+    add_callee(t, nodes[path].parent, start, end);
+}
+
+static inline void
+follow_event(timeline *t, const mprof_path *nodes, const mprof_event *e)
+{
+    if (e->kind == MPROF_EVENT_LEAVE)
+        add_leave(t, nodes, e->path, e->time - e->call.duration, e->time);
+    else if (e->kind == MPROF_EVENT_ALLOCATION)
+        add_step(t, e->path, e->time, e->time, PROBES_OF_ALLOCATION, 0);
+    else if (e->kind == MPROF_EVENT_BUSY)
+        add_call(t, e->path, e->time - e->call.duration, e->time, 0);
+    else if (e->kind == MPROF_EVENT_WAIT)
+        timeline_add_time(t, MPROF_METRIC_WAIT_TIME, e->path, e->time - e->call.duration, e->time);
+}
+
+static void
+follow_short_calls(timeline *t, const mprof_path *nodes, const mprof_event *series)
+{
+    short_calls calls = event_short_calls(series);
+    for (const short_call *call = calls.first; call < calls.end; call++) {
+        const grafted_node *node = &calls.tree->grafted[call->node];
+        int64_t end = short_call_end(call, series->time);
+        mprof_event events[MOST_EVENTS_OF_A_STEP];
+        if (G_LIKELY(!(node->flags & NODE_IS_SPECIAL)))
+            add_leave(t, nodes, node->path, end - call->duration, end);
+        else
+            for (size_t i = 0, count = short_call_events(series, call, events); i < count; i++)
+                follow_event(t, nodes, &events[i]);
+    }
+}
+
 void
 timeline_follow_calls(profile_state *p, const mprof_event *events, size_t count)
 {
@@ -168,18 +206,10 @@ timeline_follow_calls(profile_state *p, const mprof_event *events, size_t count)
     if (!p->log->summary.calls || !vector_extend(t->budget, &t->paths, p->log->paths.nodes.count))
         return;
     for (const mprof_event *e = events; e < events + count; e++) {
-        if (e->kind == MPROF_EVENT_LEAVE) {
-            int64_t start = e->time - e->call.duration;
-            add_call(t, e->path, start, e->time, 1);
-            add_callee(t, p->log->paths.nodes.items[e->path].parent, start, e->time);
-        } else if (e->kind == MPROF_EVENT_ALLOCATION) {
-            add_step(t, e->path, e->time, e->time, PROBES_OF_ALLOCATION, 0);
-        } else if (e->kind == MPROF_EVENT_BUSY) {
-            add_call(t, e->path, e->time - e->call.duration, e->time, 0);
-        } else if (e->kind == MPROF_EVENT_WAIT) {
-            timeline_add_time(t, MPROF_METRIC_WAIT_TIME, e->path, e->time - e->call.duration,
-                              e->time);
-        }
+        if (e->kind == EVENT_SHORT_CALLS)
+            follow_short_calls(t, p->log->paths.nodes.items, e);
+        else
+            follow_event(t, p->log->paths.nodes.items, e);
     }
 }
 

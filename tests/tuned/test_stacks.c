@@ -90,7 +90,9 @@ partial_trees_give_the_same_outputs_and_repairs(void **state G_GNUC_UNUSED)
         {.format = "pprof", .filters = OPTIONS("from=3ms", "to=9ms", "exclude=A:Two")},
         {.format = "clrprof"},
         {.format = "clrprof", .filters = OPTIONS("from=3ms", "max-depth=9")},
-        {.format = "trace"}};
+        {.format = "trace"},
+        {.format = "html"},
+        {.format = "html", .filters = OPTIONS("from=3ms", "to=9ms")}};
     for (guint32 seed = 0; seed < 20; seed++) {
         g_autoptr(log_writer) w = log_writer_new(17, seed % 4 ? 8 : 4);
         GBytes *log = write_log(w, seed);

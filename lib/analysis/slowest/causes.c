@@ -58,8 +58,7 @@ count_calls(baseline *b, const mprof_profile *profile, uint32_t method, uint64_t
             path_list *listed)
 {
     const mprof_path *nodes = profile->log->paths.nodes.items;
-    for (size_t i = 0; i < profile->path_count; i++) {
-        uint32_t path = profile->paths[i];
+    for (uint32_t path = 0; path < profile->log->paths.nodes.count; path++) {
         bool is_below = nodes[path].depth && b->place_of_path[nodes[path].parent];
         if (!is_below && nodes[path].method != method)
             continue;

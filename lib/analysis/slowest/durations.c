@@ -3,8 +3,8 @@
  * call at most, so it holds what that call's callees leave to it. */
 #include "lib/analysis/slowest/durations.h"
 
-#include "lib/analysis/percentiles.h"
-#include "lib/analysis/slowest/estimates.h"
+#include "lib/analysis/slowest/interruptions.h"
+#include "lib/model/short_calls.h"
 #include "lib/profile/profile.h"
 
 enum { LONGEST_CYCLE = 256 }; /* of recursion that is recognized */
@@ -33,38 +33,27 @@ typedef struct {
 typedef struct {
     durations public; /* first, so that the two convert */
     budget *budget;
-    estimates estimates;
+    interruption_list interrupted;
+    uint32_t probes_of_allocation;
     VECTOR(path_state) paths;
     VECTOR(long_state) long_states;
     VECTOR(part_stack) parts; /* by thread */
     part_finder finder;
-    method_durations uncounted; /* takes recursive, unfinished and cut calls */
+    VECTOR(uint32_t) outermost_callers; /* by method: its least depth with callees, or 0 */
+    method_durations of_recursion;      /* is never shown */
+    uint8_t short_buckets[LONG_STEP];   /* by ns: faster than bucket_of() */
 } gathered;
 
+/* No frame above the method's outermost one with callees can be of it. */
 static bool
-is_reentered(const mprof_path *nodes, uint32_t path)
+is_reentered(const gathered *g, const mprof_path *nodes, uint32_t path)
 {
     const mprof_path *node = &nodes[path];
-    for (int i = 0; i < LONGEST_CYCLE && (node = &nodes[node->parent])->depth; i++)
-        if (node->method == nodes[path].method)
+    uint32_t outermost = g->outermost_callers.items[node->method];
+    for (int i = 0; outermost && i < LONGEST_CYCLE && node->depth > outermost; i++)
+        if ((node = &nodes[node->parent])->method == nodes[path].method)
             return true;
     return false;
-}
-
-/* NULL if there is no memory. */
-static method_durations *
-durations_of(gathered *g, const mprof_log *log, const mprof_event *leave)
-{
-    if (is_reentered(log->paths.nodes.items, leave->path))
-        return &g->uncounted;
-    if (!vector_extend(g->budget, &g->public.by_method, (size_t)leave->call.method + 1))
-        return NULL;
-    method_durations **m = &g->public.by_method.items[leave->call.method];
-    if (!*m && (*m = budget_alloc(g->budget, 1, sizeof **m))) {
-        (*m)->shortest = UINT64_MAX;
-        (*m)->to_beat = -1;
-    }
-    return *m;
 }
 
 /* The first stands in if there is no memory. The pointer lasts until the next call. */
@@ -81,7 +70,7 @@ static void
 take_wait(gathered *g, const gathering_run *run, const mprof_event *wait)
 {
     long_state *own = long_state_of(g, &g->paths.items[wait->path]);
-    interruptions_add(&own->of_callees, estimates_interruptions(&g->estimates, run, wait));
+    interruptions_add(&own->of_callees, interruptions_during(&g->interrupted, run, wait));
     own->waited += wait->call.duration;
 }
 
@@ -89,7 +78,7 @@ take_wait(gathered *g, const gathering_run *run, const mprof_event *wait)
 static own_delays
 end_long_call(gathered *g, const gathering_run *run, path_state *path, const mprof_event *leave)
 {
-    interruptions all = estimates_interruptions(&g->estimates, run, leave);
+    interruptions all = interruptions_during(&g->interrupted, run, leave);
     long_state inner = {0};
     if (path->long_place) {
         inner = *long_state_of(g, path);
@@ -126,35 +115,23 @@ complete_parts(gathered *g, const mprof_event *leave, int64_t time, own_delays o
 }
 
 static void
-keep_slow_call(gathered *g, method_durations *m, const mprof_event *leave, uint64_t time)
+keep_slow_call(gathered *g, const mprof_event *leave, uint64_t time, uint32_t thread_number)
 {
-    if (m->slowest.count < SLOW_CALLS && !vector_push(g->budget, &m->slowest, (slow_call){0}))
-        return;
-    slow_call *call = &m->slowest.items[m->slowest.count - 1];
-    for (; call > m->slowest.items && call[-1].time < time; call--)
-        *call = call[-1];
-    *call = (slow_call){
-        time, leave->time - leave->call.duration, leave->time, leave->path, leave->thread, {{0}}};
+    const path_state *path = &g->paths.items[leave->path];
     const part_stack *stack = &g->parts.items[leave->thread];
-    size_t count = g->paths.items[leave->path].part_count;
-    for (size_t i = 0; i < count; i++) {
-        call->parts[i] = stack->items[stack->count - count + i];
-        call->parts[i].time = MAX(call->parts[i].time, 0);
+    slow_call call = {time,          leave->time - leave->call.duration,
+                      leave->time,   leave->path,
+                      leave->thread, thread_number,
+                      {{0}}};
+    for (size_t i = 0; i < path->part_count; i++) {
+        call.parts[i] = stack->items[stack->count - path->part_count + i];
+        call.parts[i].time = MAX(call.parts[i].time, 0);
     }
-    if (m->slowest.count == SLOW_CALLS)
-        m->to_beat = (int64_t)m->slowest.items[SLOW_CALLS - 1].time;
-}
-
-static inline void
-count_call(method_durations *m, uint64_t time)
-{
-    m->calls++;
-    m->shortest = MIN(m->shortest, time);
-    m->buckets[bucket_of(time)]++;
+    durations_keep(path->durations, g->budget, &call);
 }
 
 /* A long call's parts become its caller's, and a short one is a single part. */
-static inline void
+static void
 return_to_caller(gathered *g, const mprof_event *leave, int64_t time)
 {
     part_stack *stack = &g->parts.items[leave->thread];
@@ -172,62 +149,116 @@ return_to_caller(gathered *g, const mprof_event *leave, int64_t time)
         parts_fold(stack, &caller->part_count, MOST_OPEN_PARTS / 2, path->parent, &g->finder);
 }
 
-static inline bool
-counts(const gathering_run *run, const mprof_event *leave)
-{
-    return leave->time - leave->call.duration >= run->from && leave->time <= run->to &&
-           !(leave->flags & (MPROF_EVENT_REPAIRED | MPROF_EVENT_STILL_OPEN));
-}
-
-static G_GNUC_NO_INLINE void
-take_unusual_call(gathered *g, const gathering_run *run, const mprof_event *leave)
+static void
+take_call(gathered *g, const gathering_run *run, const mprof_event *leave)
 {
     path_state *path = &g->paths.items[leave->path];
-    if (!path->durations && !(path->durations = durations_of(g, run->profile->log, leave)))
-        return;
-    method_durations *m = counts(run, leave) ? path->durations : &g->uncounted;
     own_delays own = end_long_call(g, run, path, leave);
     int64_t time = leave->call.duration - path->overhead - path->probe - own.interrupted.profiler;
     /* Small errors cancel out in the caller. A large one would eat its other callees' time. */
     time = MAX(time, -LONG_STEP);
-    bool is_slow = MAX(time, 0) > m->to_beat;
+    uint64_t shown = (uint64_t)MAX(time, 0);
+    uint32_t thread_number = mprof_log_thread(run->profile->log, leave->thread)->number;
+    bool counts = path->durations != &g->of_recursion && leave->time <= run->to &&
+                  leave->time - leave->call.duration >= run->from &&
+                  !(leave->flags & (MPROF_EVENT_REPAIRED | MPROF_EVENT_STILL_OPEN));
+    bool is_slow = counts && !durations_is_usual(path->durations, shown) &&
+                   durations_is_slow(path->durations, shown, thread_number);
     if (is_slow || time >= LONG_STEP)
         complete_parts(g, leave, time, own);
     if (is_slow)
-        keep_slow_call(g, m, leave, (uint64_t)MAX(time, 0));
-    count_call(m, (uint64_t)MAX(time, 0));
+        keep_slow_call(g, leave, shown, thread_number);
+    if (counts)
+        durations_count(path->durations, g->budget, shown);
     return_to_caller(g, leave, time);
 }
 
-static inline void
-take_call(gathered *g, const gathering_run *run, const mprof_event *leave)
+static void
+take_event(gathered *g, const gathering_run *run, const mprof_event *e)
 {
-    const path_state *path = &g->paths.items[leave->path];
-    method_durations *m = path->durations;
-    int64_t time = leave->call.duration - path->overhead - path->probe, shown = MAX(time, 0);
-    if (G_UNLIKELY(!m || shown > m->to_beat || leave->call.duration >= LONG_STEP ||
-                   !counts(run, leave))) {
-        take_unusual_call(g, run, leave);
-        return;
+    path_state *path = &g->paths.items[e->path];
+    if (e->kind == MPROF_EVENT_LEAVE)
+        take_call(g, run, e);
+    else if (e->kind == MPROF_EVENT_WAIT && e->call.duration >= LONG_STEP)
+        take_wait(g, run, e);
+    else if (e->kind == MPROF_EVENT_ALLOCATION && !(e->flags & MPROF_EVENT_HAS_BACKTRACE))
+        path->overhead += (int64_t)path->probe * g->probes_of_allocation;
+}
+
+/* As take_call(), for the calls that need only be counted: nearly all of a log. The stack has room
+ * for a part of each. Returns the first other call. */
+static G_GNUC_NO_INLINE const short_call *
+take_usual_calls(const gathered *g, part_stack *stack, const grafted_node *nodes,
+                 const short_call *call, const short_call *end)
+{
+    path_state *paths = g->paths.items;
+    call_part *top = stack->items + stack->count;
+    for (; call < end; call++) {
+        grafted_node node = nodes[call->node];
+        if (G_UNLIKELY(node.flags & NODE_IS_SPECIAL)) {
+            if (node.flags & MPROF_METHOD_HIDDEN && !(node.flags & MPROF_METHOD_WAITS))
+                continue;
+            break;
+        }
+        path_state *path = &paths[node.path], *caller = &paths[path->parent];
+        const method_durations *m = path->durations;
+        int64_t overhead = path->overhead + path->probe, time = call->duration - overhead;
+        uint64_t shown = (uint64_t)MAX(time, 0);
+        if (G_UNLIKELY((uint64_t)(call->duration | overhead) >= LONG_STEP ||
+                       !durations_is_usual(m, shown) || caller->part_count >= MOST_OPEN_PARTS - 1))
+            break;
+        top -= path->part_count;
+        *top++ = (call_part){time, node.path, MPROF_METRIC_RUNNING_TIME, false};
+        caller->part_count++;
+        caller->overhead += overhead + caller->probe;
+        path->overhead = path->part_count = 0;
+        m->buckets.items[g->short_buckets[shown]]++;
     }
-    count_call(m, (uint64_t)shown);
-    return_to_caller(g, leave, time);
+    stack->count = (size_t)(top - stack->items);
+    return call;
+}
+
+static void
+take_short_calls(gathered *g, const gathering_run *run, const mprof_event *series)
+{
+    enum { AT_ONCE = 256 };
+    short_calls calls = event_short_calls(series);
+    part_stack *stack = &g->parts.items[series->thread];
+    bool all_count = series->time <= run->to &&
+                     short_call_end(calls.first, series->time) - UINT16_MAX >= run->from;
+    for (const short_call *call = calls.first; call < calls.end;) {
+        const short_call *end = call + MIN(calls.end - call, AT_ONCE);
+        if (all_count && vector_reserve(g->budget, stack, stack->count + (size_t)(end - call)))
+            call = take_usual_calls(g, stack, calls.tree->grafted, call, end);
+        mprof_event events[MOST_EVENTS_OF_A_STEP];
+        size_t count = call < end ? short_call_events(series, call++, events) : 0;
+        for (size_t i = 0; i < count; i++)
+            take_event(g, run, &events[i]);
+    }
+}
+
+static void
+add_path(gathered *g, const mprof_path *nodes, uint32_t path)
+{
+    const mprof_path *caller = &nodes[nodes[path].parent];
+    uint32_t *outermost = &g->outermost_callers.items[caller->method];
+    *outermost = *outermost ? MIN(*outermost, caller->depth) : caller->depth;
+    g->paths.items[path].parent = nodes[path].parent;
+    g->paths.items[path].durations = is_reentered(g, nodes, path)
+                                         ? &g->of_recursion
+                                         : &g->public.by_method.items[nodes[path].method];
 }
 
 static bool
 make_room(gathered *g, const mprof_log *log)
 {
     size_t known = g->paths.count, count = log->paths.nodes.count;
-    if (!vector_extend(g->budget, &g->paths, count))
+    if (g->budget->exceeded || !vector_extend(g->budget, &g->paths, count))
         return false;
-    for (size_t path = known; path < count; path++) {
-        g->paths.items[path].parent = log->paths.nodes.items[path].parent;
-        g->paths.items[path].probe =
-            path < g->estimates.probes.count ? g->estimates.probes.items[path] : 0;
-    }
+    for (size_t path = known; path < count; path++)
+        add_path(g, log->paths.nodes.items, (uint32_t)path);
     return vector_extend(g->budget, &g->parts, log->threads.lives.count) &&
-           vector_extend(g->budget, &g->finder, count) &&
-           vector_extend(g->budget, &g->long_states, 1);
+           vector_extend(g->budget, &g->finder, count);
 }
 
 static void
@@ -239,14 +270,10 @@ take_events(void **state, const gathering_run *run, const mprof_batch *batch)
     for (const mprof_event *e = batch->events, *end = e + batch->count; e < end; e++) {
         if (!gathering_has_thread(run, e->thread))
             continue;
-        if (G_LIKELY(e->kind == MPROF_EVENT_LEAVE)) {
-            take_call(g, run, e);
-        } else if (e->kind == MPROF_EVENT_WAIT && e->call.duration >= LONG_STEP) {
-            take_wait(g, run, e);
-        } else if (e->kind == MPROF_EVENT_ALLOCATION && !(e->flags & MPROF_EVENT_HAS_BACKTRACE)) {
-            path_state *path = &g->paths.items[e->path];
-            path->overhead += (int64_t)path->probe * g->estimates.probes_of_allocation;
-        }
+        if (e->kind == EVENT_SHORT_CALLS)
+            take_short_calls(g, run, e);
+        else
+            take_event(g, run, e);
     }
 }
 
@@ -254,10 +281,22 @@ static void
 begin(void **state, const gathering_run *run)
 {
     gathered *g = *state = g_new0(gathered, 1);
-    g->budget = profile_budget(run->profile);
-    g->uncounted.to_beat = INT64_MAX;
+    const mprof_log *log = run->profile->log;
+    budget *b = g->budget = profile_budget(run->profile);
+    size_t methods = log->symbols.methods.count + MARKER_COUNT; /* which can still be added */
+    if (!vector_extend(b, &g->public.by_method, methods) ||
+        !vector_extend(b, &g->outermost_callers, methods) ||
+        !vector_extend(b, &g->long_states, 1) ||
+        !vector_extend(b, &g->of_recursion.buckets, BUCKETS) || !make_room(g, log))
+        return;
+    g->of_recursion.usual_times = UINT64_MAX;
+    for (unsigned ns = 0; ns < LONG_STEP; ns++)
+        g->short_buckets[ns] = (uint8_t)bucket_of(ns);
     if (!run->calls->is_raw)
-        estimates_make(&g->estimates, run);
+        interruptions_list(&g->interrupted, run);
+    g->probes_of_allocation = profile_probes_of_allocation(run->profile);
+    for (uint32_t path = 0; path < g->paths.count; path++)
+        g->paths.items[path].probe = profile_probe_time(run->profile, path);
 }
 
 /* A path that the filters hide is shown as its parent is. */
@@ -266,9 +305,10 @@ finish(void *state, const gathering_run *run)
 {
     gathered *g = state;
     for (size_t method = 0; method < g->public.by_method.count; method++) {
-        method_durations *m = g->public.by_method.items[method];
+        method_durations *m = &g->public.by_method.items[method];
+        durations_finish(m);
         size_t kept = 0;
-        for (size_t i = 0; m && i < m->slowest.count; i++) {
+        for (size_t i = 0; i < m->slowest.count; i++) {
             slow_call call = m->slowest.items[i];
             uint32_t parent = mprof_log_path(run->profile->log, call.path)->parent;
             call.path = gathering_shown_path(run, call.path);
@@ -279,8 +319,7 @@ finish(void *state, const gathering_run *run)
             if (call.path != gathering_shown_path(run, parent))
                 m->slowest.items[kept++] = call;
         }
-        if (m)
-            m->slowest.count = kept;
+        m->slowest.count = kept;
     }
 }
 
@@ -288,36 +327,21 @@ static void
 release(void *state)
 {
     gathered *g = state;
-    for (size_t i = 0; i < g->public.by_method.count; i++) {
-        method_durations *m = g->public.by_method.items[i];
-        if (m)
-            vector_clear(g->budget, &m->slowest);
-        budget_free(g->budget, m);
-    }
+    for (size_t i = 0; i < g->public.by_method.count; i++)
+        durations_clear(&g->public.by_method.items[i], g->budget);
+    durations_clear(&g->of_recursion, g->budget);
     for (size_t i = 0; i < g->parts.count; i++)
         vector_clear(g->budget, &g->parts.items[i]);
     vector_clear(g->budget, &g->public.by_method);
     vector_clear(g->budget, &g->parts);
     vector_clear(g->budget, &g->finder);
+    vector_clear(g->budget, &g->outermost_callers);
     vector_clear(g->budget, &g->long_states);
     vector_clear(g->budget, &g->paths);
-    estimates_clear(&g->estimates, g->budget);
+    vector_clear(g->budget, &g->interrupted.ends);
     g_free(g);
 }
 
 const gatherer duration_gatherer = {MPROF_NEED_SLOWEST, .takes_leaves = true,
                                     .begin = begin,     .events = take_events,
                                     .finish = finish,   .release = release};
-
-uint64_t
-durations_percentile(const method_durations *m, unsigned percent)
-{
-    uint64_t rank = percentile_rank(percent, m->calls);
-    if (m->calls - rank < m->slowest.count)
-        return m->slowest.items[m->calls - rank].time;
-    unsigned bucket = 0;
-    for (; bucket < BUCKETS - 1 && rank > m->buckets[bucket]; bucket++)
-        rank -= m->buckets[bucket];
-    uint64_t middle = (bucket_start(bucket) + bucket_start(bucket + 1)) / 2;
-    return CLAMP(middle, m->shortest, m->slowest.items[m->slowest.count - 1].time);
-}

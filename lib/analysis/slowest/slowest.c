@@ -67,7 +67,7 @@ add_causes(findings *f, const baseline *b, const slow_call *call, uint64_t media
 static uint64_t
 add_method(const findings *f, uint32_t method)
 {
-    const method_durations *m = f->gathered->by_method.items[method];
+    const method_durations *m = &f->gathered->by_method.items[method];
     uint64_t median = durations_percentile(m, 50);
     table_row(f->table, "method", 0, "%s", method_label(f->profile->log, method));
     table_text(f->table, COLUMN_METHOD, known_method_name(f->profile->log, method));
@@ -87,7 +87,7 @@ add_histogram(table *t, const method_durations *m)
     for (unsigned bucket = first; bucket < end; bucket += width) {
         uint64_t calls = 0;
         for (unsigned i = bucket; i < MIN(bucket + width, end); i++)
-            calls += m->buckets[i];
+            calls += m->buckets.items[i];
         g_autofree char *bar =
             g_strnfill((gsize)((calls * LONGEST_BAR + m->calls - 1) / m->calls), '#');
         table_row(t, "bar", 1, "from %-*s%s", calls ? 9 : 0, format_time(bucket_start(bucket)).text,
@@ -119,7 +119,7 @@ static void
 show_method(findings *f, uint32_t method, const request *asked)
 {
     table *t = f->table;
-    const method_durations *m = f->gathered->by_method.items[method];
+    const method_durations *m = &f->gathered->by_method.items[method];
     table_title(t, "The slowest calls, and their excess over the median");
     table_columns(t,
                   (column_id[]){COLUMN_CALLS, COLUMN_TOTAL_NS, COLUMN_EXCESS_NS, COLUMN_P95_NS,
@@ -152,7 +152,7 @@ show_method(findings *f, uint32_t method, const request *asked)
 static bool
 stands_out(const findings *f, uint32_t method, uint64_t time_of_all)
 {
-    const method_durations *m = f->gathered->by_method.items[method];
+    const method_durations *m = &f->gathered->by_method.items[method];
     uint64_t longest = m->slowest.items[0].time;
     return m->calls >= REPEATED && longest >= NOTABLE_NS && longest / 2 <= time_of_all &&
            longest / 2 >= durations_percentile(m, 50) &&
@@ -184,7 +184,7 @@ list_methods(findings *f, uint32_t *methods, size_t count, const request *asked)
                                    COLUMN_EXCESS_NS, COLUMN_METHOD, COLUMN_BY, COLUMN_NONE});
     size_t shown = table_limit(t, kept, request_limit(asked, METHODS_ON_A_SCREEN));
     for (size_t i = 0; i < MIN(shown, kept); i++) {
-        const slow_call *worst = f->gathered->by_method.items[methods[i]]->slowest.items;
+        const slow_call *worst = f->gathered->by_method.items[methods[i]].slowest.items;
         uint64_t median = add_method(f, methods[i]);
         table_change(t, COLUMN_EXCESS_NS, median, worst->time);
         if (i >= METHODS_ON_A_SCREEN)
@@ -203,8 +203,8 @@ compare_longest(const void *left, const void *right, void *user)
 {
     const findings *f = user;
     uint32_t l = *(const uint32_t *)left, r = *(const uint32_t *)right;
-    int order = COMPARE(f->gathered->by_method.items[r]->slowest.items[0].time,
-                        f->gathered->by_method.items[l]->slowest.items[0].time);
+    int order = COMPARE(f->gathered->by_method.items[r].slowest.items[0].time,
+                        f->gathered->by_method.items[l].slowest.items[0].time);
     return order ? order
                  : g_strcmp0(known_method_name(f->profile->log, l),
                              known_method_name(f->profile->log, r));
@@ -238,7 +238,7 @@ answer(table *t, const mprof_profile *profile, const request *asked, mprof_error
         return gathering_fail_without("slowest", error);
     VECTOR(uint32_t) methods = {0};
     for (uint32_t id = 0; id < f.gathered->by_method.count; id++)
-        if (f.gathered->by_method.items[id] && f.gathered->by_method.items[id]->slowest.count)
+        if (f.gathered->by_method.items[id].slowest.count)
             (void)vector_push(table_budget(t), &methods, id);
     vector_sort(&methods, compare_longest, &f);
     mprof_status status = MPROF_OK;

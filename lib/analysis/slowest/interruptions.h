@@ -1,6 +1,6 @@
-/* What the first pass tells of time, in the form that following single calls needs. */
-#ifndef ANALYSIS_SLOWEST_ESTIMATES_H
-#define ANALYSIS_SLOWEST_ESTIMATES_H
+/* The interruptions that the first pass found, in the form that following single calls needs. */
+#ifndef ANALYSIS_SLOWEST_INTERRUPTIONS_H
+#define ANALYSIS_SLOWEST_INTERRUPTIONS_H
 
 #include "lib/analysis/gathering.h"
 #include "lib/model/call_tally.h"
@@ -25,19 +25,17 @@ typedef struct {
     interruptions sum; /* of it and of those before it in the list */
 } interruption_end;
 
-/* All zeros estimates nothing. */
+/* All zeros has none. */
 typedef struct {
-    VECTOR(uint32_t) probes; /* by path: the ns that each of its steps goes to a probe */
-    uint32_t probes_of_allocation;
     VECTOR(interruption_end) ends; /* by thread, and then by time */
-} estimates;
+    size_t passed;                 /* by the latest search */
+} interruption_list;
 
-/* A lack of memory shows in the log's budget. */
-void estimates_make(estimates *e, const gathering_run *run);
-void estimates_clear(estimates *e, budget *b);
+/* Of a finished tally. A lack of memory shows in its budget. */
+void interruptions_list(interruption_list *list, const gathering_run *run);
 
 /* During the span that a leave or a wait ends. */
-interruptions estimates_interruptions(const estimates *e, const gathering_run *run,
-                                      const mprof_event *span);
+interruptions interruptions_during(interruption_list *list, const gathering_run *run,
+                                   const mprof_event *span);
 
 #endif

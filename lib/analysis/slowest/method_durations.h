@@ -1,0 +1,45 @@
+/* How long one method's calls take, and where its slowest spent their time. All times are the
+ * program's, as in a profile. */
+#ifndef ANALYSIS_SLOWEST_METHOD_DURATIONS_H
+#define ANALYSIS_SLOWEST_METHOD_DURATIONS_H
+
+#include "lib/analysis/slowest/histogram.h"
+#include "lib/analysis/slowest/parts.h"
+
+enum { SLOW_CALLS = 10 };
+
+typedef struct {
+    uint64_t time;
+    int64_t start, end;
+    uint32_t path, thread, thread_number;
+    call_part parts[PARTS_OF_A_CALL]; /* and then zeros */
+} slow_call;
+
+/* Of the calls that lie in the window and were seen to return. Recursion counts once. */
+typedef struct {
+    uint64_t shortest;
+    uint64_t usual_times;      /* this many, from the shortest on, need only be counted */
+    VECTOR(uint64_t) buckets;  /* up to the longest call's */
+    VECTOR(slow_call) slowest; /* once finished, the slowest first; none if the filters hide it */
+    uint32_t least;            /* until then, the place of the one to beat */
+    uint64_t calls;            /* once finished */
+} method_durations;
+
+static inline bool
+durations_is_usual(const method_durations *m, uint64_t time)
+{
+    return time - m->shortest < m->usual_times;
+}
+
+/* Whether a call that has just ended is among the slowest so far. */
+bool durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread_number);
+void durations_keep(method_durations *m, budget *b, const slow_call *call);
+/* Every call, after it was kept if it is slow. */
+void durations_count(method_durations *m, budget *b, uint64_t time);
+void durations_finish(method_durations *m);
+void durations_clear(method_durations *m, budget *b);
+
+/* Exact among the slowest calls, and otherwise a bucket's middle. */
+uint64_t durations_percentile(const method_durations *m, unsigned percent);
+
+#endif
