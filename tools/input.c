@@ -67,7 +67,7 @@ static void
 tune_malloc(G_GNUC_UNUSED bool is_limited)
 {
 #ifdef __GLIBC__
-    enum { HEAP = 64 << 20 };
+    enum { HEAP = 128 << 20 };
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, is_limited ? 256 << 10 : 8 << 20);
     mallopt(M_TRIM_THRESHOLD, is_limited ? 512 << 10 : 2 * HEAP);

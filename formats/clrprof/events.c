@@ -1,6 +1,7 @@
 /* The lines for single events: "i", "c", "!", "h", "j", "l", "y" and "z". */
 #include "formats/clrprof/names.h"
 #include "formats/clrprof/writer.h"
+#include "lib/support/likely.h"
 
 #include <glib.h>
 
@@ -26,7 +27,7 @@ write_tick(clrprof_writer *w, int64_t time)
 static inline void
 catch_up(clrprof_writer *w, int64_t time)
 {
-    if (G_UNLIKELY(time >= w->next_tick_at))
+    if (UNLIKELY(time >= w->next_tick_at))
         write_tick(w, time);
 }
 
@@ -34,7 +35,7 @@ static inline viewer_thread *
 thread_of(clrprof_writer *w, const mprof_event *event)
 {
     viewer_thread *thread = &w->threads.items[event->thread < w->threads.count ? event->thread : 0];
-    if (G_UNLIKELY(!thread->prefix_length)) {
+    if (UNLIKELY(!thread->prefix_length)) {
         thread->number = mprof_log_thread(w->job->log, event->thread)->number;
         thread->frame_room = FRAME_ROOM_STEP;
         thread->prefix_length =
@@ -126,7 +127,7 @@ define_allocation(clrprof_writer *w, const mprof_event *event)
 {
     const mprof_allocation_event *object = &event->allocation;
     known_allocation *known = slot_of_allocation(w, event);
-    if (G_LIKELY(is_known(known, event)))
+    if (LIKELY(is_known(known, event)))
         return known;
     uint32_t call_stack = define_path(&w->defined, event->path)->stack;
     uint32_t stack = define_allocation_stack(

@@ -72,7 +72,7 @@ read_time_step(decoder *d, unsigned code)
 {
     chunk *c = d->chunk;
     int64_t step = (int64_t)cursor_uleb(&d->cursor), period = c->place.period, wrap = 0;
-    if (G_LIKELY(!period && step >= 0))
+    if (LIKELY(!period && step >= 0))
         return (uint64_t)step;
     int64_t before = note_reading(d, d->time), after = note_reading(d, d->time + (uint64_t)step);
     if (before > 0 && after < 0 && !c->before_wrap) {

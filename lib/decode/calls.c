@@ -26,7 +26,7 @@ read_call(const uint8_t *at, uint64_t word, size_t head, bool with_pext)
         return (call_steps){time, (uint64_t)((int64_t)(groups << 29) >> 50), head + 2};
     if (!(word >> 47 & 1))
         return (call_steps){time, (uint64_t)((int64_t)(groups << 22) >> 43), head + 3};
-    if (G_LIKELY(!(word >> 55 & 1)))
+    if (LIKELY(!(word >> 55 & 1)))
         return (call_steps){time, (uint64_t)((int64_t)(groups << 15) >> 36), head + 4};
     uint64_t far = load_u64(at + head), stops = ~far & LEB_STOP_BITS;
     if (!stops)
@@ -40,7 +40,7 @@ TUNED_INLINE call_steps
 read_leave_of_same(const uint8_t *at, bool with_pext)
 {
     uint32_t word = load_u32(at);
-    if (G_LIKELY((word & 0xff8080ff) == (0x8000 | LEAVE)))
+    if (LIKELY((word & 0xff8080ff) == (0x8000 | LEAVE)))
         return (call_steps){leb_groups(word, with_pext) >> 7, 0, 4};
     return (call_steps){word >> 8 & 0x7f, 0, (word & 0xff80ff) == LEAVE ? 3 : 0};
 }
@@ -96,13 +96,13 @@ add_up(call_loop *loop, uint64_t node, uint64_t duration)
 TUNED_INLINE bool
 take_enter(decoder *d, call_loop *loop, call_steps steps, bool with_pext)
 {
-    if (G_UNLIKELY(!steps.bytes))
+    if (UNLIKELY(!steps.bytes))
         return false;
     bool walks = loop->mode >= CALLS_ADDED_UP;
     uint64_t address = (loop->method + steps.method) & d->pointer_mask;
     uint64_t node = walks ? loop->cache->buckets[tree_bucket(loop->open, address)] : 0;
-    if (walks && G_UNLIKELY(loop->nodes[node].address != address ||
-                            loop->nodes[node].parent != (uint32_t)loop->open)) {
+    if (walks && (UNLIKELY(loop->nodes[node].address != address) ||
+                  UNLIKELY(loop->nodes[node].parent != (uint32_t)loop->open))) {
         node = tree_walk_child(d->walk, (uint32_t)loop->open, address,
                                (int64_t)(loop->time + steps.time));
         loop->nodes = d->walk->tree->nodes.items;
@@ -125,7 +125,7 @@ take_enter(decoder *d, call_loop *loop, call_steps steps, bool with_pext)
 TUNED_INLINE bool
 take_leave(const decoder *d, call_loop *loop, call_steps steps)
 {
-    if (G_UNLIKELY(!steps.bytes))
+    if (UNLIKELY(!steps.bytes))
         return false;
     uint64_t address = (loop->method + steps.method) & d->pointer_mask, node = loop->open,
              duration = 0;
@@ -134,7 +134,7 @@ take_leave(const decoder *d, call_loop *loop, call_steps steps)
         duration = loop->time + steps.time - (uint64_t)open->start;
         bool is_too_long = call_mode_includes(loop->mode, CALLS_WITH_LEAVES) &&
                            duration > (loop->mode == CALLS_WITH_BOTH ? UINT32_MAX : UINT16_MAX);
-        if (G_UNLIKELY(open->address != address || !open->parent || is_too_long))
+        if (UNLIKELY(open->address != address) || UNLIKELY(!open->parent) || UNLIKELY(is_too_long))
             return false;
         add_up(loop, node, duration);
         loop->open = open->parent;
@@ -193,12 +193,12 @@ decode_series(decoder *d, call_mode mode, bool with_pext)
                       walks ? d->walk->tree->nodes.items : NULL,
                       walks ? d->walk->node : 0,
                       d->cache};
-    for (const uint8_t *end = loop.at + bytes - LONGEST_PAIR; G_LIKELY(loop.at < end);) {
+    for (const uint8_t *end = loop.at + bytes - LONGEST_PAIR; LIKELY(loop.at < end);) {
         uint64_t word = load_u64(loop.at), head = word & 0x8080ff;
         bool taken;
         if (head == (0x8000 | ENTER)) {
             taken = take_enter(d, &loop, read_call(loop.at, word, 3, with_pext), with_pext);
-        } else if (G_LIKELY(head == (0x8000 | LEAVE))) {
+        } else if (LIKELY(head == (0x8000 | LEAVE))) {
             taken = take_leave(d, &loop, read_call(loop.at, word, 3, with_pext));
         } else {
             /* A time of one byte is widened, and a longer one left to the plain decoder. */
@@ -207,7 +207,7 @@ decode_series(decoder *d, call_mode mode, bool with_pext)
                         ? take_enter(d, &loop, steps, with_pext)
                         : (word & 0x80ff) == LEAVE && take_leave(d, &loop, steps);
         }
-        if (G_UNLIKELY(!taken))
+        if (UNLIKELY(!taken))
             break;
     }
     if (loop.at > d->cursor.at)

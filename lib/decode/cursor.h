@@ -2,6 +2,8 @@
 #ifndef DECODE_CURSOR_H
 #define DECODE_CURSOR_H
 
+#include "lib/support/likely.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -50,7 +52,7 @@ cursor_left(const cursor *c)
 static inline void
 cursor_skip(cursor *c, size_t count)
 {
-    if (G_UNLIKELY(count > cursor_left(c)))
+    if (UNLIKELY(count > cursor_left(c)))
         cursor_fail(c, "runs past the end of its buffer");
     else
         c->at += count;
@@ -88,7 +90,7 @@ cursor_leb(cursor *c, unsigned *bits)
 {
     uint64_t word = load_u64(c->at);
     uint64_t stops = ~word & LEB_STOP_BITS;
-    if (G_UNLIKELY(!stops))
+    if (UNLIKELY(!stops))
         return cursor_long_leb(c, bits);
     unsigned length = (unsigned)__builtin_ctzll(stops) / 8 + 1;
     *bits = 7 * length;

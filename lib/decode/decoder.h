@@ -5,6 +5,7 @@
 #include "lib/decode/backtrace.h"
 #include "lib/decode/buffer.h"
 #include "lib/decode/cursor.h"
+#include "lib/support/likely.h"
 
 enum { SEEN_TYPE_BITS = 7 };
 
@@ -52,7 +53,7 @@ static inline bool
 see_first(uint64_t *slots, unsigned bits, uint64_t address)
 {
     uint64_t *slot = &slots[address * 0x9e3779b97f4a7c15U >> (64 - bits)];
-    if (G_LIKELY(*slot == address + 1))
+    if (LIKELY(*slot == address + 1))
         return false;
     *slot = address + 1;
     return true;

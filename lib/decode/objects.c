@@ -25,7 +25,7 @@ TUNED_INLINE bool
 next_number(place *p, variant v, bool is_signed, uint64_t *number)
 {
     uint64_t word = load_u64(p->at), stops = ~word & LEB_STOP_BITS;
-    if (G_UNLIKELY(!stops))
+    if (UNLIKELY(!stops))
         return false;
     p->at += leb_length(stops);
     *number = leb_of_word(word, leb_length(stops), is_signed, v.with_pext);
@@ -35,7 +35,7 @@ next_number(place *p, variant v, bool is_signed, uint64_t *number)
 TUNED_INLINE bool
 next_small_number(place *p, variant v, uint64_t *number)
 {
-    if (G_UNLIKELY(*p->at >= 0x80))
+    if (UNLIKELY(*p->at >= 0x80))
         return next_number(p, v, false, number);
     *number = *p->at++;
     return true;
@@ -57,9 +57,9 @@ next_head(const decoder *d, place *p, variant v, logged_object *object)
     uint64_t second = (uint64_t)__builtin_ctzll(stops) + 1;
     uint64_t third = (uint64_t)__builtin_ctzll(later_stops) + 1;
     uint64_t end = (uint64_t)__builtin_ctzll(later_stops & (later_stops - 1)) + 1, size;
-    if (G_UNLIKELY(end > 10) && (end > 16 || second > 8 || third - second > 8 || end - third > 8))
+    if (UNLIKELY(end > 10) && (end > 16 || second > 8 || third - second > 8 || end - third > 8))
         return false;
-    if (G_UNLIKELY(second > 2) && v.kind == MPROF_EVENT_ALLOCATION)
+    if (UNLIKELY(second > 2) && v.kind == MPROF_EVENT_ALLOCATION)
         return false; /* a LONG_STEP, which a coalesced run would hide */
     p->time += leb_of_word(load_u64(at), second, false, v.with_pext);
     uint64_t early = leb_of_word(load_u64(at + second), third - second, true, v.with_pext);
@@ -128,7 +128,7 @@ next_heap_object(const decoder *d, place *p, variant v, logged_object *object)
 {
     if (*p->at != HEAP_OBJECT || !next_head(d, p, v, object))
         return false;
-    object->generation = G_LIKELY(d->layout->heap_object_has_generation) ? *p->at++ : 0;
+    object->generation = LIKELY(d->layout->heap_object_has_generation) ? *p->at++ : 0;
     return next_references(d, p, v, object);
 }
 

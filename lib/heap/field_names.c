@@ -1,4 +1,5 @@
 #include "lib/heap/heap.h"
+#include "lib/support/likely.h"
 
 enum { OF_OBJECTS, OF_STATICS, LAYOUTS_OF_A_TYPE };
 
@@ -14,7 +15,7 @@ static checked_layout *
 layout_of(mprof_heap *heap, uint32_t type, unsigned which)
 {
     checked_layout *c = &heap->fields.layouts.items[(size_t)type * LAYOUTS_OF_A_TYPE + which];
-    if (G_LIKELY(c->seen))
+    if (LIKELY(c->seen))
         return c;
     c->seen = true;
     const assembly_files *f = &heap->log->files;

@@ -3,6 +3,7 @@
 #define HEAP_PAGE_MAP_H
 
 #include "lib/support/intmap.h"
+#include "lib/support/likely.h"
 #include "lib/support/vector.h"
 
 #include <glib.h>
@@ -30,7 +31,7 @@ static inline void *
 page_map_find(page_map *map, uint64_t number)
 {
     const mapped_page *page = &map->recent[number % RECENT_PAGES];
-    return G_LIKELY(page->number == number) ? page->data : page_map_look_up(NULL, map, number, 0);
+    return LIKELY(page->number == number) ? page->data : page_map_look_up(NULL, map, number, 0);
 }
 
 /* Adds the page if it is absent. NULL if there is no memory. */
@@ -38,7 +39,7 @@ static inline void *
 page_map_get(budget *b, page_map *map, uint64_t number, size_t size)
 {
     void *data = page_map_find(map, number);
-    return G_LIKELY(data) ? data : page_map_look_up(b, map, number, size);
+    return LIKELY(data) ? data : page_map_look_up(b, map, number, size);
 }
 
 #endif

@@ -4,8 +4,9 @@
 
 #include "lib/model/stacks.h"
 
-/* The frame of a call from that path, whose stack has that many frames. */
-frame stacks_frame_for(stacks *s, uint32_t caller, size_t depth, uint64_t address, int64_t time);
+/* The frame of a call from that path, whose stack has that many frames. It lacks the address and
+ * the start. */
+frame stacks_frame_for(stacks *s, uint32_t caller, size_t depth, uint32_t method);
 /* False past the limit on depth, or if there is no memory. */
 bool stacks_make_room(stacks *s, shadow_stack *stack, size_t frames);
 /* The events of a call that ends now. The base is the empty stack's path if that is what is left,

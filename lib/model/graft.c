@@ -18,17 +18,24 @@ stacks_can_graft(const stacks *s, const partial_tree *tree)
     return true;
 }
 
-/* Names the chunk's nodes up to its next root, which must wait for its record. */
+/* Names the chunk's nodes up to its next root, which must wait for its record. The methods have a
+ * loop of their own, in which no cache miss waits for another. */
 static void
 name_nodes(stacks *s, shadow_stack *stack, chunk *c)
 {
+    symbols *names = &s->log->symbols;
+    const tree_node *nodes = c->tree->nodes.items;
     grafted_node *grafted = c->tree->grafted;
-    for (const tree_node *node;
-         c->first_node < c->end_node && (node = &c->tree->nodes.items[c->first_node])->parent;) {
-        grafted_node caller = grafted[node->parent];
-        frame f = stacks_frame_for(s, caller.path, caller.depth, node->address, c->tree->end);
+    uint32_t end = c->first_node;
+    for (; end < c->end_node && nodes[end].parent; end++) {
+        grafted[end].method = symbols_method(names, nodes[end].address, c->tree->end);
+        __builtin_prefetch(&names->methods.items[grafted[end].method].flags);
+    }
+    for (; c->first_node < end; c->first_node++) {
+        grafted_node *node = &grafted[c->first_node], caller = grafted[nodes[c->first_node].parent];
+        frame f = stacks_frame_for(s, caller.path, caller.depth, node->method);
         f.flags |= caller.depth == 1 ? NODE_IS_OUTERMOST : 0;
-        grafted[c->first_node++] = (grafted_node){f.path, f.method, f.flags, caller.depth + 1};
+        *node = (grafted_node){f.path, f.method, f.flags, caller.depth + 1};
         stacks_make_room(s, stack, caller.depth + 1);
     }
 }
@@ -74,7 +81,7 @@ take_calls(const partial_tree *tree, uint32_t thread, const record *at, const re
          at++) {
         __builtin_prefetch(at + RECORDS_AHEAD); /* another core wrote them */
         grafted_node g = grafted[(uint32_t)at->operand];
-        if (G_UNLIKELY(g.flags & (NODE_IS_OUTERMOST | MPROF_METHOD_WAITS)) &&
+        if (UNLIKELY(g.flags & (NODE_IS_OUTERMOST | MPROF_METHOD_WAITS)) &&
             kind == MPROF_EVENT_LEAVE)
             break;
         int64_t now = record_time(at);

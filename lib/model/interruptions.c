@@ -31,6 +31,9 @@ paused_by(const call_tally *t, int64_t time)
 paused_time
 tally_paused_between(const call_tally *t, int64_t start, int64_t end)
 {
+    const world_pause *last = tally_latest_pause(t, end);
+    if (!last || last->end <= start)
+        return (paused_time){0};
     paused_time early = paused_by(t, start), late = paused_by(t, end);
     return (paused_time){late.collecting - early.collecting, late.walking - early.walking};
 }

@@ -84,7 +84,7 @@ take_objects(pass *p, step *s, const record *at, const record *end)
             write_allocation(p, s, object, event);
         else
             write_heap_object(p, object, event);
-        if (G_UNLIKELY(object->members))
+        if (UNLIKELY(object->members))
             event_mark_coalesced(event, object->members);
     }
     if (s->stack && p->setup.tally && kind == MPROF_EVENT_ALLOCATION && stack_is_in_call(s->stack))

@@ -200,13 +200,13 @@ take_record(pass *p, step *s)
     bool in_series = kind_is_call(kind) || kind_is_object(kind) || kind >= TREE_ENTER;
     mprof_event *event = in_series ? NULL : event_of(p, p->run.at);
     bool after_gap = s->series->gaps_seen != p->run.chunk->place.gaps_before;
-    if (G_UNLIKELY(s->series->over) &&
+    if (UNLIKELY(s->series->over) &&
         (after_gap || threads_event_shows_life(s->series, kind, event))) {
         threads_begin_next_life(&p->log->threads, s->series);
         if (!find_stack(p, s))
             return false;
     }
-    if (G_UNLIKELY(after_gap)) {
+    if (UNLIKELY(after_gap)) {
         take_gap(p, s);
     } else if (in_series) {
         take_series(p, s);

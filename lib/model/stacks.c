@@ -168,7 +168,7 @@ cuts_callees(stacks *s, uint32_t path, uint32_t method, size_t depth)
     mprof_log *log = s->log;
     const shadow_stack *stack = &s->by_thread.items[log->paths.nodes.items[path].thread];
     int64_t level = (int64_t)depth - 1 - stack->surplus_leaves;
-    if (G_LIKELY(level < 0 || (uint64_t)level < log->symbols.call_depth))
+    if (LIKELY(level < 0 || (uint64_t)level < log->symbols.call_depth))
         return false;
     log->symbols.reaches_call_depth = true;
     log->symbols.passes_call_depth |= (uint64_t)level > log->symbols.call_depth;
@@ -182,9 +182,8 @@ cuts_callees(stacks *s, uint32_t path, uint32_t method, size_t depth)
 }
 
 frame
-stacks_frame_for(stacks *s, uint32_t caller, size_t depth, uint64_t address, int64_t time)
+stacks_frame_for(stacks *s, uint32_t caller, size_t depth, uint32_t method)
 {
-    uint32_t method = symbols_method(&s->log->symbols, address, time);
     uint32_t flags = s->log->symbols.methods.items[method].flags & s->flags_that_apply;
     if (flags & MPROF_METHOD_WAITS) /* a wait within a wait counts once */
         flags &= ~(s->log->symbols.methods.items[s->log->paths.nodes.items[caller].method].flags &
@@ -192,7 +191,7 @@ stacks_frame_for(stacks *s, uint32_t caller, size_t depth, uint64_t address, int
     uint32_t path =
         flags & MPROF_METHOD_HIDDEN ? caller : paths_child(&s->log->paths, caller, method);
     flags |= cuts_callees(s, path, method, depth) ? FRAME_IS_DEEPEST : 0;
-    return (frame){address, time, path, method, flags};
+    return (frame){.path = path, .method = method, .flags = flags};
 }
 
 static mprof_event *
@@ -200,8 +199,10 @@ enter(stacks *s, shadow_stack *stack, uint64_t address, mprof_event *out)
 {
     if (!stacks_make_room(s, stack, stack->frames.count + 1))
         return out;
-    frame opened =
-        stacks_frame_for(s, top_of(stack)->path, stack->frames.count, address, stack->now);
+    frame opened = stacks_frame_for(s, top_of(stack)->path, stack->frames.count,
+                                    symbols_method(&s->log->symbols, address, stack->now));
+    opened.address = address;
+    opened.start = stack->now;
     if (!(opened.flags & MPROF_METHOD_HIDDEN))
         write_call(out++, MPROF_EVENT_ENTER, 0, stack, &opened);
     stack->frames.items[stack->frames.count++] = opened;

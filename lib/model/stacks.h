@@ -7,6 +7,7 @@
 #include "lib/model/call_tally.h"
 #include "lib/model/log.h"
 #include "lib/model/pauses.h"
+#include "lib/support/likely.h"
 
 enum { MOST_EVENTS_OF_A_STEP = 3 }; /* a wait, a leave and a busy spell */
 
@@ -99,7 +100,7 @@ void stacks_count_probes(stacks *s, const shadow_stack *stack, uint64_t count);
 static inline void
 stacks_step_to(stacks *s, shadow_stack *stack, int64_t time, uint64_t entered)
 {
-    if (G_UNLIKELY(time - LONG_STEP >= stack->now) && s->tally)
+    if (UNLIKELY(time - LONG_STEP >= stack->now) && s->tally)
         stacks_take_long_step(s, stack, time, entered);
     stack->now = MAX(stack->now, time);
 }

@@ -4,6 +4,7 @@
 
 #include "lib/model/assemblies.h"
 #include "lib/model/code_map.h"
+#include "lib/support/likely.h"
 
 enum {
     MARKER_NATIVE,
@@ -101,7 +102,7 @@ static inline uint32_t
 symbols_type(symbols *s, uint64_t address, int64_t time)
 {
     const recent_type *recent = &s->recent_types[recent_slot(address)];
-    return G_LIKELY(recent->address == address && recent->type)
+    return LIKELY(recent->address == address && recent->type)
                ? recent->type
                : symbols_unusual_type(s, address, time);
 }

@@ -123,10 +123,10 @@ static inline void
 add_step(timeline *t, uint32_t path, int64_t start, int64_t end, uint32_t probes, uint32_t calls)
 {
     uint32_t place = t->paths.items[path].latest;
-    if (G_LIKELY(place && (uint64_t)(end - start) < LONG_STEP && end <= t->end)) {
+    if (LIKELY(place && (uint64_t)(end - start) < LONG_STEP && end <= t->end)) {
         mprof_timed_cost *cost = &t->costs.items[place - 1];
         int64_t edge = start_of(t, cost->step);
-        if (G_LIKELY(start >= edge && end - edge < t->step_length)) {
+        if (LIKELY(start >= edge && end - edge < t->step_length)) {
             cost->amount += (uint64_t)(end - start);
             cost->reserved += probes;
             cost->count += calls;
@@ -191,7 +191,7 @@ follow_short_calls(timeline *t, const mprof_path *nodes, const mprof_event *seri
         const grafted_node *node = &calls.tree->grafted[call->node];
         int64_t end = short_call_end(call, series->time);
         mprof_event events[MOST_EVENTS_OF_A_STEP];
-        if (G_LIKELY(!(node->flags & NODE_IS_SPECIAL)))
+        if (LIKELY(!(node->flags & NODE_IS_SPECIAL)))
             add_leave(t, nodes, node->path, end - call->duration, end);
         else
             for (size_t i = 0, count = short_call_events(series, call, events); i < count; i++)

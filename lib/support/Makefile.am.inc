@@ -3,6 +3,7 @@ support_sources += \
 	lib/support/escape.c lib/support/escape.h \
 	lib/support/intmap.c lib/support/intmap.h \
 	lib/support/json.c lib/support/json.h \
+	lib/support/likely.h \
 	lib/support/names.c lib/support/names.h \
 	lib/support/options.c lib/support/options.h \
 	lib/support/os.c lib/support/os.h \

@@ -137,7 +137,7 @@ return_to_caller(gathered *g, const mprof_event *leave, int64_t time)
     part_stack *stack = &g->parts.items[leave->thread];
     path_state *path = &g->paths.items[leave->path], *caller = &g->paths.items[path->parent];
     caller->overhead += leave->call.duration - time + caller->probe;
-    if (G_UNLIKELY(time >= LONG_STEP)) {
+    if (UNLIKELY(time >= LONG_STEP)) {
         caller->part_count += path->part_count;
     } else {
         stack->count -= path->part_count;
@@ -145,7 +145,7 @@ return_to_caller(gathered *g, const mprof_event *leave, int64_t time)
             g->budget, stack, (call_part){time, leave->path, MPROF_METRIC_RUNNING_TIME, false});
     }
     path->overhead = path->part_count = 0;
-    if (G_UNLIKELY(caller->part_count >= MOST_OPEN_PARTS))
+    if (UNLIKELY(caller->part_count >= MOST_OPEN_PARTS))
         parts_fold(stack, &caller->part_count, MOST_OPEN_PARTS / 2, path->parent, &g->finder);
 }
 
@@ -195,7 +195,7 @@ take_usual_calls(const gathered *g, part_stack *stack, const grafted_node *nodes
     call_part *top = stack->items + stack->count;
     for (; call < end; call++) {
         grafted_node node = nodes[call->node];
-        if (G_UNLIKELY(node.flags & NODE_IS_SPECIAL)) {
+        if (UNLIKELY(node.flags & NODE_IS_SPECIAL)) {
             if (node.flags & MPROF_METHOD_HIDDEN && !(node.flags & MPROF_METHOD_WAITS))
                 continue;
             break;
@@ -204,8 +204,8 @@ take_usual_calls(const gathered *g, part_stack *stack, const grafted_node *nodes
         const method_durations *m = path->durations;
         int64_t overhead = path->overhead + path->probe, time = call->duration - overhead;
         uint64_t shown = (uint64_t)MAX(time, 0);
-        if (G_UNLIKELY((uint64_t)(call->duration | overhead) >= LONG_STEP ||
-                       !durations_is_usual(m, shown) || caller->part_count >= MOST_OPEN_PARTS - 1))
+        if (UNLIKELY((uint64_t)(call->duration | overhead) >= LONG_STEP ||
+                     !durations_is_usual(m, shown) || caller->part_count >= MOST_OPEN_PARTS - 1))
             break;
         top -= path->part_count;
         *top++ = (call_part){time, node.path, MPROF_METRIC_RUNNING_TIME, false};
@@ -304,6 +304,7 @@ static void
 finish(void *state, const gathering_run *run)
 {
     gathered *g = state;
+    bool changes_parts = run->shown_paths || run->profile->log->symbols.reaches_call_depth;
     for (size_t method = 0; method < g->public.by_method.count; method++) {
         method_durations *m = &g->public.by_method.items[method];
         durations_finish(m);
@@ -312,7 +313,8 @@ finish(void *state, const gathering_run *run)
             slow_call call = m->slowest.items[i];
             uint32_t parent = mprof_log_path(run->profile->log, call.path)->parent;
             call.path = gathering_shown_path(run, call.path);
-            for (call_part *p = call.parts; p < call.parts + PARTS_OF_A_CALL; p++) {
+            for (call_part *p = call.parts; changes_parts && p < call.parts + PARTS_OF_A_CALL;
+                 p++) {
                 uint32_t cut = profile_cut_callees(run->profile->log, p->path);
                 p->path = gathering_shown_path(run, cut ? cut : p->path);
             }

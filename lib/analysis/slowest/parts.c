@@ -27,11 +27,26 @@ join_equal_parts(call_part *parts, size_t count, part_finder *finder)
 }
 
 /* Those without a path come first, since they cannot be folded into one. */
-static int
-compare_times(const void *left, const void *right, G_GNUC_UNUSED void *user)
+static bool
+precedes(const call_part *l, const call_part *r)
 {
-    const call_part *l = left, *r = right;
-    return !l->path != !r->path ? COMPARE(l->path, r->path) : COMPARE(r->time, l->time);
+    return !l->path != !r->path ? !l->path : l->time > r->time;
+}
+
+/* Puts that many of the largest first, in order. */
+static void
+select_largest(call_part *parts, size_t count, size_t wanted)
+{
+    for (size_t i = 1; i < count; i++) {
+        call_part part = parts[i];
+        size_t at = MIN(i, wanted - 1);
+        if (at < i && !precedes(&part, &parts[at]))
+            continue;
+        parts[i] = parts[at];
+        for (; at && precedes(&part, &parts[at - 1]); at--)
+            parts[at] = parts[at - 1];
+        parts[at] = part;
+    }
 }
 
 void
@@ -43,7 +58,7 @@ parts_fold(part_stack *stack, uint32_t *count, size_t most, uint32_t path, part_
     if (kept > most) {
         call_part rest[2] = {{0, path, MPROF_METRIC_RUNNING_TIME, true},
                              {0, path, MPROF_METRIC_WAIT_TIME, true}};
-        vector_sort_items(parts, kept, sizeof *parts, compare_times, NULL);
+        select_largest(parts, kept, most - 2);
         for (size_t i = most - 2; i < kept; i++)
             rest[parts[i].metric == MPROF_METRIC_WAIT_TIME].time += parts[i].time;
         memcpy(&parts[most - 2], rest, sizeof rest);
