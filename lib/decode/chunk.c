@@ -37,10 +37,16 @@ chunk_pool_init(chunk_pool *pool, budget *b)
 }
 
 void
-chunk_pool_destroy(chunk_pool *pool)
+chunk_pool_empty(chunk_pool *pool)
 {
     for (chunk *c; (c = pool->spares); destroy(c))
         pool->spares = c->next;
+}
+
+void
+chunk_pool_destroy(chunk_pool *pool)
+{
+    chunk_pool_empty(pool);
     os_monitor_destroy(&pool->monitor);
 }
 

@@ -155,6 +155,8 @@ typedef struct chunk {
 } chunk;
 
 void chunk_pool_init(chunk_pool *pool, budget *b);
+/* While no other thread uses it. */
+void chunk_pool_empty(chunk_pool *pool);
 void chunk_pool_destroy(chunk_pool *pool);
 
 /* With room for a buffer of that size, header included. NULL if there is no memory. */

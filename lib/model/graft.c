@@ -98,8 +98,8 @@ static mprof_event *
 write_node_return(const shadow_stack *stack, const partial_tree *tree, uint32_t node,
                   uint64_t duration, unsigned flags, mprof_event *out)
 {
-    frame closed = frame_of(tree, node);
-    closed.start = stack->now - (int64_t)duration;
+    const grafted_node *g = &tree->grafted[node];
+    frame closed = {0, stack->now - (int64_t)duration, g->path, g->method, g->flags};
     return write_return(stack, &closed, flags, base_of(tree, node), out);
 }
 

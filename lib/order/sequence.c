@@ -197,6 +197,7 @@ sequence_end_pass(sequence *s)
     g_clear_pointer(&s->merge, merge_free);
     reorder_clear(&s->reorder);
     clock_clear(&s->clock);
+    chunk_pool_empty(&s->pool);
 }
 
 static bool

@@ -311,7 +311,8 @@ run_recount_pass(mprof_pipeline *p)
     size_t count;
     p->reader->passes_planned++;
     tally_rewind(&p->tally);
-    reader_begin_pass(p->reader, (pass_setup){{.calls = CALLS_ADDED_UP}, true, &p->tally}, REREAD_NEVER);
+    reader_begin_pass(p->reader, (pass_setup){{.calls = CALLS_ADDED_UP}, true, &p->tally},
+                      REREAD_NEVER);
     while (reader_next_events(p->reader, &events, &count))
         continue;
 }

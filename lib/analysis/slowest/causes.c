@@ -3,19 +3,24 @@
 #include "lib/model/log.h"
 #include "lib/view/names.h"
 
+/* What the paths at and below a method are read with. A metric that the log lacks is NULL. */
+typedef struct {
+    const mprof_log *log;
+    const mprof_costs *calls, *time, *running, *waiting, *collecting, *compiling;
+    uint64_t *calls_below; /* by method */
+    VECTOR(uint32_t) paths;
+} subtree;
+
 static uint64_t
-own_cost(const mprof_profile *profile, mprof_metric metric, uint32_t path)
+own_cost(const mprof_costs *costs, uint32_t path)
 {
-    const mprof_costs *costs = mprof_profile_costs(profile, metric);
     return costs ? costs->self[path] : 0;
 }
 
 static void
-add_cost(uint64_t sums[2], const mprof_profile *profile, mprof_metric metric, uint32_t path,
-         bool is_top)
+add_cost(uint64_t sums[2], const mprof_costs *costs, uint32_t path, bool is_top)
 {
-    const mprof_costs *costs = mprof_profile_costs(profile, metric);
-    sums[0] += costs ? costs->self[path] : 0;
+    sums[0] += own_cost(costs, path);
     sums[1] += costs && is_top ? costs->total[path] : 0;
 }
 
@@ -31,44 +36,55 @@ number_place(baseline *b, place at)
 /* The outermost method that most calls do without takes all below it. Failing that, time goes to
  * the innermost of the program's. A short call is timed only as a whole. */
 static uint32_t
-place_below(baseline *b, const mprof_profile *profile, uint32_t path, const uint64_t *calls_below)
+place_below(baseline *b, const subtree *s, uint32_t path, uint32_t above)
 {
-    const mprof_path *node = mprof_log_path(profile->log, path);
-    place at = b->places.items[b->place_of_path[node->parent] - 1];
-    if (at.takes_callees)
-        return b->place_of_path[node->parent];
-    bool is_real = !(mprof_log_method(profile->log, node->method)->flags &
-                     (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER));
-    at.is_rare = is_real && calls_below[node->method] * 2 < b->calls;
-    if (at.is_rare || (is_real && !at.callee) || method_is_site(profile->log, node->method)) {
-        at.method = node->method;
-        at.callee = at.callee ? at.callee : node->method;
+    uint32_t method = s->log->paths.nodes.items[path].method;
+    place at = b->places.items[above - 1];
+    bool is_real =
+        !(mprof_log_method(s->log, method)->flags & (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER));
+    at.is_rare = is_real && s->calls_below[method] * 2 < b->calls;
+    if (at.is_rare || (is_real && !at.callee) || method_is_site(s->log, method)) {
+        at.method = method;
+        at.callee = at.callee ? at.callee : method;
     }
-    const mprof_costs *times = mprof_profile_costs(profile, MPROF_METRIC_TIME);
-    at.takes_callees = at.is_rare || (times && times->total[path] / LONG_STEP <
-                                                   own_cost(profile, MPROF_METRIC_CALLS, path));
+    at.takes_callees =
+        at.is_rare || (s->time && s->time->total[path] / LONG_STEP < own_cost(s->calls, path));
     return number_place(b, at);
 }
 
-typedef VECTOR(uint32_t) path_list;
-
 /* Lists the paths at and below the method, and marks them with 1: the place of its own code. */
 static bool
-count_calls(baseline *b, const mprof_profile *profile, uint32_t method, uint64_t *calls_below,
-            path_list *listed)
+count_calls(baseline *b, subtree *s, uint32_t method)
 {
-    const mprof_path *nodes = profile->log->paths.nodes.items;
-    for (uint32_t path = 0; path < profile->log->paths.nodes.count; path++) {
+    const mprof_path *nodes = s->log->paths.nodes.items;
+    for (uint32_t path = 0; path < s->log->paths.nodes.count; path++) {
         bool is_below = nodes[path].depth && b->place_of_path[nodes[path].parent];
         if (!is_below && nodes[path].method != method)
             continue;
-        if (!vector_push(b->budget, listed, path))
+        if (!vector_push(b->budget, &s->paths, path))
             return false;
         b->place_of_path[path] = 1;
-        *(is_below ? &calls_below[nodes[path].method] : &b->calls) +=
-            own_cost(profile, MPROF_METRIC_CALLS, path);
-        b->collecting += own_cost(profile, MPROF_METRIC_GC_TIME, path);
-        b->compiling += own_cost(profile, MPROF_METRIC_COMPILE_TIME, path);
+        *(is_below ? &s->calls_below[nodes[path].method] : &b->calls) += own_cost(s->calls, path);
+        b->collecting += own_cost(s->collecting, path);
+        b->compiling += own_cost(s->compiling, path);
+    }
+    return true;
+}
+
+static bool
+place_paths(baseline *b, const subtree *s)
+{
+    for (size_t i = 0; i < s->paths.count; i++) {
+        uint32_t path = s->paths.items[i], *number = &b->place_of_path[path];
+        uint32_t above = b->place_of_path[s->log->paths.nodes.items[path].parent];
+        if (above)
+            *number =
+                b->places.items[above - 1].takes_callees ? above : place_below(b, s, path, above);
+        if (!*number)
+            return false;
+        place *at = &b->places.items[*number - 1];
+        add_cost(at->running, s->running, path, *number != above);
+        add_cost(at->waiting, s->waiting, path, *number != above);
     }
     return true;
 }
@@ -79,23 +95,19 @@ baseline_build(baseline *b, budget *memory, const mprof_profile *profile, uint32
     const mprof_summary *summary = mprof_log_summary(profile->log);
     *b = (baseline){memory, .place_of_path = budget_alloc(memory, (size_t)summary->paths + 1,
                                                           sizeof *b->place_of_path)};
-    uint64_t *calls_below = budget_alloc(memory, (size_t)summary->methods + 1, sizeof *calls_below);
-    path_list listed = {0};
-    bool sound = b->place_of_path && calls_below && number_place(b, (place){.method = method}) &&
-                 count_calls(b, profile, method, calls_below, &listed);
-    for (size_t i = 0; sound && i < listed.count; i++) {
-        uint32_t path = listed.items[i], *number = &b->place_of_path[path];
-        uint32_t above = b->place_of_path[mprof_log_path(profile->log, path)->parent];
-        *number = above ? place_below(b, profile, path, calls_below) : *number;
-        sound = *number != 0;
-        if (!sound)
-            break;
-        place *at = &b->places.items[*number - 1];
-        add_cost(at->running, profile, MPROF_METRIC_RUNNING_TIME, path, *number != above);
-        add_cost(at->waiting, profile, MPROF_METRIC_WAIT_TIME, path, *number != above);
-    }
-    vector_clear(memory, &listed);
-    budget_free(memory, calls_below);
+    subtree s = {profile->log,
+                 mprof_profile_costs(profile, MPROF_METRIC_CALLS),
+                 mprof_profile_costs(profile, MPROF_METRIC_TIME),
+                 mprof_profile_costs(profile, MPROF_METRIC_RUNNING_TIME),
+                 mprof_profile_costs(profile, MPROF_METRIC_WAIT_TIME),
+                 mprof_profile_costs(profile, MPROF_METRIC_GC_TIME),
+                 mprof_profile_costs(profile, MPROF_METRIC_COMPILE_TIME),
+                 .calls_below =
+                     budget_alloc(memory, (size_t)summary->methods + 1, sizeof(uint64_t))};
+    bool sound = b->place_of_path && s.calls_below && number_place(b, (place){.method = method}) &&
+                 count_calls(b, &s, method) && place_paths(b, &s);
+    vector_clear(memory, &s.paths);
+    budget_free(memory, s.calls_below);
     return sound;
 }
 
@@ -124,10 +136,12 @@ compare_excesses(const void *left, const void *right, G_GNUC_UNUSED void *user)
 }
 
 size_t
-find_causes(const baseline *b, const slow_call *call, cause causes[PARTS_OF_A_CALL])
+find_causes(const baseline *b, const durations *all, const slow_call *call,
+            cause causes[PARTS_OF_A_CALL])
 {
     size_t count = 0, kept = 0;
-    for (const call_part *p = call->parts; p < call->parts + PARTS_OF_A_CALL; p++) {
+    for (size_t part = 0; part < call->part_count; part++) {
+        const call_part *p = &all->parts.items[call->first_part + part];
         uint32_t number = MAX(b->place_of_path[p->path], 1);
         cause found = {p->path ? &b->places.items[number - 1] : NULL, p->metric, false, 0, 0};
         size_t i = 0;
@@ -140,9 +154,9 @@ find_causes(const baseline *b, const slow_call *call, cause causes[PARTS_OF_A_CA
     }
     for (size_t i = 0; i < count; i++) {
         cause c = causes[i];
-        uint64_t all = time_of_all_calls(b, &c);
+        uint64_t whole = time_of_all_calls(b, &c);
         if (b->calls > 1 && !(c.where && c.where->is_rare))
-            c.typical = (all - MIN(c.time, all)) / (b->calls - 1);
+            c.typical = (whole - MIN(c.time, whole)) / (b->calls - 1);
         if (c.time > c.typical)
             causes[kept++] = c;
     }

@@ -35,6 +35,7 @@ bool baseline_build(baseline *b, budget *memory, const mprof_profile *profile, u
 void baseline_clear(baseline *b);
 
 /* Gives those that took longer than is typical, by the most first, and returns their number. */
-size_t find_causes(const baseline *b, const slow_call *call, cause causes[PARTS_OF_A_CALL]);
+size_t find_causes(const baseline *b, const durations *all, const slow_call *call,
+                   cause causes[PARTS_OF_A_CALL]);
 
 #endif

@@ -114,20 +114,31 @@ complete_parts(gathered *g, const mprof_event *leave, int64_t time, own_delays o
         parts_fold(stack, count, PARTS_OF_A_CALL, leave->path, &g->finder);
 }
 
+/* A place's room grows once at most, so the parts' list is bounded. */
 static void
 keep_slow_call(gathered *g, const mprof_event *leave, uint64_t time, uint32_t thread_number)
 {
     const path_state *path = &g->paths.items[leave->path];
     const part_stack *stack = &g->parts.items[leave->thread];
-    slow_call call = {time,          leave->time - leave->call.duration,
-                      leave->time,   leave->path,
-                      leave->thread, thread_number,
-                      {{0}}};
-    for (size_t i = 0; i < path->part_count; i++) {
-        call.parts[i] = stack->items[stack->count - path->part_count + i];
-        call.parts[i].time = MAX(call.parts[i].time, 0);
+    slow_call *call =
+        durations_keep(path->durations, g->budget,
+                       (slow_call){time, leave->time - leave->call.duration, leave->time,
+                                   leave->path, leave->thread, .thread_number = thread_number});
+    if (!call)
+        return;
+    if (call->part_room < path->part_count) {
+        size_t first = g->public.parts.count,
+               room = call->part_room ? PARTS_OF_A_CALL : path->part_count;
+        if (!vector_extend(g->budget, &g->public.parts, first + room))
+            return;
+        call->first_part = (uint32_t)first;
+        call->part_room = (uint16_t)room;
     }
-    durations_keep(path->durations, g->budget, &call);
+    for (size_t i = stack->count - path->part_count; i < stack->count; i++) {
+        call_part *kept = &g->public.parts.items[call->first_part + call->part_count++];
+        *kept = stack->items[i];
+        kept->time = MAX(kept->time, 0);
+    }
 }
 
 /* A long call's parts become its caller's, and a short one is a single part. */
@@ -162,8 +173,7 @@ take_call(gathered *g, const gathering_run *run, const mprof_event *leave)
     bool counts = path->durations != &g->of_recursion && leave->time <= run->to &&
                   leave->time - leave->call.duration >= run->from &&
                   !(leave->flags & (MPROF_EVENT_REPAIRED | MPROF_EVENT_STILL_OPEN));
-    bool is_slow = counts && !durations_is_usual(path->durations, shown) &&
-                   durations_is_slow(path->durations, shown, thread_number);
+    bool is_slow = counts && durations_is_slow(path->durations, shown, thread_number);
     if (is_slow || time >= LONG_STEP)
         complete_parts(g, leave, time, own);
     if (is_slow)
@@ -299,25 +309,40 @@ begin(void **state, const gathering_run *run)
         g->paths.items[path].probe = profile_probe_time(run->profile, path);
 }
 
+static void
+release_open_calls(gathered *g)
+{
+    durations_clear(&g->of_recursion, g->budget);
+    for (size_t i = 0; i < g->parts.count; i++)
+        vector_clear(g->budget, &g->parts.items[i]);
+    vector_clear(g->budget, &g->parts);
+    vector_clear(g->budget, &g->finder);
+    vector_clear(g->budget, &g->outermost_callers);
+    vector_clear(g->budget, &g->long_states);
+    vector_clear(g->budget, &g->paths);
+    vector_clear(g->budget, &g->interrupted.ends);
+}
+
 /* A path that the filters hide is shown as its parent is. */
 static void
 finish(void *state, const gathering_run *run)
 {
     gathered *g = state;
-    bool changes_parts = run->shown_paths || run->profile->log->symbols.reaches_call_depth;
+    const mprof_log *log = run->profile->log;
+    release_open_calls(g);
+    for (size_t i = 0; i < g->public.parts.count; i++) {
+        call_part *part = &g->public.parts.items[i];
+        uint32_t cut = profile_cut_callees(log, part->path);
+        part->path = gathering_shown_path(run, cut ? cut : part->path);
+    }
     for (size_t method = 0; method < g->public.by_method.count; method++) {
         method_durations *m = &g->public.by_method.items[method];
         durations_finish(m);
         size_t kept = 0;
         for (size_t i = 0; i < m->slowest.count; i++) {
             slow_call call = m->slowest.items[i];
-            uint32_t parent = mprof_log_path(run->profile->log, call.path)->parent;
+            uint32_t parent = mprof_log_path(log, call.path)->parent;
             call.path = gathering_shown_path(run, call.path);
-            for (call_part *p = call.parts; changes_parts && p < call.parts + PARTS_OF_A_CALL;
-                 p++) {
-                uint32_t cut = profile_cut_callees(run->profile->log, p->path);
-                p->path = gathering_shown_path(run, cut ? cut : p->path);
-            }
             if (call.path != gathering_shown_path(run, parent))
                 m->slowest.items[kept++] = call;
         }
@@ -329,18 +354,11 @@ static void
 release(void *state)
 {
     gathered *g = state;
+    release_open_calls(g);
     for (size_t i = 0; i < g->public.by_method.count; i++)
         durations_clear(&g->public.by_method.items[i], g->budget);
-    durations_clear(&g->of_recursion, g->budget);
-    for (size_t i = 0; i < g->parts.count; i++)
-        vector_clear(g->budget, &g->parts.items[i]);
     vector_clear(g->budget, &g->public.by_method);
-    vector_clear(g->budget, &g->parts);
-    vector_clear(g->budget, &g->finder);
-    vector_clear(g->budget, &g->outermost_callers);
-    vector_clear(g->budget, &g->long_states);
-    vector_clear(g->budget, &g->paths);
-    vector_clear(g->budget, &g->interrupted.ends);
+    vector_clear(g->budget, &g->public.parts);
     g_free(g);
 }
 

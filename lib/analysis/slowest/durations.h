@@ -7,6 +7,7 @@
 
 typedef struct {
     VECTOR(method_durations) by_method;
+    VECTOR(call_part) parts; /* of their slow calls */
 } durations;
 
 /* Its state is a durations. */

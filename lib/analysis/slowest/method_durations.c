@@ -3,36 +3,32 @@
 #include "lib/analysis/percentiles.h"
 
 /* Threads' calls come in no fixed order, so that must not decide between equal ones. */
-static int
-compare_calls(const void *left, const void *right, G_GNUC_UNUSED void *user)
+static bool
+beats(uint64_t time, uint32_t thread_number, const slow_call *earlier)
 {
-    const slow_call *l = left, *r = right;
-    if (l->time != r->time)
-        return COMPARE(r->time, l->time);
-    return l->thread_number != r->thread_number ? COMPARE(l->thread_number, r->thread_number)
-                                                : COMPARE(l->end, r->end);
+    return time + (thread_number < earlier->thread_number) > earlier->time;
 }
 
 bool
 durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread_number)
 {
-    if (m->slowest.count < SLOW_CALLS)
-        return true;
-    const slow_call *least = &m->slowest.items[m->least];
-    return time + (thread_number < least->thread_number) > least->time;
+    return m->slowest.count < SLOW_CALLS ||
+           (!durations_is_usual(m, time) &&
+            beats(time, thread_number, &m->slowest.items[SLOW_CALLS - 1]));
 }
 
-/* The calls are large, and so stay unsorted until the end. */
-void
-durations_keep(method_durations *m, budget *b, const slow_call *call)
+slow_call *
+durations_keep(method_durations *m, budget *b, slow_call call)
 {
-    if (m->slowest.count == SLOW_CALLS)
-        m->slowest.items[m->least] = *call;
-    else if (!vector_push(b, &m->slowest, *call) || m->slowest.count < SLOW_CALLS)
-        return;
-    for (uint32_t i = 0; i < SLOW_CALLS; i++)
-        if (compare_calls(&m->slowest.items[i], &m->slowest.items[m->least], NULL) > 0)
-            m->least = i;
+    if (m->slowest.count < SLOW_CALLS && !vector_push(b, &m->slowest, (slow_call){0}))
+        return NULL;
+    slow_call *at = &m->slowest.items[m->slowest.count - 1];
+    call.first_part = at->first_part;
+    call.part_room = at->part_room;
+    for (; at > m->slowest.items && beats(call.time, call.thread_number, at - 1); at--)
+        *at = at[-1];
+    *at = call;
+    return at;
 }
 
 void
@@ -44,7 +40,7 @@ durations_count(method_durations *m, budget *b, uint64_t time)
         return;
     m->buckets.items[bucket_of(time)]++;
     if (m->slowest.count == SLOW_CALLS && !b->exceeded)
-        m->usual_times = m->slowest.items[m->least].time - m->shortest;
+        m->usual_times = m->slowest.items[SLOW_CALLS - 1].time - m->shortest;
 }
 
 void
@@ -52,7 +48,6 @@ durations_finish(method_durations *m)
 {
     for (size_t i = 0; i < m->buckets.count; i++)
         m->calls += m->buckets.items[i];
-    vector_sort(&m->slowest, compare_calls, NULL);
 }
 
 void

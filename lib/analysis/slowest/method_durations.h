@@ -12,7 +12,8 @@ typedef struct {
     uint64_t time;
     int64_t start, end;
     uint32_t path, thread, thread_number;
-    call_part parts[PARTS_OF_A_CALL]; /* and then zeros */
+    uint32_t first_part; /* in a list that all methods share */
+    uint16_t part_count, part_room;
 } slow_call;
 
 /* Of the calls that lie in the window and were seen to return. Recursion counts once. */
@@ -20,8 +21,7 @@ typedef struct {
     uint64_t shortest;
     uint64_t usual_times;      /* this many, from the shortest on, need only be counted */
     VECTOR(uint64_t) buckets;  /* up to the longest call's */
-    VECTOR(slow_call) slowest; /* once finished, the slowest first; none if the filters hide it */
-    uint32_t least;            /* until then, the place of the one to beat */
+    VECTOR(slow_call) slowest; /* the slowest first; none if the filters hide it */
     uint64_t calls;            /* once finished */
 } method_durations;
 
@@ -33,7 +33,8 @@ durations_is_usual(const method_durations *m, uint64_t time)
 
 /* Whether a call that has just ended is among the slowest so far. */
 bool durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread_number);
-void durations_keep(method_durations *m, budget *b, const slow_call *call);
+/* Gives its place, which has the room for parts of the call that it displaced; or NULL. */
+slow_call *durations_keep(method_durations *m, budget *b, slow_call call);
 /* Every call, after it was kept if it is slow. */
 void durations_count(method_durations *m, budget *b, uint64_t time);
 void durations_finish(method_durations *m);

@@ -57,7 +57,7 @@ static void
 add_causes(findings *f, const baseline *b, const slow_call *call, uint64_t median, size_t most)
 {
     cause causes[PARTS_OF_A_CALL];
-    size_t count = call->time > median ? find_causes(b, call, causes) : 0;
+    size_t count = call->time > median ? find_causes(b, f->gathered, call, causes) : 0;
     for (size_t i = 0; i < MIN(count, most); i++)
         if (causes[i].time - causes[i].typical >= (call->time - median) / 10)
             add_cause(f, &causes[i], 1);
