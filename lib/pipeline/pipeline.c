@@ -332,10 +332,10 @@ run_last_pass(mprof_pipeline *p, plan planned)
         run_recount_pass(p);
     if (!reader_is_sound(r))
         return;
-    start_profile(p);
+    reader_begin_pass(r, planned.last, REREAD_NEVER);
+    start_profile(p); /* while the workers begin */
     mprof_event *events;
     size_t count;
-    reader_begin_pass(r, planned.last, REREAD_NEVER);
     while (reader_next_events(r, &events, &count))
         deliver(p, events, count);
     if (p->heap && reader_is_sound(r)) {

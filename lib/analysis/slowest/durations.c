@@ -330,6 +330,8 @@ finish(void *state, const gathering_run *run)
     gathered *g = state;
     const mprof_log *log = run->profile->log;
     release_open_calls(g);
+    if (!run->shown_paths && !log->symbols.reaches_call_depth)
+        return;
     for (size_t i = 0; i < g->public.parts.count; i++) {
         call_part *part = &g->public.parts.items[i];
         uint32_t cut = profile_cut_callees(log, part->path);
@@ -337,7 +339,6 @@ finish(void *state, const gathering_run *run)
     }
     for (size_t method = 0; method < g->public.by_method.count; method++) {
         method_durations *m = &g->public.by_method.items[method];
-        durations_finish(m);
         size_t kept = 0;
         for (size_t i = 0; i < m->slowest.count; i++) {
             slow_call call = m->slowest.items[i];

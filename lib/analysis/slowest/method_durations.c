@@ -43,11 +43,13 @@ durations_count(method_durations *m, budget *b, uint64_t time)
         m->usual_times = m->slowest.items[SLOW_CALLS - 1].time - m->shortest;
 }
 
-void
-durations_finish(method_durations *m)
+uint64_t
+durations_calls(const method_durations *m)
 {
-    for (size_t i = 0; i < m->buckets.count; i++)
-        m->calls += m->buckets.items[i];
+    uint64_t calls = 0;
+    for (size_t i = bucket_of(m->shortest); i < m->buckets.count; i++)
+        calls += m->buckets.items[i];
+    return calls;
 }
 
 void
@@ -60,9 +62,9 @@ durations_clear(method_durations *m, budget *b)
 uint64_t
 durations_percentile(const method_durations *m, unsigned percent)
 {
-    uint64_t rank = percentile_rank(percent, m->calls);
-    if (m->calls - rank < m->slowest.count)
-        return m->slowest.items[m->calls - rank].time;
+    uint64_t calls = durations_calls(m), rank = percentile_rank(percent, calls);
+    if (calls - rank < m->slowest.count)
+        return m->slowest.items[calls - rank].time;
     unsigned bucket = 0;
     for (; bucket + 1 < m->buckets.count && rank > m->buckets.items[bucket]; bucket++)
         rank -= m->buckets.items[bucket];

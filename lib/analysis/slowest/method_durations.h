@@ -22,7 +22,6 @@ typedef struct {
     uint64_t usual_times;      /* this many, from the shortest on, need only be counted */
     VECTOR(uint64_t) buckets;  /* up to the longest call's */
     VECTOR(slow_call) slowest; /* the slowest first; none if the filters hide it */
-    uint64_t calls;            /* once finished */
 } method_durations;
 
 static inline bool
@@ -37,9 +36,9 @@ bool durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread
 slow_call *durations_keep(method_durations *m, budget *b, slow_call call);
 /* Every call, after it was kept if it is slow. */
 void durations_count(method_durations *m, budget *b, uint64_t time);
-void durations_finish(method_durations *m);
 void durations_clear(method_durations *m, budget *b);
 
+uint64_t durations_calls(const method_durations *m);
 /* Exact among the slowest calls, and otherwise a bucket's middle. */
 uint64_t durations_percentile(const method_durations *m, unsigned percent);
 

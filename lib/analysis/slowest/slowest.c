@@ -71,7 +71,7 @@ add_method(const findings *f, uint32_t method)
     uint64_t median = durations_percentile(m, 50);
     table_row(f->table, "method", 0, "%s", method_label(f->profile->log, method));
     table_text(f->table, COLUMN_METHOD, known_method_name(f->profile->log, method));
-    table_number(f->table, COLUMN_CALLS, m->calls);
+    table_number(f->table, COLUMN_CALLS, durations_calls(m));
     table_number(f->table, COLUMN_MEDIAN_NS, median);
     table_number(f->table, COLUMN_P95_NS, durations_percentile(m, 95));
     table_number(f->table, COLUMN_P99_NS, durations_percentile(m, 99));
@@ -83,13 +83,13 @@ static void
 add_histogram(table *t, const method_durations *m)
 {
     unsigned first = bucket_of(m->shortest), end = bucket_of(m->slowest.items[0].time) + 1;
+    uint64_t all = durations_calls(m);
     unsigned width = (end - first + MOST_BARS - 1) / MOST_BARS;
     for (unsigned bucket = first; bucket < end; bucket += width) {
         uint64_t calls = 0;
         for (unsigned i = bucket; i < MIN(bucket + width, end); i++)
             calls += m->buckets.items[i];
-        g_autofree char *bar =
-            g_strnfill((gsize)((calls * LONGEST_BAR + m->calls - 1) / m->calls), '#');
+        g_autofree char *bar = g_strnfill((gsize)((calls * LONGEST_BAR + all - 1) / all), '#');
         table_row(t, "bar", 1, "from %-*s%s", calls ? 9 : 0, format_time(bucket_start(bucket)).text,
                   bar);
         table_number(t, COLUMN_CALLS, calls);
@@ -154,9 +154,21 @@ stands_out(const findings *f, uint32_t method, uint64_t time_of_all)
 {
     const method_durations *m = &f->gathered->by_method.items[method];
     uint64_t longest = m->slowest.items[0].time;
-    return m->calls >= REPEATED && longest >= NOTABLE_NS && longest / 2 <= time_of_all &&
+    return longest >= NOTABLE_NS && longest / 2 <= time_of_all && durations_calls(m) >= REPEATED &&
            longest / 2 >= durations_percentile(m, 50) &&
            !method_is_framework(f->profile->log, method);
+}
+
+static int
+compare_longest(const void *left, const void *right, void *user)
+{
+    const findings *f = user;
+    uint32_t l = *(const uint32_t *)left, r = *(const uint32_t *)right;
+    int order = COMPARE(f->gathered->by_method.items[r].slowest.items[0].time,
+                        f->gathered->by_method.items[l].slowest.items[0].time);
+    return order ? order
+                 : g_strcmp0(known_method_name(f->profile->log, l),
+                             known_method_name(f->profile->log, r));
 }
 
 /* Each explanation walks the whole profile, so only the first screen has them. */
@@ -176,6 +188,7 @@ list_methods(findings *f, uint32_t *methods, size_t count, const request *asked)
         if (stands_out(f, methods[i], times[methods[i]]))
             methods[kept++] = methods[i];
     budget_free(table_budget(t), times);
+    vector_sort_items(methods, kept, sizeof *methods, compare_longest, f);
     table_title(t, kept ? "Repeated methods whose worst calls stand out"
                         : "No repeated method of the program has a call that stands out");
     table_column(t, COLUMN_CALLS, 0);
@@ -198,24 +211,13 @@ list_methods(findings *f, uint32_t *methods, size_t count, const request *asked)
         table_note(t, "Name a method to see its slowest calls.");
 }
 
-static int
-compare_longest(const void *left, const void *right, void *user)
-{
-    const findings *f = user;
-    uint32_t l = *(const uint32_t *)left, r = *(const uint32_t *)right;
-    int order = COMPARE(f->gathered->by_method.items[r].slowest.items[0].time,
-                        f->gathered->by_method.items[l].slowest.items[0].time);
-    return order ? order
-                 : g_strcmp0(known_method_name(f->profile->log, l),
-                             known_method_name(f->profile->log, r));
-}
-
 /* A method that the log names must not be reported as misspelt. */
 static mprof_status
-find_method(const findings *f, const uint32_t *timed, size_t count, const char *typed,
-            uint32_t *found, mprof_error *error)
+find_method(findings *f, uint32_t *timed, size_t count, const char *typed, uint32_t *found,
+            mprof_error *error)
 {
     const mprof_log *log = f->profile->log;
+    vector_sort_items(timed, count, sizeof *timed, compare_longest, f);
     mprof_status status = method_search(log, timed, count, typed, found, error);
     for (uint32_t id = 1; status == MPROF_ERROR_NO_DATA && id <= mprof_log_summary(log)->methods;
          id++)
@@ -240,7 +242,6 @@ answer(table *t, const mprof_profile *profile, const request *asked, mprof_error
     for (uint32_t id = 0; id < f.gathered->by_method.count; id++)
         if (f.gathered->by_method.items[id].slowest.count)
             (void)vector_push(table_budget(t), &methods, id);
-    vector_sort(&methods, compare_longest, &f);
     mprof_status status = MPROF_OK;
     uint32_t found;
     if (!asked->method)
