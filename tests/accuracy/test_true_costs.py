@@ -57,6 +57,11 @@ class TrueCosts(unittest.TestCase):
         marks = [row["too_short"] for row in rows(log("Accessors")) if "Programs.Node:" in row["name"] and row["calls"] > 1]
         self.assertEqual(marks, [1, 1])
 
+    def test_slowest_marks_the_accessors_too(self):
+        for method, mark in ("Node.get_Value", 1), ("Work.Steps", 0):
+            answer = json.loads(harness.run("slowest", "--json", method, log("Accessors")).out)
+            self.assertEqual(answer["rows"][0]["too_short"], mark)
+
     def test_a_cold_start_is_compiling(self):
         first = rows(log("ColdStart"), "--by", "compile")[0]
         self.assertIn("ColdStart:Libraries", first["method"])

@@ -170,7 +170,8 @@ class Contents(Recording):
             preset, words, commands = case
             said = run("record", "--for", preset, "-o", preset, "--", PROGRAM, *words).err
             suggested = re.findall(r"^  mlpd2clrprof (.*)", said, re.M)
-            self.assertEqual([line.removesuffix(f" {preset}") for line in suggested], commands + ["convert -f html"])
+            sure = [line for line in suggested if not line.startswith("gc ")]  # the number of collections varies
+            self.assertEqual([line.removesuffix(f" {preset}") for line in sure], commands + ["convert -f html"])
             for line in suggested:
                 run(*line.split())
             truth = harness.mlpd_summary(Path(preset))
@@ -178,7 +179,7 @@ class Contents(Recording):
                 self.assertEqual(f" {truth[noun]:,} {noun}" in said, truth[noun] > 0)
             return said
 
-        said = side_by_side(check, [("all", ["child"], ["top", "top --by alloc"]),
+        said = side_by_side(check, [("all", ["child"], ["top", "top --by alloc", "slowest"]),
                                     ("cpu", ["finally"], ["top --by samples"]),
                                     ("leaks", ["leak", 2000, 0, 120], ["top --by alloc", "leaks"])])
         self.assertIn("takes two heap shots", said[0])

@@ -48,6 +48,7 @@ class Committed(KnownAnswers, unittest.TestCase):
     def test_what_is_missing_is_named(self):
         self.assertIn("record --for calls", run("slowest", harness.log("alloc-6.8"), status=1).err)
         self.assertIn("Nothing", run("slowest", "Nothing", self.log, status=(1, 2)).err)
+        self.assertIn("before the log", run("slowest", self.log, "Update", status=2).err)
         self.assertIn("too many", run("slowest", "Update", self.log, self.log, status=2).err)
 
 

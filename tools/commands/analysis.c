@@ -68,6 +68,11 @@ run_analysis(const arguments *args)
     if (second_path && is_standard_stream(first_path) && is_standard_stream(second_path))
         return usage_error(args, "only one of the logs can be standard input.");
 
+    if (names_method && !g_file_test(first_path, G_FILE_TEST_EXISTS) &&
+        !is_standard_stream(first_path) && g_file_test(args->operands[0], G_FILE_TEST_IS_REGULAR))
+        return usage_error(args, "the method comes before the log, and '%s' is no file.",
+                           first_path);
+
     g_auto(input) first = {0}, second = {0};
     int status = input_open(&first, args, first_path, NULL);
     if (status == STATUS_DONE && second_path)

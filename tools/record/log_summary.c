@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *path;
-    uint64_t events, calls, samples, allocations, heapshots;
+    uint64_t events, calls, samples, allocations, collections, heapshots;
     bool fills_report;
 } contents;
 
@@ -42,13 +42,14 @@ describe(const recording *r, const char *path)
                     s->calls,
                     s->samples,
                     s->allocations,
+                    s->minor_collections + s->major_collections,
                     heapshots_before_shutdown(s),
                     !mprof_registry_find(r->args->registry, "html")->lacks(s)};
     g_autoptr(GString) list = g_string_new(NULL);
     add_count(list, log.calls, "call");
     add_count(list, log.samples, "sample");
     add_count(list, log.allocations, "allocation");
-    add_count(list, s->minor_collections + s->major_collections, "collection");
+    add_count(list, log.collections, "collection");
     add_count(list, log.heapshots, "heap shot");
     add_count(list, s->exceptions_thrown, "exception");
     add_count(list, s->lock_contentions, "lock wait");
@@ -89,6 +90,8 @@ summarize_logs(const recording *r, const GPtrArray *paths)
         {most.calls, "top"},
         {most.samples, "top --by samples"},
         {most.allocations, "top --by alloc"},
+        {most.calls, "slowest"},
+        {most.collections > most.heapshots + 2, "gc"}, /* up to two are at exit */
         {most.heapshots >= 2, "leaks"},
         {most.fills_report, "convert -f html"},
     };

@@ -6,7 +6,7 @@
 /* What the paths at and below a method are read with. A metric that the log lacks is NULL. */
 typedef struct {
     const mprof_log *log;
-    const mprof_costs *calls, *time, *running, *waiting, *collecting, *compiling;
+    const mprof_costs *calls, *time, *error, *running, *waiting, *collecting, *compiling;
     uint64_t *calls_below; /* by method */
     VECTOR(uint32_t) paths;
 } subtree;
@@ -65,6 +65,8 @@ count_calls(baseline *b, subtree *s, uint32_t method)
             return false;
         b->place_of_path[path] = 1;
         *(is_below ? &s->calls_below[nodes[path].method] : &b->calls) += own_cost(s->calls, path);
+        b->time += own_cost(s->time, path);
+        b->error += own_cost(s->error, path);
         b->collecting += own_cost(s->collecting, path);
         b->compiling += own_cost(s->compiling, path);
     }
@@ -98,6 +100,7 @@ baseline_build(baseline *b, budget *memory, const mprof_profile *profile, uint32
     subtree s = {profile->log,
                  mprof_profile_costs(profile, MPROF_METRIC_CALLS),
                  mprof_profile_costs(profile, MPROF_METRIC_TIME),
+                 mprof_profile_costs(profile, MPROF_METRIC_TIME_ERROR),
                  mprof_profile_costs(profile, MPROF_METRIC_RUNNING_TIME),
                  mprof_profile_costs(profile, MPROF_METRIC_WAIT_TIME),
                  mprof_profile_costs(profile, MPROF_METRIC_GC_TIME),

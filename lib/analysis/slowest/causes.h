@@ -24,7 +24,7 @@ typedef struct {
 /* All of one method's calls. */
 typedef struct {
     budget *budget;
-    uint64_t calls, collecting, compiling;
+    uint64_t calls, time, error, collecting, compiling;
     VECTOR(place) places;
     intmap numbers;          /* of the places, from 1 */
     uint32_t *place_of_path; /* 0 outside the method */

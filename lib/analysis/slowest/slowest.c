@@ -65,11 +65,11 @@ add_causes(findings *f, const baseline *b, const slow_call *call, uint64_t media
 
 /* Returns the median. */
 static uint64_t
-add_method(const findings *f, uint32_t method)
+add_method(const findings *f, uint32_t method, const char *mark)
 {
     const method_durations *m = &f->gathered->by_method.items[method];
     uint64_t median = durations_percentile(m, 50);
-    table_row(f->table, "method", 0, "%s", method_label(f->profile->log, method));
+    table_row(f->table, "method", 0, "%s%s", method_label(f->profile->log, method), mark);
     table_text(f->table, COLUMN_METHOD, known_method_name(f->profile->log, method));
     table_number(f->table, COLUMN_CALLS, durations_calls(m));
     table_number(f->table, COLUMN_MEDIAN_NS, median);
@@ -127,19 +127,30 @@ show_method(findings *f, uint32_t method, const request *asked)
                                 COLUMN_END_NS, COLUMN_METHOD, COLUMN_BY, COLUMN_NONE});
     table_column(t, COLUMN_MEDIAN_NS, MPROF_COLUMN_DETAIL);
     table_column(t, COLUMN_LONGEST_NS, MPROF_COLUMN_DETAIL);
-    uint64_t median = add_method(f, method);
+    table_columns(t, (column_id[]){COLUMN_ERROR_NS, COLUMN_TOO_SHORT, COLUMN_NONE});
+    baseline b;
+    bool has_baseline = baseline_build(&b, table_budget(t), f->profile, method);
+    bool is_too_short = b.error && b.time <= b.error;
+    uint64_t error = b.error / MAX(b.calls, 1);
+    uint64_t median = add_method(f, method, is_too_short ? " (too short to time)" : "");
+    table_number(t, COLUMN_ERROR_NS, error);
+    table_number(t, COLUMN_TOO_SHORT, is_too_short);
     table_row(t, "percentiles", 1, "median %s, 95%% %s, 99%% %s, longest %s",
               format_time(median).text, format_time(durations_percentile(m, 95)).text,
               format_time(durations_percentile(m, 99)).text,
               format_time(m->slowest.items[0].time).text);
     add_histogram(t, m);
 
-    baseline b;
     size_t shown = table_limit(t, m->slowest.count, request_limit(asked, CALLS_ON_A_SCREEN));
-    if (baseline_build(&b, table_budget(t), f->profile, method))
-        for (size_t i = 0; i < shown; i++)
-            add_call(f, &b, &m->slowest.items[i], median);
+    for (size_t i = 0; has_baseline && i < shown; i++)
+        add_call(f, &b, &m->slowest.items[i], median);
     baseline_clear(&b);
+    if (error)
+        table_note(t, "The profiler's estimated time is left out, with an error of %s a call.%s",
+                   format_time(error).text,
+                   is_too_short ? " This method's long calls are likely the system's delays. Use "
+                                  "record --for cpu to measure it."
+                                : "");
     const mprof_summary *summary = mprof_log_summary(f->profile->log);
     if (!summary->kinds[MPROF_EVENT_GC].events && !was_recorded_with(summary->options, "gc"))
         table_note(t, "The log has no collections, so a pause counts for the method that it fell "
@@ -198,7 +209,7 @@ list_methods(findings *f, uint32_t *methods, size_t count, const request *asked)
     size_t shown = table_limit(t, kept, request_limit(asked, METHODS_ON_A_SCREEN));
     for (size_t i = 0; i < MIN(shown, kept); i++) {
         const slow_call *worst = f->gathered->by_method.items[methods[i]].slowest.items;
-        uint64_t median = add_method(f, methods[i]);
+        uint64_t median = add_method(f, methods[i], "");
         table_change(t, COLUMN_EXCESS_NS, median, worst->time);
         if (i >= METHODS_ON_A_SCREEN)
             continue;
