@@ -26,7 +26,7 @@ core_sources += \
 	lib/analysis/sites.c lib/analysis/sites.h \
 	lib/analysis/slowest/causes.c lib/analysis/slowest/causes.h \
 	lib/analysis/slowest/durations.c lib/analysis/slowest/durations.h \
-	lib/analysis/slowest/interruptions.c lib/analysis/slowest/interruptions.h \
+	lib/analysis/slowest/interruption_list.c lib/analysis/slowest/interruption_list.h \
 	lib/analysis/slowest/histogram.h \
 	lib/analysis/slowest/method_durations.c lib/analysis/slowest/method_durations.h \
 	lib/analysis/slowest/parts.c lib/analysis/slowest/parts.h \

@@ -16,8 +16,7 @@ void
 tally_rewind(call_tally *t)
 {
     t->by_path.count = t->rare.count = t->last_halts.count = t->before_first_enters.count =
-        t->long_compilations.count = t->compilations.count = t->handovers.count =
-            t->own_pauses.count = 0;
+        t->stalls.count = t->compilations.count = t->handovers.count = t->own_pauses.count = 0;
     t->knows_pauses = true;
 }
 
@@ -30,7 +29,7 @@ tally_clear(call_tally *t)
     vector_clear(t->budget, &t->own_pauses);
     vector_clear(t->budget, &t->last_halts);
     vector_clear(t->budget, &t->before_first_enters);
-    vector_clear(t->budget, &t->long_compilations);
+    vector_clear(t->budget, &t->stalls);
     vector_clear(t->budget, &t->compilations);
     vector_clear(t->budget, &t->handovers);
 }
@@ -135,9 +134,9 @@ find_slow_waits(call_tally *t, const mprof_log *log)
 }
 
 void
-tally_finish(call_tally *t, mprof_log *log, bool all_frames)
+tally_finish(call_tally *t, mprof_log *log, bool all_frames, method_test is_framework)
 {
-    compiling_finish(t, &log->symbols);
+    compiling_finish(t, log, is_framework);
     leave_out_exit(t, log);
     find_slow_waits(t, log);
     if (log->symbols.same_method.count)

@@ -46,14 +46,8 @@ typedef struct {
     uint64_t long_time;
     uint64_t entered; /* the address of the method whose enter ends them */
     uint32_t path;
-    bool follows_load;
+    bool follows_load, is_cold;
 } stretch;
-
-/* A stretch that is too long to be all compiling, unless other threads held it up. */
-typedef struct {
-    stretch excess; /* its first part */
-    int64_t end;
-} long_compilation;
 
 /* Of one thread alone. */
 typedef struct {
@@ -80,7 +74,7 @@ typedef struct call_tally {
     VECTOR(own_pause) own_pauses;
     /* Those that may have compiled their method. Its name and size can come later. */
     VECTOR(stretch) before_first_enters;
-    VECTOR(long_compilation) long_compilations;
+    VECTOR(stretch) stalls; /* long steps in start-up that no compilation of their own explains */
     VECTOR(interruption) compilations; /* of a method, or the loading of a class or an assembly */
     VECTOR(interruption) handovers;    /* of a full buffer to the profiler's writer */
     VECTOR(stretch) last_halts;        /* by thread: its last step of many ms, or across a pause */
@@ -95,11 +89,13 @@ tally_rare_of(const call_tally *t, const call_cost *cost)
     return cost->rare ? t->rare.items[cost->rare - 1] : (rare_cost){0};
 }
 
+typedef bool (*method_test)(const mprof_log *log, uint32_t method);
+
 /* Forgets the costs, for a pass that counts them again. */
 void tally_rewind(call_tally *t);
 void tally_clear(call_tally *t);
 /* Once the log is complete. It can add paths. */
-void tally_finish(call_tally *t, mprof_log *log, bool all_frames);
+void tally_finish(call_tally *t, mprof_log *log, bool all_frames, method_test is_framework);
 
 /* Of the part in the window. */
 paused_time tally_paused_between(const call_tally *t, int64_t start, int64_t end);

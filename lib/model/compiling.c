@@ -11,7 +11,14 @@ enum {
     MOST_FOR_CODE_BYTE = 2000,
     MOST_FOR_INITIALIZER = 10000000,
     MORE_AFTER_LOAD = 10000000, /* since the thread was already in the runtime */
-    MORE_BESIDE_OTHERS = 10000000
+    MORE_FOR_CORE = 10000000,
+    MOST_FOR_STALL = 50000000
+};
+
+enum {
+    AT_ARRIVAL = 500000,      /* after a thread asks for a method, another's compiling of it ends */
+    LATEST_LOGGED = 10000000, /* after a thread enters a method, the same is logged */
+    STAYS_COLD = 20000000     /* after a thread has loaded a class, it is still starting up */
 };
 
 /* Takes the end of the stretch, and returns what comes before that. */
@@ -35,19 +42,28 @@ take_end(call_tally *t, stretch during, uint64_t most)
 }
 
 static void
+note_stall(call_tally *t, stretch during)
+{
+    if (during.start < during.end && during.long_time)
+        (void)vector_push(t->budget, &t->stalls, during);
+}
+
+static void
 add_compiling(call_tally *t, stretch during, uint64_t most)
 {
-    stretch rest = take_end(t, during, most + (during.follows_load ? MORE_AFTER_LOAD : 0));
-    if (rest.start < rest.end && rest.long_time)
-        (void)vector_push(t->budget, &t->long_compilations, (long_compilation){rest, during.end});
+    note_stall(t, take_end(t, during, most + (during.follows_load ? MORE_AFTER_LOAD : 0)));
 }
 
 static stretch
 stretch_until(const shadow_stack *stack, int64_t end, uint64_t entered)
 {
-    return (stretch){stack->stretch.start,     end,
-                     stack->stretch.long_time, entered,
-                     path_of(stack),           stack->stretch.follows_load};
+    return (stretch){stack->stretch.start,
+                     end,
+                     stack->stretch.long_time,
+                     entered,
+                     path_of(stack),
+                     stack->stretch.follows_load,
+                     stack->stretch.start < stack->cold_until};
 }
 
 void
@@ -58,6 +74,7 @@ compiling_note_load(stacks *s, shadow_stack *stack, unsigned kind)
         add_compiling(s->tally, stretch_until(stack, stack->now, 0),
                       is_image ? MOST_FOR_IMAGE : MOST_FOR_CLASS);
     stack->stretch = (stretch){.start = stack->now, .follows_load = true};
+    stack->cold_until = stack->now + STAYS_COLD;
 }
 
 /* A method is logged when it has been compiled. A thread that waited for that can enter it first.
@@ -65,7 +82,7 @@ compiling_note_load(stacks *s, shadow_stack *stack, unsigned kind)
 static bool
 was_compiled_in(const binding *definition, const stretch *during)
 {
-    return definition->time > during->start && definition->time - MORE_BESIDE_OTHERS <= during->end;
+    return definition->time > during->start && definition->time - LATEST_LOGGED <= during->end;
 }
 
 void
@@ -80,14 +97,24 @@ compiling_note_enter(stacks *s, const shadow_stack *stack, int64_t end, uint64_t
         add_compiling(s->tally, before, MOST_FOR_INITIALIZER);
         return;
     }
-    if (definition && definition->time <= before.start)
-        return;
     uint64_t key = entered ^ (uint64_t)stack->thread << 47;
     bool is_reused = definition && definition->time > bindings_of(methods, entered)->first.time;
-    if (intmap_get(&s->first_enters, key) && !is_reused)
-        return;
-    intmap_put(s->tally->budget, &s->first_enters, key, 1);
-    (void)vector_push(s->tally->budget, &s->tally->before_first_enters, before);
+    if ((!definition || definition->time > before.start) &&
+        (is_reused || !intmap_get(&s->first_enters, key))) {
+        intmap_put(s->tally->budget, &s->first_enters, key, 1);
+        (void)vector_push(s->tally->budget, &s->tally->before_first_enters, before);
+    } else if (before.is_cold) {
+        note_stall(s->tally, before);
+    }
+}
+
+/* A thread that needs a method which another is compiling waits for that, and then for a core. */
+static uint64_t
+most_before_enter(const symbols *names, const binding *definition, const stretch *before)
+{
+    uint64_t most = MOST_FOR_METHOD +
+                    (uint64_t)MOST_FOR_CODE_BYTE * names->methods.items[definition->id].code_size;
+    return most + (definition->time - before->start <= AT_ARRIVAL ? MORE_FOR_CORE : 0);
 }
 
 static int
@@ -96,45 +123,58 @@ compare_ends(const void *left, const void *right, G_GNUC_UNUSED void *user)
     return COMPARE(((const interruption *)left)->end, ((const interruption *)right)->end);
 }
 
+/* That many compilations are sorted. */
 static bool
-any_ends_within(const interruption *sorted, size_t count, int64_t start, int64_t end)
+is_beside_another_thread(const call_tally *t, size_t count, const mprof_path *nodes, stretch stall)
 {
+    enum { MOST_TRIES = 2000 };
+    const interruption *all = t->compilations.items;
     size_t low = 0, high = count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (sorted[middle].end <= start)
+        if (all[middle].end <= stall.end + STAYS_COLD)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < count && sorted[low].end < end;
+    for (int i = 0; i < MOST_TRIES && low && all[low - 1].end >= stall.start - STAYS_COLD; i++)
+        if (nodes[all[--low].path].thread != nodes[stall.path].thread)
+            return true;
+    return false;
 }
 
-/* Threads that compile side by side wait for each other's locks and methods, and then for a core.
- * A stretch's own compilation ends with it, so one that ends earlier is another thread's. */
+/* Threads that start up together wait for each other's locks, and for a core. The program's own
+ * methods may have worked instead, but the class library's hardly ever do for long between calls.
+ */
 static void
-add_waits_for_others(call_tally *t)
+add_stalls(call_tally *t, const mprof_log *log, method_test is_framework)
 {
+    const mprof_path *nodes = log->paths.nodes.items;
     size_t count = t->compilations.count;
     vector_sort(&t->compilations, compare_ends, NULL);
-    for (size_t i = 0; i < t->long_compilations.count; i++) {
-        long_compilation c = t->long_compilations.items[i];
-        if (any_ends_within(t->compilations.items, count, c.excess.start, c.end))
-            take_end(t, c.excess, MIN(c.excess.long_time, MORE_BESIDE_OTHERS));
+    for (size_t i = 0; i < t->stalls.count; i++) {
+        stretch stall = t->stalls.items[i];
+        uint32_t method = symbols_final_method(&log->symbols, nodes[stall.path].method);
+        uint32_t flags = mprof_log_method(log, method)->flags;
+        if (method &&
+            !(flags & (MPROF_METHOD_WRAPPER | MPROF_METHOD_UNNAMED | MPROF_METHOD_MARKER)) &&
+            is_framework(log, method) && is_beside_another_thread(t, count, nodes, stall))
+            take_end(t, stall, MIN(stall.long_time, MOST_FOR_STALL));
     }
 }
 
 void
-compiling_finish(call_tally *t, const symbols *names)
+compiling_finish(call_tally *t, const mprof_log *log, method_test is_framework)
 {
+    const symbols *names = &log->symbols;
     for (size_t i = 0; i < t->before_first_enters.count; i++) {
         stretch before = t->before_first_enters.items[i];
         const binding *definition =
             bindings_latest(&names->bound[ADDRESS_OF_METHOD], before.entered, before.end);
         if (definition && was_compiled_in(definition, &before))
-            add_compiling(t, before,
-                          MOST_FOR_METHOD + (uint64_t)MOST_FOR_CODE_BYTE *
-                                                names->methods.items[definition->id].code_size);
+            add_compiling(t, before, most_before_enter(names, definition, &before));
+        else if (before.is_cold)
+            note_stall(t, before);
     }
-    add_waits_for_others(t);
+    add_stalls(t, log, is_framework);
 }

@@ -42,7 +42,7 @@ stacks_of(stacks *s, uint32_t thread)
     shadow_stack *stack = &s->by_thread.items[thread];
     if (!stack->thread) {
         stack->thread = thread;
-        stack->now = stack->stretch.start = INT64_MIN;
+        stack->now = stack->stretch.start = stack->cold_until = INT64_MIN;
     }
     if (!stack->frames.count &&
         !vector_push(b, &stack->frames, (frame){.path = root_of(s, thread)}))

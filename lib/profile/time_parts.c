@@ -2,6 +2,7 @@
 #include "lib/model/stacks.h"
 #include "lib/profile/probe_cost.h"
 #include "lib/profile/timeline.h"
+#include "lib/view/names.h"
 
 enum { MOST_PROBES_OF_ALLOCATION = 7, MOST_FOR_PROBE = 1000000 };
 
@@ -98,7 +99,7 @@ profile_take_calls(mprof_profile *profile, bool all_frames)
     if (p->has_taken_calls)
         return;
     p->has_taken_calls = true;
-    tally_finish(calls, p->log, all_frames);
+    tally_finish(calls, p->log, all_frames, method_is_framework);
     if (!profile_extend_calls(p))
         return;
     size_t count = p->log->paths.nodes.count;

@@ -122,6 +122,35 @@ namespace Programs
         }
     }
 
+    // Two threads work for some ms before each of their first calls, and so beside each other's compiling.
+    static class Stages
+    {
+        static void Mark<TJob, TStage>() => Sink++;
+        static void Job<T>(int steps)
+        {
+            Action[] marks = { Mark<T, byte>, Mark<T, sbyte>, Mark<T, short>, Mark<T, ushort>, Mark<T, int>,
+                               Mark<T, uint>, Mark<T, long>, Mark<T, ulong>, Mark<T, float>, Mark<T, double> };
+            long state = 1;
+            foreach (Action mark in marks) {
+                for (int i = 0; i < steps; i++)
+                    state = state * 31 + (state >> 7) + i;
+                mark();
+            }
+            Sink += state;
+        }
+        static void Longer() => Job<int>(Scaled(4500000));
+        static void Shorter() => Job<long>(Scaled(3000000));
+        static void Rest() => Work.Steps(Scaled(20000000));
+        public static void Run()
+        {
+            var other = new Thread(() => Part(Shorter));
+            other.Start();
+            Part(Longer);
+            other.Join();
+            Part(Rest);
+        }
+    }
+
     // The program's own native calls: one blocks, and one works.
     static class NativeCalls
     {

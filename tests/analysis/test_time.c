@@ -159,29 +159,46 @@ compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call(G_GNUC_UNU
     assert_in_range(figure_of(a, "App:Work", "self_ns"), 498 * MS, 500 * MS - 1);
 }
 
-/* The worker stalls for 5 ms before each first call, but only once while Main is compiling. */
-static void
-a_compilation_takes_longer_beside_another_threads(G_GNUC_UNUSED void **state)
+/* A worker's method takes 5 ms before a first call. Gives how much of that is compiling. */
+static int64_t
+compiling_in(const char *method, bool main_compiles)
 {
     g_autoptr(log_writer) w = begin_main();
+    log_method(w, method);
+    log_wait(w, 100 * MS);
     log_thread_begin(w, WORKER, NULL);
-    log_enter(w, "App:Work ()");
+    log_enter(w, method);
     log_wait(w, MS);
     log_thread(w, LOG_MAIN_THREAD);
-    log_call(w, "Helper:OfMain ()", 0);
+    log_call(w, main_compiles ? "Helper:OfMain ()" : "App:Tiny ()", 0);
     log_wait(w, 4 * MS);
     log_thread(w, WORKER);
     log_call(w, "Helper:First ()", 0);
-    log_leave(w, "App:Work ()");
-    log_enter(w, "App:Later ()");
-    log_wait(w, 5 * MS);
-    log_call(w, "Helper:Second ()", 0);
-    log_leave(w, "App:Later ()");
+    log_leave(w, method);
     log_thread_end(w);
     log_thread(w, LOG_MAIN_THREAD);
-    g_autoptr(answer) a = ask(end_main(w), "top", OPTIONS("by=compile"));
-    assert_int_equal(figure_of(a, "App:Work", "compile_ns"), 5 * MS);
-    assert_in_range(figure_of(a, "App:Later", "compile_ns"), MS, 2 * MS);
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    return figure_of(a, method, "compile_ns");
+}
+
+static void
+only_the_class_library_stalls_beside_another_threads_compiling(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(compiling_in("System.Uri:Parse ()", true), 5 * MS);
+    assert_in_range(compiling_in("System.Uri:Parse ()", false), MS, 2 * MS);
+    assert_in_range(compiling_in("App:Work ()", true), MS, 2 * MS);
+}
+
+static void
+a_thread_waits_for_the_method_that_another_is_compiling(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    log_wait(w, 100000);
+    log_method(w, "Helper:Shared ()");
+    log_wait(w, 5 * MS);
+    log_call(w, "Helper:Shared ()", 0);
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    assert_int_equal(figure_of(a, "App:Main", "compile_ns"), 5100000);
 }
 
 static void
@@ -442,7 +459,8 @@ main(void)
         cmocka_unit_test(long_steps_are_delays_only_where_other_paths_have_some_too),
         cmocka_unit_test(allocations_and_clauses_have_probes_too),
         cmocka_unit_test(compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call),
-        cmocka_unit_test(a_compilation_takes_longer_beside_another_threads),
+        cmocka_unit_test(only_the_class_library_stalls_beside_another_threads_compiling),
+        cmocka_unit_test(a_thread_waits_for_the_method_that_another_is_compiling),
         cmocka_unit_test(a_method_can_be_logged_as_compiled_after_its_first_call),
         cmocka_unit_test(the_handover_of_a_full_buffer_is_the_profilers),
         cmocka_unit_test(a_slow_wake_up_and_another_threads_initializer_are_waiting),

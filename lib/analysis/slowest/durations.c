@@ -3,7 +3,7 @@
  * call at most, so it holds what that call's callees leave to it. */
 #include "lib/analysis/slowest/durations.h"
 
-#include "lib/analysis/slowest/interruptions.h"
+#include "lib/analysis/slowest/interruption_list.h"
 #include "lib/model/short_calls.h"
 #include "lib/profile/profile.h"
 

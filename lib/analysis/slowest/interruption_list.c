@@ -1,4 +1,4 @@
-#include "lib/analysis/slowest/interruptions.h"
+#include "lib/analysis/slowest/interruption_list.h"
 
 static int
 compare_ends(const void *left, const void *right, G_GNUC_UNUSED void *user)

@@ -1,6 +1,6 @@
 /* The interruptions that the first pass found, in the form that following single calls needs. */
-#ifndef ANALYSIS_SLOWEST_INTERRUPTIONS_H
-#define ANALYSIS_SLOWEST_INTERRUPTIONS_H
+#ifndef ANALYSIS_SLOWEST_INTERRUPTION_LIST_H
+#define ANALYSIS_SLOWEST_INTERRUPTION_LIST_H
 
 #include "lib/analysis/gathering.h"
 #include "lib/model/call_tally.h"
