@@ -100,7 +100,9 @@ estimate_region(const probed_paths *paths, observation *sorted, size_t count, es
         e.delay = common_delay(paths, sorted, count);
     else if (e.cost > of_log.cost * most_drift_alone)
         return of_log;
-    e.error = MAX(e.cost * least_error, e.cost - cheapest);
+    /* A lone path's excess over the rest of the log can be work as well as drift. */
+    e.error =
+        MAX(e.cost * least_error, e.cost - (e.shows_delay ? cheapest : MIN(cheapest, of_log.cost)));
     return e;
 }
 

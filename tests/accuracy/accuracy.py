@@ -19,7 +19,7 @@ FOLDER = BUILD / "accuracy"
 TOOL = BUILD / "tools/mlpd2clrprof"
 EXE, LOG = FOLDER / "programs.exe", FOLDER / "run.mlpd"
 LARGE_SHARE, TOLERANCE = 0.1, 0.1
-RUNS = 3  # of which the median counts
+RUNS = 7  # of which the median counts: a shared machine halves its speed for parts of a run
 
 Shares = dict[str, float]
 
@@ -44,8 +44,8 @@ def largest(shares: Shares) -> str:
 
 
 def true_shares(mono: str, program: str) -> Shares:
-    runs = [dict(line.split() for line in run(mono, EXE, program, "100", "truth").splitlines()) for _ in range(RUNS)]
-    times = {part: statistics.median(int(one[part]) for one in runs) for part in runs[0]}
+    lines = map(str.split, run(mono, EXE, program, "100", "truth").splitlines())
+    times = {part: int(time) for part, time in lines}
     return {part: time / sum(times.values()) for part, time in times.items()}
 
 
@@ -83,7 +83,8 @@ def answers_from_calls(mono: str, program: str, parts: list[str]) -> tuple[Answe
 
 
 def try_program(mono: str, program: str) -> bool:
-    truth = true_shares(mono, program)
+    unprofiled = [true_shares(mono, program) for _ in range(RUNS)]
+    truth = {part: statistics.median(shares[part] for shares in unprofiled) for part in unprofiled[0]}
     parts = sorted(truth, key=truth.__getitem__, reverse=True)
     recordings = [answers_from_calls(mono, program, parts) for _ in range(RUNS)]
     calls, theirs = sorted(recordings, key=lambda answers: answers[0].shares[parts[0]])[RUNS // 2]
