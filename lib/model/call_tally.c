@@ -2,6 +2,7 @@
 
 #include "lib/model/blocking_calls.h"
 #include "lib/model/compiling.h"
+#include "lib/model/method_names.h"
 
 rare_cost *
 tally_rare_at(call_tally *t, uint32_t path)
@@ -10,6 +11,21 @@ tally_rare_at(call_tally *t, uint32_t path)
     if (cost && !cost->rare && vector_push(t->budget, &t->rare, (rare_cost){0}))
         cost->rare = (uint32_t)t->rare.count;
     return cost && cost->rare ? &t->rare.items[cost->rare - 1] : NULL;
+}
+
+void
+tally_hidden_calls(call_tally *t, uint32_t path, const mprof_method *method, uint64_t time,
+                   uint64_t calls)
+{
+    int part = method_part_in_allocator(method);
+    call_cost *cost = tally_at(t, path);
+    if (cost)
+        cost->other_probes += 2 * calls;
+    rare_cost *rare = part ? tally_rare_at(t, path) : NULL;
+    if (rare) {
+        rare->allocator_steps += calls;
+        rare->allocator_time += part > 0 ? time : -time;
+    }
 }
 
 void
@@ -35,18 +51,24 @@ tally_clear(call_tally *t)
 }
 
 static void
-move_cost(call_tally *t, uint32_t to_path, uint32_t from_path, bool is_hidden)
+move_cost(call_tally *t, uint32_t to_path, uint32_t from_path, const mprof_method *hidden)
 {
     call_cost *to = &t->by_path.items[to_path], *from = &t->by_path.items[from_path];
-    to->time += is_hidden ? 0 : from->time;
-    to->calls += is_hidden ? 0 : from->calls;
-    to->was_left_open |= !is_hidden && from->was_left_open;
-    to->other_probes += from->other_probes + (is_hidden ? 2 * from->calls : 0);
+    to->other_probes += from->other_probes;
+    if (hidden) {
+        tally_hidden_calls(t, to_path, hidden, from->time, from->calls);
+    } else {
+        to->time += from->time;
+        to->calls += from->calls;
+        to->was_left_open |= from->was_left_open;
+    }
     rare_cost moved = tally_rare_of(t, from), *sum = from->rare ? tally_rare_at(t, to_path) : NULL;
     if (sum) {
         sum->long_steps += moved.long_steps;
         sum->long_time += moved.long_time;
         sum->lock_wait += moved.lock_wait;
+        sum->allocator_steps += moved.allocator_steps;
+        sum->allocator_time += moved.allocator_time;
         sum->compiling += moved.compiling;
         sum->paused.collecting += moved.paused.collecting;
         sum->paused.walking += moved.paused.walking;
@@ -72,7 +94,7 @@ apply_late_names(call_tally *t, mprof_log *log, bool all_frames)
         else
             final[path] = paths_child(&log->paths, final[node.parent], method);
         if (final[path] != path && tally_at(t, final[path]))
-            move_cost(t, final[path], path, is_hidden);
+            move_cost(t, final[path], path, is_hidden ? mprof_log_method(log, method) : NULL);
     }
     budget_free(t->budget, final);
 }

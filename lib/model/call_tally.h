@@ -22,6 +22,8 @@ typedef struct {
     uint64_t lock_wait; /* where precompiled code logged no call that blocks, or one seldom does */
     uint64_t compiling;
     paused_time paused;
+    /* The own steps of its hidden allocator wrappers, which hold little but a probe. */
+    uint64_t allocator_steps, allocator_time;
     int64_t open_since; /* of the call that was left open */
 } rare_cost;
 
@@ -90,6 +92,10 @@ tally_rare_of(const call_tally *t, const call_cost *cost)
 }
 
 typedef bool (*method_test)(const mprof_log *log, uint32_t method);
+
+/* Calls of a hidden method, which that path made. */
+void tally_hidden_calls(call_tally *t, uint32_t path, const mprof_method *method, uint64_t time,
+                        uint64_t calls);
 
 /* Forgets the costs, for a pass that counts them again. */
 void tally_rewind(call_tally *t);

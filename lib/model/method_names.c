@@ -38,6 +38,17 @@ is_hidden(const mprof_method *method)
            (function && starts_with_any(function, allocators));
 }
 
+int
+method_part_in_allocator(const mprof_method *method)
+{
+    static const char *const callees[] = {"mono_profiler_raise_gc_allocation", "mono_gc_alloc_",
+                                          NULL};
+    const char *function = wrapped_function(method);
+    if (function)
+        return starts_with_any(function, callees) ? -1 : 0;
+    return strcmp(method->wrapper, "alloc") == 0;
+}
+
 mprof_method
 method_from_name(const char *lasting_name, uint32_t flags, string_table *strings)
 {

@@ -9,4 +9,8 @@
 /* Splits the name into its parts, and adds the flags that follow from them. */
 mprof_method method_from_name(const char *lasting_name, uint32_t flags, string_table *strings);
 
+/* What its time adds to the own time of the allocator wrappers: 1 for those, -1 for their callees,
+ * and else 0. */
+int method_part_in_allocator(const mprof_method *method);
+
 #endif

@@ -73,11 +73,12 @@ write_return(const shadow_stack *stack, const frame *closed, unsigned flags, uin
 }
 
 void
-tally_calls(call_tally *t, const frame *f, uint32_t base, uint64_t time, uint64_t calls)
+tally_calls(stacks *s, const frame *f, uint32_t base, uint64_t time, uint64_t calls)
 {
+    call_tally *t = s->tally;
     call_cost *cost = tally_at(t, f->path);
     if (cost && (f->flags & MPROF_METHOD_HIDDEN)) {
-        cost->other_probes += 2 * calls;
+        tally_hidden_calls(t, f->path, mprof_log_method(s->log, f->method), time, calls);
     } else if (cost) {
         cost->time += time;
         cost->calls += calls;
@@ -96,7 +97,7 @@ pop(stacks *s, shadow_stack *stack, unsigned flags, mprof_event *out)
         count_open(s, stack, closed->address, -1);
     }
     if (tally_overlaps(s->tally, closed->start, stack->now)) {
-        tally_calls(s->tally, closed, base, tally_clip(s->tally, closed->start, stack->now), 1);
+        tally_calls(s, closed, base, tally_clip(s->tally, closed->start, stack->now), 1);
         if ((flags & MPROF_EVENT_STILL_OPEN) && !(closed->flags & MPROF_METHOD_HIDDEN) &&
             stack->now <= s->tally->to && tally_rare_at(s->tally, closed->path)) {
             s->tally->by_path.items[closed->path].was_left_open = true;

@@ -117,6 +117,9 @@ static void
 apply(const probed_paths *paths, size_t path, estimate e)
 {
     path_steps s = paths->steps_of(paths->state, path);
+    /* A loop that works and allocates has no cheap path, but its allocators show the probes. */
+    if (s.allocator_steps >= ENOUGH_STEPS)
+        e.cost = MIN(e.cost, (double)s.allocator_time / (double)s.allocator_steps);
     double n = (double)s.short_steps, delay = n * e.cost * e.delay;
     uint64_t most = s.short_time - MIN(s.short_time, 1 + s.short_steps / MOST_STEPS_IN_NS);
     /* Delays come in whole time slices, so their variance is their sum times one of those. What

@@ -137,6 +137,30 @@ allocations_and_clauses_have_probes_too(G_GNUC_UNUSED void **state)
     assert_in_range(figure_of(a, "App:Main", "self_ns"), 2.8 * MS, 3.1 * MS);
 }
 
+/* Probes cost twice as much in the first loop as in the second, which has no cheap callee. */
+static void
+allocators_show_the_probes_of_a_loop_that_works_too(G_GNUC_UNUSED void **state)
+{
+    const char *raise =
+        "(wrapper managed-to-native) object:__icall_wrapper_mono_profiler_raise_gc_allocation ()";
+    g_autoptr(log_writer) w = begin_main();
+    log_method(w, raise);
+    loop(w, "App:Loop ()", 200, "App:Tiny ()", 0);
+    log_enter(w, "App:Work ()");
+    w->tick = 100;
+    for (uint64_t i = 0; i < CALLS; i++) {
+        log_wait(w, 2000);
+        log_enter(w, ALLOCATOR);
+        log_enter(w, raise);
+        log_new(w, "App", OBJECT + 32 * i, 32);
+        log_leave(w, raise);
+        log_leave(w, ALLOCATOR);
+    }
+    log_leave(w, "App:Work ()");
+    g_autoptr(answer) a = ask(end_main(w), "top", OPTIONS("by=self"));
+    assert_in_range(figure_of(a, "App:Work", "self_ns"), CALLS * 1990, CALLS * 2010);
+}
+
 static void
 compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call(G_GNUC_UNUSED void **state)
 {
@@ -458,6 +482,7 @@ main(void)
         cmocka_unit_test(work_in_every_step_is_not_taken_for_probes),
         cmocka_unit_test(long_steps_are_delays_only_where_other_paths_have_some_too),
         cmocka_unit_test(allocations_and_clauses_have_probes_too),
+        cmocka_unit_test(allocators_show_the_probes_of_a_loop_that_works_too),
         cmocka_unit_test(compiling_takes_only_a_plausible_part_of_the_time_before_a_first_call),
         cmocka_unit_test(only_the_class_library_stalls_beside_another_threads_compiling),
         cmocka_unit_test(a_thread_waits_for_the_method_that_another_is_compiling),
