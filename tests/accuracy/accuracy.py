@@ -83,10 +83,12 @@ def answers_from_calls(mono: str, program: str, parts: list[str]) -> tuple[Answe
 
 
 def try_program(mono: str, program: str) -> bool:
-    unprofiled = [true_shares(mono, program) for _ in range(RUNS)]
-    truth = {part: statistics.median(shares[part] for shares in unprofiled) for part in unprofiled[0]}
+    names = list(true_shares(mono, program))
+    # In turns, so that a change in the machine's speed hits both alike.
+    unprofiled, recordings = zip(*((true_shares(mono, program), answers_from_calls(mono, program, names))
+                                   for _ in range(RUNS)))
+    truth = {part: statistics.median(shares[part] for shares in unprofiled) for part in names}
     parts = sorted(truth, key=truth.__getitem__, reverse=True)
-    recordings = [answers_from_calls(mono, program, parts) for _ in range(RUNS)]
     calls, theirs = sorted(recordings, key=lambda answers: answers[0].shares[parts[0]])[RUNS // 2]
     run(TOOL, "record", "--mono", mono, "--for", "cpu", "--options", "sample=1000", "-o", LOG, "--", EXE, program)
     samples, _ = our_answer(program, parts)
