@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +20,7 @@ FOLDER = BUILD / "accuracy"
 TOOL = BUILD / "tools/mlpd2clrprof"
 EXE, LOG = FOLDER / "programs.exe", FOLDER / "run.mlpd"
 LARGE_SHARE, TOLERANCE = 0.1, 0.1
-RUNS = 7  # of which the median counts: a shared machine halves its speed for parts of a run
+RUNS = 7  # of which the mean counts: a shared machine has two speeds, and a median jumps between them
 
 Shares = dict[str, float]
 
@@ -82,14 +83,25 @@ def answers_from_calls(mono: str, program: str, parts: list[str]) -> tuple[Answe
     return ours, report_answer(program, parts, by_method)
 
 
+def mean_shares(runs: Sequence[Shares]) -> Shares:
+    return {part: statistics.mean(shares[part] for shares in runs) for part in runs[0]}
+
+
+def combine(answers: Sequence[Answer], truth: Shares) -> Answer:
+    """One wrong first row makes it wrong."""
+    firsts = [answer.first_part for answer in answers]
+    return Answer(mean_shares([answer.shares for answer in answers]),
+                  next((part for part in firsts if part != largest(truth)), firsts[0]))
+
+
 def try_program(mono: str, program: str) -> bool:
     names = list(true_shares(mono, program))
     # In turns, so that a change in the machine's speed hits both alike.
     unprofiled, recordings = zip(*((true_shares(mono, program), answers_from_calls(mono, program, names))
                                    for _ in range(RUNS)))
-    truth = {part: statistics.median(shares[part] for shares in unprofiled) for part in names}
+    truth = mean_shares(unprofiled)
     parts = sorted(truth, key=truth.__getitem__, reverse=True)
-    calls, theirs = sorted(recordings, key=lambda answers: answers[0].shares[parts[0]])[RUNS // 2]
+    calls, theirs = (combine(answers, truth) for answers in zip(*recordings))
     run(TOOL, "record", "--mono", mono, "--for", "cpu", "--options", "sample=1000", "-o", LOG, "--", EXE, program)
     samples, _ = our_answer(program, parts)
     LOG.unlink()
