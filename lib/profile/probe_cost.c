@@ -113,13 +113,22 @@ probe_part(uint64_t time, double expected, double error)
     return (double)time <= expected + error ? time : (uint64_t)expected;
 }
 
+/* A loop that allocates may have no cheap path, but its allocator wrappers show the probes. Any
+ * of the path's interruptions can lie in those. */
+static double
+bound_by_allocators(double cost, path_steps s, estimate of_log)
+{
+    double most = (double)s.allocator_time / (double)s.allocator_steps;
+    double least = most - (double)(s.long_time + s.other_time) / (double)s.allocator_steps;
+    return MIN(least <= of_log.cost * most_drift ? MAX(cost, least) : cost, most);
+}
+
 static void
-apply(const probed_paths *paths, size_t path, estimate e)
+apply(const probed_paths *paths, size_t path, estimate e, estimate of_log)
 {
     path_steps s = paths->steps_of(paths->state, path);
-    /* A loop that works and allocates has no cheap path, but its allocators show the probes. */
     if (s.allocator_steps >= ENOUGH_STEPS)
-        e.cost = MIN(e.cost, (double)s.allocator_time / (double)s.allocator_steps);
+        e.cost = bound_by_allocators(e.cost, s, of_log);
     double n = (double)s.short_steps, delay = n * e.cost * e.delay;
     uint64_t most = s.short_time - MIN(s.short_time, 1 + s.short_steps / MOST_STEPS_IN_NS);
     /* Delays come in whole time slices, so their variance is their sum times one of those. What
@@ -203,7 +212,7 @@ estimate_probe_times(mprof_log *log, const probed_paths *paths)
         if (!places[path] && node->depth)
             places[path] = places[node->parent];
         apply(paths, path,
-              places[path] && estimates.count ? estimates.items[places[path] - 1] : of_log);
+              places[path] && estimates.count ? estimates.items[places[path] - 1] : of_log, of_log);
     }
     vector_clear(b, &estimates);
     vector_clear(b, &all);

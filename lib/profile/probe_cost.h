@@ -9,8 +9,9 @@
 typedef struct {
     uint64_t calls;
     uint64_t short_steps, short_time;
-    uint64_t long_time; /* real work, or the thread was taken off its processor */
-    uint64_t allocator_steps, allocator_time; /* among those: the hidden wrappers' own */
+    uint64_t long_time;  /* real work, or the thread was taken off its processor */
+    uint64_t other_time; /* that is left out of those */
+    uint64_t allocator_steps, allocator_time; /* its hidden wrappers' own */
     bool is_whole; /* no step, or part of one, went to waiting or compiling */
 } path_steps;
 

@@ -69,6 +69,7 @@ steps_of(const void *state, size_t path)
                         .short_steps = time ? all - MIN(all, rare.long_steps) : 0,
                         .short_time = time - long_time,
                         .long_time = long_time,
+                        .other_time = rare.paused.collecting + rare.paused.walking + rare.compiling,
                         .allocator_steps = rare.allocator_steps,
                         .allocator_time = rare.allocator_time,
                         .is_whole = !rare.compiling && !rare.lock_wait};

@@ -137,9 +137,9 @@ allocations_and_clauses_have_probes_too(G_GNUC_UNUSED void **state)
     assert_in_range(figure_of(a, "App:Main", "self_ns"), 2.8 * MS, 3.1 * MS);
 }
 
-/* Probes cost twice as much in the first loop as in the second, which has no cheap callee. */
-static void
-allocators_show_the_probes_of_a_loop_that_works_too(G_GNUC_UNUSED void **state)
+/* The self time of a loop that works 2 us and allocates, after one whose probes cost 200 ns. */
+static int64_t
+work_between_allocations(int64_t probe)
 {
     const char *raise =
         "(wrapper managed-to-native) object:__icall_wrapper_mono_profiler_raise_gc_allocation ()";
@@ -147,7 +147,7 @@ allocators_show_the_probes_of_a_loop_that_works_too(G_GNUC_UNUSED void **state)
     log_method(w, raise);
     loop(w, "App:Loop ()", 200, "App:Tiny ()", 0);
     log_enter(w, "App:Work ()");
-    w->tick = 100;
+    w->tick = probe;
     for (uint64_t i = 0; i < CALLS; i++) {
         log_wait(w, 2000);
         log_enter(w, ALLOCATOR);
@@ -158,7 +158,14 @@ allocators_show_the_probes_of_a_loop_that_works_too(G_GNUC_UNUSED void **state)
     }
     log_leave(w, "App:Work ()");
     g_autoptr(answer) a = ask(end_main(w), "top", OPTIONS("by=self"));
-    assert_in_range(figure_of(a, "App:Work", "self_ns"), CALLS * 1990, CALLS * 2010);
+    return figure_of(a, "App:Work", "self_ns");
+}
+
+static void
+allocators_show_the_probes_of_a_loop_that_works_too(G_GNUC_UNUSED void **state)
+{
+    assert_in_range(work_between_allocations(100), CALLS * 1990, CALLS * 2010);
+    assert_in_range(work_between_allocations(350), CALLS * 1990, CALLS * 2010);
 }
 
 static void
