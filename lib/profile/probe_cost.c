@@ -12,13 +12,14 @@ enum {
     MOST_WEIGHT = 16,      /* of a path in the whole log's estimate, lest one loop decide it */
     MOST_COST = 800,       /* ns for a probe, */
     MOST_CLOCK_READS = 25, /* or this many times the timer's overhead, where that is more */
-    TIME_SLICE = 4000000,  /* ns */
-    MOST_STEPS_IN_NS = 2   /* what is too short to time still took some */
+    MOST_BUSY_THREADS = 64,
+    TIME_SLICE = 4000000, /* ns */
+    MOST_STEPS_IN_NS = 2  /* what is too short to time still took some */
 };
 
-static const double cheapest_share = 0.1;   /* of the steps */
-static const double like_cheapest = 1.5;    /* times their mean */
-static const double most_drift = 2;         /* times the whole log's estimate */
+static const double cheapest_share = 0.1; /* of the steps */
+static const double like_cheapest = 1.5;  /* times their mean */
+static const double most_drift = 2; /* times the whole log's estimate, for each thread that logs */
 static const double most_drift_alone = 1.4; /* the same, where only one path shows it */
 static const double least_error = 0.1;      /* of a probe's cost */
 static const double nearly_half = 0.45; /* a caller has half the steps, and its callees the rest */
@@ -32,6 +33,7 @@ typedef struct {
 
 typedef struct {
     double cost, error; /* ns for each step */
+    double most;        /* that the cost could plausibly be */
     double delay;       /* the long steps' time for each ns of short ones */
     bool shows_delay;   /* which else is only the usual one */
 } estimate;
@@ -90,11 +92,12 @@ static estimate
 estimate_region(const probed_paths *paths, observation *sorted, size_t count, estimate of_log)
 {
     double cheapest = quantile(sorted, count, cheapest_share);
-    if (cheapest > of_log.cost * most_drift)
+    if (cheapest > of_log.most)
         return of_log;
     while (sorted[count - 1].value > cheapest * like_cheapest)
         count--;
-    estimate e = {.cost = quantile(sorted, count, nearly_half), .delay = usual_delay};
+    estimate e = {
+        .cost = quantile(sorted, count, nearly_half), .most = of_log.most, .delay = usual_delay};
     e.shows_delay = balance_weights(sorted, count);
     if (e.shows_delay)
         e.delay = common_delay(paths, sorted, count);
@@ -116,19 +119,19 @@ probe_part(uint64_t time, double expected, double error)
 /* A loop that allocates may have no cheap path, but its allocator wrappers show the probes. Any
  * of the path's interruptions can lie in those. */
 static double
-bound_by_allocators(double cost, path_steps s, estimate of_log)
+bound_by_allocators(estimate e, path_steps s)
 {
     double most = (double)s.allocator_time / (double)s.allocator_steps;
     double least = most - (double)(s.long_time + s.other_time) / (double)s.allocator_steps;
-    return MIN(least <= of_log.cost * most_drift ? MAX(cost, least) : cost, most);
+    return MIN(least <= e.most ? MAX(e.cost, least) : e.cost, most);
 }
 
 static void
-apply(const probed_paths *paths, size_t path, estimate e, estimate of_log)
+apply(const probed_paths *paths, size_t path, estimate e)
 {
     path_steps s = paths->steps_of(paths->state, path);
     if (s.allocator_steps >= ENOUGH_STEPS)
-        e.cost = bound_by_allocators(e.cost, s, of_log);
+        e.cost = bound_by_allocators(e, s);
     double n = (double)s.short_steps, delay = n * e.cost * e.delay;
     uint64_t most = s.short_time - MIN(s.short_time, 1 + s.short_steps / MOST_STEPS_IN_NS);
     /* Delays come in whole time slices, so their variance is their sum times one of those. What
@@ -184,6 +187,46 @@ observe(mprof_log *log, const probed_paths *paths, uint32_t *regions)
     return all;
 }
 
+typedef struct {
+    size_t count;
+    struct {
+        const mprof_thread *thread;
+        uint64_t steps;
+    } items[MOST_BUSY_THREADS];
+} busy_threads;
+
+static busy_threads
+find_busy_threads(mprof_log *log, observation_list all)
+{
+    busy_threads busy = {0};
+    uint64_t *steps = budget_alloc(&log->budget, log->threads.lives.count, sizeof *steps);
+    uint64_t least = weight_of(all.items, all.count) / MOST_BUSY_THREADS;
+    for (size_t i = 0; steps && i < all.count; i++)
+        steps[log->paths.nodes.items[all.items[i].path].thread] += all.items[i].weight;
+    for (uint32_t id = 0; steps && id < log->threads.lives.count; id++) {
+        if (steps[id] > least) {
+            busy.items[busy.count].thread = mprof_log_thread(log, id);
+            busy.items[busy.count++].steps = steps[id];
+        }
+    }
+    budget_free(&log->budget, steps);
+    return busy;
+}
+
+/* Probes share a lock and counters, so threads that log at once slow each other's. This counts the
+ * thread, and those beside it that have enough steps to slow that many. */
+static unsigned
+count_contenders(const busy_threads *busy, const mprof_thread *own, uint64_t steps)
+{
+    unsigned count = 1;
+    for (size_t i = 0; i < busy->count; i++) {
+        const mprof_thread *other = busy->items[i].thread;
+        count += other != own && busy->items[i].steps >= steps / 2 &&
+                 other->first_time < own->last_time && own->first_time < other->last_time;
+    }
+    return count;
+}
+
 void
 estimate_probe_times(mprof_log *log, const probed_paths *paths)
 {
@@ -191,10 +234,12 @@ estimate_probe_times(mprof_log *log, const probed_paths *paths)
     size_t count = log->paths.nodes.count;
     estimate of_log = {.cost = cost_in_whole_log(log, paths)};
     of_log.error = of_log.cost * least_error;
+    of_log.most = of_log.cost * most_drift;
     uint32_t *places = of_log.cost > 0 ? budget_alloc(b, count, sizeof *places) : NULL;
     if (!places)
         return;
     observation_list all = observe(log, paths, places);
+    busy_threads busy = find_busy_threads(log, all);
 
     /* From here on, a path's place is one more than its estimate's; or 0 for the whole log's. */
     memset(places, 0, count * sizeof *places);
@@ -203,8 +248,12 @@ estimate_probe_times(mprof_log *log, const probed_paths *paths)
         observation *region = all.items + first;
         while (end < all.count && all.items[end].region == region->region)
             end++;
-        if (weight_of(region, end - first) >= ENOUGH_STEPS &&
-            vector_push(b, &estimates, estimate_region(paths, region, end - first, of_log)))
+        uint64_t steps = weight_of(region, end - first);
+        uint32_t thread = log->paths.nodes.items[region->region].thread;
+        estimate usual = of_log;
+        usual.most *= count_contenders(&busy, mprof_log_thread(log, thread), steps);
+        if (steps >= ENOUGH_STEPS &&
+            vector_push(b, &estimates, estimate_region(paths, region, end - first, usual)))
             places[region->region] = (uint32_t)estimates.count;
     }
     for (size_t path = 0; path < count; path++) {
@@ -212,7 +261,7 @@ estimate_probe_times(mprof_log *log, const probed_paths *paths)
         if (!places[path] && node->depth)
             places[path] = places[node->parent];
         apply(paths, path,
-              places[path] && estimates.count ? estimates.items[places[path] - 1] : of_log, of_log);
+              places[path] && estimates.count ? estimates.items[places[path] - 1] : of_log);
     }
     vector_clear(b, &estimates);
     vector_clear(b, &all);

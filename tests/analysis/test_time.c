@@ -99,6 +99,32 @@ work_in_every_step_is_not_taken_for_probes(G_GNUC_UNUSED void **state)
     assert_int_equal(figure_of(a, "App:Work", "self_ns"), CALLS * 600);
 }
 
+/* Two workers' steps take 500 ns, in a log whose probes cost 200. Gives a callee's self time. */
+static int64_t
+own_time_of_workers(bool at_once)
+{
+    g_autoptr(log_writer) w = begin_main();
+    loop(w, "App:Loop ()", 200, "App:Tiny ()", 0);
+    int64_t start = w->now;
+    for (uint64_t worker = WORKER; worker < WORKER + 2; worker++) {
+        log_at(w, at_once ? start : w->now + MS);
+        log_thread_begin(w, worker, NULL);
+        for (int round = 0; round < 3; round++)
+            loop(w, "App:Later ()", 500, "App:Work ()", 0);
+        log_thread_end(w);
+    }
+    log_thread(w, LOG_MAIN_THREAD);
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    return figure_of(a, "App:Work", "self_ns");
+}
+
+static void
+threads_that_log_at_once_have_slower_probes(G_GNUC_UNUSED void **state)
+{
+    assert_in_range(own_time_of_workers(true), 0, 6 * CALLS);
+    assert_int_equal(own_time_of_workers(false), 6 * CALLS * 300);
+}
+
 static int64_t
 own_time_among_delays(int delays_of_caller, int delays_of_callee)
 {
@@ -487,6 +513,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(probes_are_taken_out_as_their_cost_drifts),
         cmocka_unit_test(work_in_every_step_is_not_taken_for_probes),
+        cmocka_unit_test(threads_that_log_at_once_have_slower_probes),
         cmocka_unit_test(long_steps_are_delays_only_where_other_paths_have_some_too),
         cmocka_unit_test(allocations_and_clauses_have_probes_too),
         cmocka_unit_test(allocators_show_the_probes_of_a_loop_that_works_too),
