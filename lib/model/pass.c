@@ -1,6 +1,9 @@
 #include "lib/model/pass.h"
 
 #include "lib/model/step.h"
+#include "lib/order/interleave.h"
+
+enum { SHORT_RUN = 8 };
 
 void
 pass_begin(pass *p, mprof_log *log, sequence *records, summarizer *totals, pass_setup setup,
@@ -250,6 +253,32 @@ next_run(pass *p)
     p->log->symbols.offset = p->run.chunk->place.offset;
     if (p->summarizer)
         summarizer_chunk(p->summarizer, p->run.chunk);
+    else
+        p->threads_take_turns =
+            p->run.end - p->run.at < SHORT_RUN && record_kind(p->run.at) == MPROF_EVENT_ALLOCATION;
+    return true;
+}
+
+/* Fills a batch of its own. False if no such runs come next. */
+static bool
+take_parallel_runs(pass *p, size_t *count)
+{
+    _Static_assert((int)MOST_PARALLEL_RECORDS <= BATCH_SIZE, "they fit in a batch");
+    mprof_event by_run[MOST_PARALLEL_RECORDS];
+    step s = {.out = by_run, .limit = by_run + MOST_PARALLEL_RECORDS};
+    parallel_runs parallel;
+    p->threads_take_turns = false;
+    if (!sequence_next_parallel(p->sequence, &parallel))
+        return false;
+    *count = 0;
+    for (size_t i = 0; i < parallel.count; i++) {
+        p->run = parallel.runs[i];
+        if (!take_run(p, &s))
+            return true;
+    }
+    interleave_events(&parallel, by_run, p->events);
+    *count = (size_t)(s.out - by_run);
+    p->threads_take_turns = *count >= SHORT_RUN && parallel.count > 1;
     return true;
 }
 
@@ -257,9 +286,10 @@ bool
 pass_next(pass *p, size_t *count)
 {
     step s = {.out = p->events, .limit = p->events + BATCH_SIZE};
-
+    if (p->threads_take_turns && p->run.at == p->run.end && take_parallel_runs(p, count))
+        return true;
     while (!p->records_ended && s.out < s.limit) {
-        if (p->run.at == p->run.end && !next_run(p))
+        if (p->run.at == p->run.end && (p->threads_take_turns || !next_run(p)))
             break;
         /* The events point into their chunk, which goes with the run after its last. */
         if ((p->run.at < p->run.end && !take_run(p, &s)) ||

@@ -23,7 +23,7 @@ typedef struct {
     stacks stacks;
 
     run run;
-
+    bool threads_take_turns; /* at allocating, to judge by the last runs */
     bool records_ended;
     size_t stacks_closed;
     mprof_event events[BATCH_SIZE + MOST_EVENTS_OF_A_STEP];

@@ -21,6 +21,7 @@ struct merge {
     void *user;
     budget *budget;
     size_t loaded;
+    size_t parallel_count; /* of the last runs that were taken together */
     VECTOR(open_chunk) heap;
 };
 
@@ -108,6 +109,70 @@ merge_next(merge *m, run *r)
     }
     sift_down(top, m->heap.count);
     return true;
+}
+
+static position
+position_in(const run *r, const record *at)
+{
+    return (position){record_time(at), r->chunk->place.number};
+}
+
+/* Takes the top chunk off the heap, and lowers the bound to where its allocations stop. */
+static run
+pop_allocations(merge *m, size_t most, position *bound)
+{
+    open_chunk *top = m->heap.items;
+    run r = {top->chunk, top->at, top->at};
+    const record *last = r.chunk->records.items + r.chunk->records.count - 1;
+    int64_t time = top->next.time;
+    for (last = r.at + MIN((size_t)(last - r.at), most);
+         r.end < last && record_kind(r.end) == MPROF_EVENT_ALLOCATION &&
+         record_time(r.end) >= time && time <= bound->time;
+         r.end++)
+        time = record_time(r.end);
+    position stop = {MAX(time, record_time(r.end)), top->next.number};
+    if (precedes(stop, *bound))
+        *bound = stop;
+    *top = m->heap.items[--m->heap.count];
+    sift_down(top, m->heap.count);
+    return r;
+}
+
+/* Cuts the run at the bound, and puts the rest of its chunk back. */
+static void
+keep_until(merge *m, run r, position bound, parallel_runs *found)
+{
+    while (r.end > r.at && !precedes(position_in(&r, r.end - 1), bound))
+        r.end--;
+    m->heap.items[m->heap.count] = (open_chunk){position_in(&r, r.end), r.chunk, r.end};
+    sift_up(m->heap.items, m->heap.count++);
+    if (r.end == r.at)
+        return;
+    size_t place = found->count++;
+    for (; place && found->runs[place - 1].chunk->place.number > r.chunk->place.number; place--)
+        found->runs[place] = found->runs[place - 1];
+    found->runs[place] = r;
+}
+
+bool
+merge_next_parallel(merge *m, parallel_runs *found)
+{
+    if (!load_due_chunks(m))
+        return false;
+    position bound = next_to_load(m);
+    run taken[MOST_PARALLEL_RUNS];
+    size_t count = 0, room = MOST_PARALLEL_RECORDS, share = room / MAX(m->parallel_count, 2);
+    while (count < MOST_PARALLEL_RUNS && m->heap.count && precedes(m->heap.items[0].next, bound)) {
+        run r = taken[count++] = pop_allocations(m, MIN(share, room), &bound);
+        room -= (size_t)(r.end - r.at);
+    }
+    if (m->heap.count && precedes(m->heap.items[0].next, bound))
+        bound = m->heap.items[0].next;
+    found->count = 0;
+    for (size_t i = 0; i < count; i++)
+        keep_until(m, taken[i], bound, found);
+    m->parallel_count = count;
+    return found->count != 0;
 }
 
 merge *

@@ -227,6 +227,12 @@ sequence_next(sequence *s, run *r)
     return true;
 }
 
+bool
+sequence_next_parallel(sequence *s, parallel_runs *found)
+{
+    return s->merge && !s->gap_was_passed && merge_next_parallel(s->merge, found);
+}
+
 double
 sequence_progress(const sequence *s)
 {

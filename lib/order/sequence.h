@@ -61,6 +61,8 @@ void sequence_end_pass(sequence *s);
 /* False at the end of the pass, and on failure. In the first pass a run is a whole chunk, even
  * an empty one. A chunk lasts until the call after its last run. */
 bool sequence_next(sequence *s, run *r);
+/* In time order and without gaps, as merge_next_parallel(). */
+bool sequence_next_parallel(sequence *s, parallel_runs *found);
 
 /* The share of this pass that is done, or -1. */
 double sequence_progress(const sequence *s);
