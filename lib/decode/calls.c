@@ -87,10 +87,8 @@ keep_first_use(call_loop *loop, unsigned kind, uint64_t address)
 TUNED_INLINE void
 add_up(call_loop *loop, uint64_t node, uint64_t duration)
 {
-    if (loop->mode < CALLS_ADDED_UP || loop->mode == CALLS_WITH_LEAVES)
-        return;
-    loop->nodes[node].time += duration;
-    loop->nodes[node].calls++;
+    if (loop->mode >= CALLS_ADDED_UP && loop->mode != CALLS_WITH_LEAVES)
+        tree_node_add_call(&loop->nodes[node], duration);
 }
 
 TUNED_INLINE bool

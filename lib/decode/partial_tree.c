@@ -45,7 +45,8 @@ tree_walk_child(tree_walk *w, uint32_t parent, uint64_t address, int64_t time)
         }
         link = &nodes[found].similar;
     }
-    return *bucket = add_node(w->tree, (tree_node){address, parent, *bucket, .first_use = time});
+    return *bucket = add_node(w->tree, (tree_node){address, parent, *bucket, .shortest = UINT32_MAX,
+                                                   .first_use = time});
 }
 
 static void
@@ -102,8 +103,7 @@ tree_walk_call(tree_walk *w, unsigned kind, int64_t time, uint64_t address)
             tree_walk_end(w);
             return false;
         }
-        open->time += duration;
-        open->calls++;
+        tree_node_add_call(open, duration);
         w->node = open->parent;
     }
     if (kind == MPROF_EVENT_ENTER ? w->tree->has_enters : w->tree->has_leaves)

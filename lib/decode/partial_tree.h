@@ -14,9 +14,10 @@
 typedef struct {
     uint64_t address; /* of the method */
     uint32_t parent;
-    uint32_t similar;     /* the next node in its bucket */
-    int64_t start;        /* of the call that is open */
-    uint64_t time, calls; /* of those that have returned; the time includes the callees' */
+    uint32_t similar; /* the next node in its bucket */
+    int64_t start;    /* of the call that is open */
+    uint64_t time;    /* of those that have returned, with their callees' */
+    uint32_t calls, shortest;
     int64_t first_use;
 } tree_node;
 
@@ -57,6 +58,14 @@ static inline uint64_t
 call_operand(uint64_t node, uint64_t duration)
 {
     return duration << DURATION_SHIFT | node;
+}
+
+static inline void
+tree_node_add_call(tree_node *node, uint64_t duration)
+{
+    node->time += duration;
+    node->calls++;
+    node->shortest = (uint32_t)MIN(node->shortest, duration);
 }
 
 /* The caller holds it. NULL if there is no memory. */

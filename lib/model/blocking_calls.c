@@ -48,6 +48,15 @@ static const native_calls WAKERS[] = {
     {"System.Diagnostics.Process", " CreateProcess ShellExecuteEx "},
 };
 
+/* Of the blockers, these mostly just copy to or from the system's cache. */
+static const native_calls COPIERS[] = {
+    {"System.IO.MonoIO", " Read Write "},
+    {"Interop/Sys", " Read Write "},
+    {"System.Net.Sockets.Socket", " Send Send_array SendTo "},
+};
+static const char SYSTEM_COPIERS[] = " read readv pread preadv write writev pwrite pwritev send "
+                                     "sendto sendmsg fread fgets fgetc getc ReadFile WriteFile ";
+
 /* The system's functions, whichever class imports them. */
 static const char SYSTEM_CALLS[] =
     " sleep usleep nanosleep pause wait waitpid system poll select epoll_wait kevent accept "
@@ -92,6 +101,14 @@ method_blocks_if_slow(const mprof_method *method)
 {
     return strcmp(method->wrapper, "managed-to-native") == 0 &&
            (method_awaits_initializer(method) || is_among(method, WAKERS, G_N_ELEMENTS(WAKERS)));
+}
+
+bool
+method_mostly_copies(const mprof_method *method)
+{
+    return (method->flags & MPROF_METHOD_WAITS) &&
+           (is_among(method, COPIERS, G_N_ELEMENTS(COPIERS)) ||
+            is_listed(SYSTEM_COPIERS, method->member));
 }
 
 bool

@@ -8,6 +8,8 @@
 bool method_blocks(const mprof_method *method, const char *function);
 /* Its own long steps are waiting, and its short ones are not. */
 bool method_blocks_if_slow(const mprof_method *method);
+/* It has MPROF_METHOD_WAITS, but its short calls read or write a cache, and so are running. */
+bool method_mostly_copies(const mprof_method *method);
 /* It runs a static constructor, or waits for the thread that does. */
 bool method_awaits_initializer(const mprof_method *method);
 

@@ -2,6 +2,7 @@
 
 #include "lib/model/blocking_calls.h"
 #include "lib/model/compiling.h"
+#include "lib/model/core_waits.h"
 #include "lib/model/method_names.h"
 
 rare_cost *
@@ -32,7 +33,8 @@ void
 tally_rewind(call_tally *t)
 {
     t->by_path.count = t->rare.count = t->last_halts.count = t->before_first_enters.count =
-        t->stalls.count = t->compilations.count = t->handovers.count = t->own_pauses.count = 0;
+        t->stalls.count = t->compilations.count = t->handovers.count = t->own_pauses.count =
+            t->slices.count = 0;
     t->knows_pauses = true;
 }
 
@@ -48,6 +50,7 @@ tally_clear(call_tally *t)
     vector_clear(t->budget, &t->stalls);
     vector_clear(t->budget, &t->compilations);
     vector_clear(t->budget, &t->handovers);
+    vector_clear(t->budget, &t->slices);
 }
 
 static void
@@ -58,8 +61,7 @@ move_cost(call_tally *t, uint32_t to_path, uint32_t from_path, const mprof_metho
     if (hidden) {
         tally_hidden_calls(t, to_path, hidden, from->time, from->calls);
     } else {
-        to->time += from->time;
-        to->calls += from->calls;
+        call_cost_add(to, from->time, from->calls, from->shortest);
         to->was_left_open |= from->was_left_open;
     }
     rare_cost moved = tally_rare_of(t, from), *sum = from->rare ? tally_rare_at(t, to_path) : NULL;
@@ -96,6 +98,8 @@ apply_late_names(call_tally *t, mprof_log *log, bool all_frames)
         if (final[path] != path && tally_at(t, final[path]))
             move_cost(t, final[path], path, is_hidden ? mprof_log_method(log, method) : NULL);
     }
+    for (size_t i = 0; final && i < t->slices.count; i++)
+        t->slices.items[i].path = final[t->slices.items[i].path];
     budget_free(t->budget, final);
 }
 
@@ -145,10 +149,17 @@ find_slow_waits(call_tally *t, const mprof_log *log)
     for (size_t path = 0; path < t->by_path.count; path++) {
         uint32_t place = t->by_path.items[path].rare;
         rare_cost *cost = place ? &t->rare.items[place - 1] : NULL;
-        if (!cost || !cost->long_time)
+        if (!cost)
             continue;
-        uint32_t method = symbols_final_method(&log->symbols, log->paths.nodes.items[path].method);
-        if (method_blocks_if_slow(mprof_log_method(log, method))) {
+        uint32_t id = symbols_final_method(&log->symbols, log->paths.nodes.items[path].method);
+        const mprof_method *method = mprof_log_method(log, id);
+        bool copies = method_mostly_copies(method);
+        if (copies) { /* nothing interrupts a thread that waits */
+            cost->long_time += cost->paused.collecting + cost->paused.walking + cost->compiling;
+            cost->paused = (paused_time){0};
+            cost->compiling = 0;
+        }
+        if (cost->long_time && (copies || method_blocks_if_slow(method))) {
             cost->lock_wait += cost->long_time;
             cost->long_time = 0;
         }
@@ -163,4 +174,6 @@ tally_finish(call_tally *t, mprof_log *log, bool all_frames, method_test is_fram
     find_slow_waits(t, log);
     if (log->symbols.same_method.count)
         apply_late_names(t, log, all_frames);
+    if (!t->is_raw)
+        find_core_waits(t, log);
 }

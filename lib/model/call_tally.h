@@ -19,7 +19,7 @@ typedef struct {
 /* What few paths have. A step is the time from one of a thread's events to its next. */
 typedef struct {
     uint64_t long_steps, long_time; /* too long for a probe, even without the three below */
-    uint64_t lock_wait; /* where precompiled code logged no call that blocks, or one seldom does */
+    uint64_t lock_wait;             /* outside the calls that always block */
     uint64_t compiling;
     paused_time paused;
     /* The own steps of its hidden allocator wrappers, which hold little but a probe. */
@@ -32,8 +32,18 @@ typedef struct {
     uint64_t calls;
     uint64_t other_probes; /* events that end a step here, and are no call of a visible method */
     uint32_t rare;         /* one more than the place of its rare_cost; or 0 */
+    uint16_t shortest;     /* call, as far as that fits */
     bool was_left_open;
 } call_cost;
+
+static inline void
+call_cost_add(call_cost *cost, uint64_t time, uint64_t calls, uint64_t shortest)
+{
+    uint16_t before = cost->calls ? cost->shortest : UINT16_MAX;
+    cost->shortest = calls && shortest < before ? (uint16_t)shortest : before;
+    cost->time += time;
+    cost->calls += calls;
+}
 
 /* One of a pause's parts: stopping the world, collecting, or restarting the world. */
 typedef struct {
@@ -48,7 +58,7 @@ typedef struct {
     uint64_t long_time;
     uint64_t entered; /* the address of the method whose enter ends them */
     uint32_t path;
-    bool follows_load, is_cold;
+    bool follows_load;
 } stretch;
 
 /* Of one thread alone. */
@@ -57,6 +67,13 @@ typedef struct {
     uint64_t time;
     uint32_t path;
 } interruption;
+
+/* A step that is long enough to hold a wait for a core. */
+typedef struct {
+    int64_t start, end;
+    uint64_t long_time;
+    uint32_t path;
+} slice;
 
 /* In a log without sync points, a pause counts only for the thread that made it. */
 typedef struct {
@@ -67,19 +84,21 @@ typedef struct {
 /* Start with the first four. */
 typedef struct call_tally {
     budget *budget;
-    int64_t from, to;  /* calls are cut to this window */
-    bool is_raw;       /* the log's own times are wanted */
-    bool knows_pauses; /* from an earlier pass */
+    int64_t from, to;   /* calls are cut to this window */
+    bool is_raw;        /* the log's own times are wanted */
+    bool knows_pauses;  /* from an earlier pass */
+    uint64_t core_wait; /* of all paths, once it is finished */
     VECTOR(call_cost) by_path;
     VECTOR(rare_cost) rare;
     VECTOR(world_pause) pauses; /* in order */
     VECTOR(own_pause) own_pauses;
     /* Those that may have compiled their method. Its name and size can come later. */
     VECTOR(stretch) before_first_enters;
-    VECTOR(stretch) stalls; /* long steps in start-up that no compilation of their own explains */
+    VECTOR(stretch) stalls;            /* what is left of long steps that end in compiling */
     VECTOR(interruption) compilations; /* of a method, or the loading of a class or an assembly */
     VECTOR(interruption) handovers;    /* of a full buffer to the profiler's writer */
-    VECTOR(stretch) last_halts;        /* by thread: its last step of many ms, or across a pause */
+    VECTOR(slice) slices;
+    VECTOR(stretch) last_halts; /* by thread: its last step of many ms, or across a pause */
 } call_tally;
 
 /* NULL if there is no memory. The pointer lasts until the next call. */

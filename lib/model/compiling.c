@@ -18,7 +18,7 @@ enum {
 enum {
     AT_ARRIVAL = 500000,      /* after a thread asks for a method, another's compiling of it ends */
     LATEST_LOGGED = 10000000, /* after a thread enters a method, the same is logged */
-    STAYS_COLD = 20000000     /* after a thread has loaded a class, it is still starting up */
+    AFTER_STALL = 2000000     /* a compilation that held it up can end */
 };
 
 /* Takes the end of the stretch, and returns what comes before that. */
@@ -57,13 +57,9 @@ add_compiling(call_tally *t, stretch during, uint64_t most)
 static stretch
 stretch_until(const shadow_stack *stack, int64_t end, uint64_t entered)
 {
-    return (stretch){stack->stretch.start,
-                     end,
-                     stack->stretch.long_time,
-                     entered,
-                     path_of(stack),
-                     stack->stretch.follows_load,
-                     stack->stretch.start < stack->cold_until};
+    return (stretch){stack->stretch.start,     end,
+                     stack->stretch.long_time, entered,
+                     path_of(stack),           stack->stretch.follows_load};
 }
 
 void
@@ -74,7 +70,6 @@ compiling_note_load(stacks *s, shadow_stack *stack, unsigned kind)
         add_compiling(s->tally, stretch_until(stack, stack->now, 0),
                       is_image ? MOST_FOR_IMAGE : MOST_FOR_CLASS);
     stack->stretch = (stretch){.start = stack->now, .follows_load = true};
-    stack->cold_until = stack->now + STAYS_COLD;
 }
 
 /* A method is logged when it has been compiled. A thread that waited for that can enter it first.
@@ -103,8 +98,6 @@ compiling_note_enter(stacks *s, const shadow_stack *stack, int64_t end, uint64_t
         (is_reused || !intmap_get(&s->first_enters, key))) {
         intmap_put(s->tally->budget, &s->first_enters, key, 1);
         (void)vector_push(s->tally->budget, &s->tally->before_first_enters, before);
-    } else if (before.is_cold) {
-        note_stall(s->tally, before);
     }
 }
 
@@ -132,12 +125,12 @@ is_beside_another_thread(const call_tally *t, size_t count, const mprof_path *no
     size_t low = 0, high = count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (all[middle].end <= stall.end + STAYS_COLD)
+        if (all[middle].end <= stall.end + AFTER_STALL)
             low = middle + 1;
         else
             high = middle;
     }
-    for (int i = 0; i < MOST_TRIES && low && all[low - 1].end >= stall.start - STAYS_COLD; i++)
+    for (int i = 0; i < MOST_TRIES && low && all[low - 1].end >= stall.start; i++)
         if (nodes[all[--low].path].thread != nodes[stall.path].thread)
             return true;
     return false;
@@ -173,8 +166,6 @@ compiling_finish(call_tally *t, const mprof_log *log, method_test is_framework)
             bindings_latest(&names->bound[ADDRESS_OF_METHOD], before.entered, before.end);
         if (definition && was_compiled_in(definition, &before))
             add_compiling(t, before, most_before_enter(names, definition, &before));
-        else if (before.is_cold)
-            note_stall(t, before);
     }
     add_stalls(t, log, is_framework);
 }

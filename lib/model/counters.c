@@ -2,6 +2,8 @@
 
 #include "lib/decode/counter_types.h"
 
+#define CORES_COUNTER "Usable cores" /* record's module adds it */
+
 void
 counters_init(counters *c, budget *b)
 {
@@ -83,5 +85,7 @@ counters_resolve(counters *c, mprof_event *event)
             describe(c, known, counter);
         else if (known)
             complete(known, counter);
+        if (event->kind == MPROF_EVENT_COUNTER_VALUES && !g_strcmp0(counter->name, CORES_COUNTER))
+            c->cores = counter->value;
     }
 }

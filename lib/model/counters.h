@@ -12,6 +12,7 @@ typedef struct {
     string_table names;
     intmap places;               /* by index; one more than the place */
     VECTOR(mprof_counter) known; /* "logged" holds the sum of the changes */
+    double cores;                /* that the program could use, if record logged that; else 0 */
 } counters;
 
 void counters_init(counters *c, budget *b);

@@ -14,7 +14,8 @@ bool stacks_make_room(stacks *s, shadow_stack *stack, size_t frames);
 mprof_event *write_return(const shadow_stack *stack, const frame *closed, unsigned flags,
                           uint32_t base, mprof_event *out);
 /* Adds calls up in the tally. */
-void tally_calls(stacks *s, const frame *f, uint32_t base, uint64_t time, uint64_t calls);
+void tally_calls(stacks *s, const frame *f, uint32_t base, uint64_t time, uint64_t calls,
+                 uint64_t shortest);
 
 static inline uint32_t
 root_of(const stacks *s, uint32_t thread)

@@ -181,6 +181,6 @@ stacks_finish_graft(stacks *s, chunk *c)
         frame f = frame_of(tree, i);
         const tree_node *node = &tree->nodes.items[i];
         if (node->calls)
-            tally_calls(s, &f, base_of(tree, i), node->time, node->calls);
+            tally_calls(s, &f, base_of(tree, i), node->time, node->calls, node->shortest);
     }
 }

@@ -4,6 +4,7 @@
 #include "lib/model/frames.h"
 
 enum {
+    SHORTEST_SLICE = 1000000,    /* of time that a scheduler hands out */
     SHORTEST_HALT = 20000000,    /* of a thread, while the profiler shuts down */
     LONGEST_HANDOVER = 12000000, /* three time slices */
     FULL_BUFFER = 63 * 1024      /* bytes, of 64 KiB */
@@ -76,6 +77,10 @@ stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t ente
         cost->long_steps++;
         stack->stretch.long_time += rest;
     }
+    if (rest >= SHORTEST_SLICE)
+        (void)vector_push(
+            s->tally->budget, &s->tally->slices,
+            (slice){MAX(stack->now, s->tally->from), MIN(end, s->tally->to), rest, path_of(stack)});
     stretch step = {stack->now, end, rest > LONGEST_PROBE ? rest : 0, .path = path_of(stack)};
     const world_pause *last = tally_latest_pause(s->tally, INT64_MAX);
     if (last && !last->is_restart && step.start < last->end && last->end < end)

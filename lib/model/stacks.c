@@ -42,7 +42,7 @@ stacks_of(stacks *s, uint32_t thread)
     shadow_stack *stack = &s->by_thread.items[thread];
     if (!stack->thread) {
         stack->thread = thread;
-        stack->now = stack->stretch.start = stack->cold_until = INT64_MIN;
+        stack->now = stack->stretch.start = INT64_MIN;
     }
     if (!stack->frames.count &&
         !vector_push(b, &stack->frames, (frame){.path = root_of(s, thread)}))
@@ -73,15 +73,15 @@ write_return(const shadow_stack *stack, const frame *closed, unsigned flags, uin
 }
 
 void
-tally_calls(stacks *s, const frame *f, uint32_t base, uint64_t time, uint64_t calls)
+tally_calls(stacks *s, const frame *f, uint32_t base, uint64_t time, uint64_t calls,
+            uint64_t shortest)
 {
     call_tally *t = s->tally;
     call_cost *cost = tally_at(t, f->path);
     if (cost && (f->flags & MPROF_METHOD_HIDDEN)) {
         tally_hidden_calls(t, f->path, mprof_log_method(s->log, f->method), time, calls);
     } else if (cost) {
-        cost->time += time;
-        cost->calls += calls;
+        call_cost_add(cost, time, calls, shortest);
     }
     if (base && (cost = tally_at(t, base)))
         cost->time += time;
@@ -97,7 +97,8 @@ pop(stacks *s, shadow_stack *stack, unsigned flags, mprof_event *out)
         count_open(s, stack, closed->address, -1);
     }
     if (tally_overlaps(s->tally, closed->start, stack->now)) {
-        tally_calls(s, closed, base, tally_clip(s->tally, closed->start, stack->now), 1);
+        tally_calls(s, closed, base, tally_clip(s->tally, closed->start, stack->now), 1,
+                    (uint64_t)(stack->now - closed->start));
         if ((flags & MPROF_EVENT_STILL_OPEN) && !(closed->flags & MPROF_METHOD_HIDDEN) &&
             stack->now <= s->tally->to && tally_rare_at(s->tally, closed->path)) {
             s->tally->by_path.items[closed->path].was_left_open = true;

@@ -37,8 +37,6 @@ typedef struct {
     pause_tracker pause; /* one that this thread makes */
     paused_time pause_counted;
 
-    int64_t cold_until; /* it has lately loaded a class */
-
     int64_t handover; /* of a full buffer to the profiler's writer: the latest, or 0 */
     bool buffer_was_full;
 

@@ -17,9 +17,9 @@ enum {
     MOST_STEPS_IN_NS = 2  /* what is too short to time still took some */
 };
 
-static const double cheapest_share = 0.1; /* of the steps */
-static const double like_cheapest = 1.5;  /* times their mean */
-static const double most_drift = 2; /* times the whole log's estimate, for each thread that logs */
+static const double cheapest_share = 0.1;   /* of the steps */
+static const double like_cheapest = 1.5;    /* times their mean */
+static const double most_drift = 2;         /* times the whole log's estimate */
 static const double most_drift_alone = 1.4; /* the same, where only one path shows it */
 static const double least_error = 0.1;      /* of a probe's cost */
 static const double nearly_half = 0.45; /* a caller has half the steps, and its callees the rest */
@@ -33,7 +33,9 @@ typedef struct {
 
 typedef struct {
     double cost, error; /* ns for each step */
-    double most;        /* that the cost could plausibly be */
+    double most;        /* that the cost could be, beside the other threads' probes */
+    double doubt;       /* stated as the error if it is more, but not taken for noise */
+    double shortest;    /* step of the whole log */
     double delay;       /* the long steps' time for each ns of short ones */
     bool shows_delay;   /* which else is only the usual one */
 } estimate;
@@ -87,17 +89,33 @@ common_delay(const probed_paths *paths, observation *all, size_t count)
     return MIN(quantile(all, count, nearly_half), most_delay);
 }
 
+/* Other threads slow most probes but never all, while work in every step lengthens even the
+ * shortest. */
+static double
+shortest_step(const probed_paths *paths, const observation *all, size_t count)
+{
+    uint16_t shortest = UINT16_MAX;
+    for (const observation *o = all; o < all + count; o++) {
+        path_steps s = paths->steps_of(paths->state, o->path);
+        shortest = MIN(shortest, s.shortest_step);
+    }
+    return shortest;
+}
+
 /* Uses the observations up. Where every step does real work, the whole log's estimate stands. */
 static estimate
 estimate_region(const probed_paths *paths, observation *sorted, size_t count, estimate of_log)
 {
     double cheapest = quantile(sorted, count, cheapest_share);
-    if (cheapest > of_log.most)
-        return of_log;
     while (sorted[count - 1].value > cheapest * like_cheapest)
         count--;
+    double shortest = shortest_step(paths, sorted, count);
+    bool has_bare_step = shortest <= of_log.shortest * most_drift;
+    if (cheapest > (has_bare_step ? of_log.most : of_log.cost * most_drift))
+        return of_log;
     estimate e = {
         .cost = quantile(sorted, count, nearly_half), .most = of_log.most, .delay = usual_delay};
+    e.doubt = shortest <= e.cost ? shortest - of_log.shortest : 0; /* work, or a slower core */
     e.shows_delay = balance_weights(sorted, count);
     if (e.shows_delay)
         e.delay = common_delay(paths, sorted, count);
@@ -130,8 +148,12 @@ static void
 apply(const probed_paths *paths, size_t path, estimate e)
 {
     path_steps s = paths->steps_of(paths->state, path);
-    if (s.allocator_steps >= ENOUGH_STEPS)
+    if (s.allocator_steps >= ENOUGH_STEPS) {
         e.cost = bound_by_allocators(e, s);
+        /* The allocator's work is spread over five steps, and must not pass for their noise. */
+        e.doubt = MAX(e.doubt, e.error);
+        e.error = 0;
+    }
     double n = (double)s.short_steps, delay = n * e.cost * e.delay;
     uint64_t most = s.short_time - MIN(s.short_time, 1 + s.short_steps / MOST_STEPS_IN_NS);
     /* Delays come in whole time slices, so their variance is their sum times one of those. What
@@ -141,20 +163,21 @@ apply(const probed_paths *paths, size_t path, estimate e)
     bool may_be_chance = excess * excess <= MAX(shown, usual) * TIME_SLICE;
     uint64_t time = MIN(probe_part(s.short_time, n * e.cost, n * e.error), most) +
                     (may_be_chance ? s.long_time : probe_part(s.long_time, delay, delay));
-    paths->take(paths->state, path, time, (uint64_t)(n * e.error + delay));
+    paths->take(paths->state, path, time, (uint64_t)(n * MAX(e.error, e.doubt) + delay));
 }
 
-/* 0 if the log has too few steps, or none that is a bare probe. */
-static double
-cost_in_whole_log(mprof_log *log, const probed_paths *paths)
+/* Its cost is 0 if the log has too few steps, or none that is a bare probe. */
+static estimate
+estimate_whole_log(mprof_log *log, const probed_paths *paths)
 {
     uint64_t limit =
         CLAMP(MOST_CLOCK_READS * (uint64_t)log->layout->timer_overhead, MOST_COST, LONG_STEP);
     uint64_t *weights = budget_alloc(&log->budget, (size_t)limit + 1, sizeof *weights); /* by ns */
-    uint64_t steps = 0, whole = 0, cost = 0;
+    uint64_t steps = 0, whole = 0, cost = 0, shortest = limit;
     for (size_t path = 0; weights && path < log->paths.nodes.count; path++) {
         path_steps s = paths->steps_of(paths->state, path);
         steps += s.short_steps;
+        shortest = MIN(shortest, s.shortest_step);
         if (s.short_steps && s.is_whole) {
             weights[MIN(s.short_time / s.short_steps, limit)] += MIN(s.short_steps, MOST_WEIGHT);
             whole += MIN(s.short_steps, MOST_WEIGHT);
@@ -164,7 +187,10 @@ cost_in_whole_log(mprof_log *log, const probed_paths *paths)
     for (; weights && cost < limit && weights[cost] <= wanted; cost++)
         wanted -= weights[cost];
     budget_free(&log->budget, weights);
-    return steps >= ENOUGH_STEPS && cost < limit ? (double)cost : 0;
+    double found = steps >= ENOUGH_STEPS && cost < limit ? (double)cost : 0;
+    /* A call that was cut off can have any length. */
+    return (estimate){found, found * least_error, found * most_drift,
+                      .shortest = MAX((double)shortest, found / 2)};
 }
 
 typedef VECTOR(observation) observation_list;
@@ -232,9 +258,7 @@ estimate_probe_times(mprof_log *log, const probed_paths *paths)
 {
     budget *b = &log->budget;
     size_t count = log->paths.nodes.count;
-    estimate of_log = {.cost = cost_in_whole_log(log, paths)};
-    of_log.error = of_log.cost * least_error;
-    of_log.most = of_log.cost * most_drift;
+    estimate of_log = estimate_whole_log(log, paths);
     uint32_t *places = of_log.cost > 0 ? budget_alloc(b, count, sizeof *places) : NULL;
     if (!places)
         return;

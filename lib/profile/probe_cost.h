@@ -8,6 +8,7 @@
  * events to its next, and so holds one probe. */
 typedef struct {
     uint64_t calls;
+    uint16_t shortest_step; /* if each call is one step; else UINT16_MAX */
     uint64_t short_steps, short_time;
     uint64_t long_time;  /* real work, or the thread was taken off its processor */
     uint64_t other_time; /* that is left out of those */

@@ -48,6 +48,12 @@ profile_has_raw_times(const mprof_profile *profile)
     return ((const profile_state *)profile)->calls->is_raw;
 }
 
+uint64_t
+profile_core_wait(const mprof_profile *profile)
+{
+    return ((const profile_state *)profile)->calls->core_wait;
+}
+
 budget *
 profile_budget(const mprof_profile *profile)
 {

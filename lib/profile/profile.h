@@ -34,6 +34,8 @@ void profile_finish(mprof_profile *profile, const uint32_t *shown_paths,
 
 /* What the analyses may use beyond the public struct. */
 bool profile_has_raw_times(const mprof_profile *profile);
+/* The estimated part of the waiting that is for a core, whatever the thread and frame filters. */
+uint64_t profile_core_wait(const mprof_profile *profile);
 budget *profile_budget(const mprof_profile *profile);
 /* The log cannot tell the own time of a call at calldepth from its callees'. Gives the path that
  * takes it, or 0. */

@@ -1,4 +1,5 @@
 /* Splits each path's own time into running, waiting, collecting, compiling and the profiler's. */
+#include "lib/model/blocking_calls.h"
 #include "lib/model/stacks.h"
 #include "lib/profile/probe_cost.h"
 #include "lib/profile/timeline.h"
@@ -48,8 +49,8 @@ take_known_parts(profile_state *p, size_t path, const rare_cost *cost, bool is_r
 {
     const mprof_method *method = mprof_log_method(p->log, p->log->paths.nodes.items[path].method);
     p->self[MPROF_METRIC_RUNNING_TIME].items[path] = p->self[MPROF_METRIC_TIME].items[path];
-    take_part(p, path, MPROF_METRIC_WAIT_TIME,
-              method->flags & MPROF_METHOD_WAITS ? UINT64_MAX : cost->lock_wait);
+    bool only_waits = (method->flags & MPROF_METHOD_WAITS) && !method_mostly_copies(method);
+    take_part(p, path, MPROF_METRIC_WAIT_TIME, only_waits ? UINT64_MAX : cost->lock_wait);
     if (is_raw)
         return;
     take_part(p, path, MPROF_METRIC_PROFILER_TIME, cost->paused.walking);
@@ -66,6 +67,8 @@ steps_of(const void *state, size_t path)
     uint64_t time = p->self[MPROF_METRIC_RUNNING_TIME].items[path];
     uint64_t all = cost->calls + cost->other_probes, long_time = MIN(rare.long_time, time);
     return (path_steps){.calls = cost->calls,
+                        .shortest_step =
+                            cost->calls && !cost->other_probes ? cost->shortest : UINT16_MAX,
                         .short_steps = time ? all - MIN(all, rare.long_steps) : 0,
                         .short_time = time - long_time,
                         .long_time = long_time,

@@ -3,8 +3,11 @@ using System;
 using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.IO;
 using System.Linq;
 using System.Runtime.InteropServices;
+using System.Text;
+using System.Text.RegularExpressions;
 using System.Threading;
 using static Rig;
 
@@ -225,5 +228,122 @@ namespace Programs
                 Sink += Twice(i);
         }
         public static void Run() { Part(Fill); Part(Chase); Part(Add); }
+    }
+
+    // Reads a file that the system has cached: the calls that could block only copy.
+    static class CachedFile
+    {
+        static FileStream file;
+        static void Load()
+        {
+            var chunk = new byte[1 << 16];
+            for (int pass = 0, end = Scaled(250); pass < end; pass++) {
+                file.Position = 0;
+                for (int count; (count = file.Read(chunk, 0, chunk.Length)) > 0;)
+                    Sink += count;
+            }
+        }
+        static void Compute() => Work.Steps(Scaled(25000000));
+        public static void Run()
+        {
+            using (file = new FileStream(Path.GetTempFileName(), FileMode.Open, FileAccess.ReadWrite, FileShare.None, 1, FileOptions.DeleteOnClose)) {
+                file.Write(new byte[1 << 22], 0, 1 << 22);
+                Part(Load);
+            }
+            Part(Compute);
+        }
+    }
+
+    // Four workers live side by side but work in turns, and caller and callee both work some 350 ns a call.
+    static class Shifts
+    {
+        static long Price(long value)
+        {
+            for (int i = 0; i < 250; i++)
+                value = value * 31 + (value >> 7) + i;
+            return value;
+        }
+        static void Batch()
+        {
+            long sum = 1;
+            for (int i = 0, end = Scaled(35000); i < end; i++) {
+                for (int j = 0; j < 250; j++)
+                    sum = sum * 31 + (sum >> 7) + j;
+                sum = Price(sum);
+            }
+            Sink += sum;
+        }
+        static void Report() => Work.Steps(Scaled(30000000));
+        public static void Run()
+        {
+            var gate = new object();
+            var done = new Barrier(4);
+            var threads = Enumerable.Range(0, 4).Select(_ => new Thread(() => { lock (gate) Part(Batch); done.SignalAndWait(); })).ToList();
+            threads.ForEach(thread => thread.Start());
+            threads.ForEach(thread => thread.Join());
+            Part(Report);
+        }
+    }
+
+    // A thread for each of eight jobs, which is more than there are cores, and then a serial part.
+    static class FanOut
+    {
+        static void Job() => Work.Steps(Scaled(5000000));
+        static void Merge()
+        {
+            long sum = 1;
+            for (int i = 0, end = Scaled(70000000); i < end; i++)
+                sum = sum * 31 + (sum >> 7) + i;
+            Sink = sum;
+        }
+        public static void Run()
+        {
+            var start = new ManualResetEvent(false);
+            var threads = Enumerable.Range(0, 8).Select(_ => new Thread(() => { start.WaitOne(); Part(Job); })).ToList();
+            threads.ForEach(thread => thread.Start());
+            start.Set();
+            threads.ForEach(thread => thread.Join());
+            Part(Merge);
+        }
+    }
+
+    // A fresh buffer for each message: the cost is in the allocator itself.
+    static class Messages
+    {
+        static void Buffers()
+        {
+            for (int i = 0, end = Scaled(400000); i < end; i++)
+                Kept = new byte[2000];
+        }
+        static void Compute() => Work.Steps(Scaled(25000000));
+        public static void Run() { Part(Buffers); Part(Compute); }
+    }
+
+    // The class library works for ms between two calls, while another thread starts up.
+    static class BulkText
+    {
+        static byte[] bytes;
+        static char[] text;
+        static void Fill()
+        {
+            var output = new byte[32 << 20];
+            var input = new char[16 << 20];
+            for (int i = 0; i < input.Length; i++) {
+                input[i] = (char)(i % 6 == 0 ? ' ' : 0x430 + i % 32);
+                output[2 * i] = 1;
+            }
+            bytes = output;
+            text = input;
+        }
+        static void Encode() => Sink += Encoding.UTF8.GetBytes(text, 0, text.Length, bytes, 0);
+        static void Configure() => Sink += new Regex("x(y|z)+").Match("xyzzy").Length;
+        public static void Run()
+        {
+            Part(Fill);
+            var thread = new Thread(() => Part(Configure));
+            thread.Start();
+            Part(Encode);
+            thread.Join();
+        }
     }
 }

@@ -1,6 +1,6 @@
 // Programs of different shapes, for accuracy.py. Each has a few parts, whose true cost is their
-// thread's processor time in a second, warm run without the profiler. What a program does outside
-// its parts is waiting or collecting, and so costs nothing.
+// thread's processor time in a second, warm run without the profiler, less the main thread's
+// collections. What a program does outside its parts is waiting or collecting, and so costs nothing.
 //
 // Usage: programs.exe [NAME [PERCENT [truth]]]. Without a name, it lists them.
 using System;
@@ -28,11 +28,38 @@ static class Rig
     [DllImport("libc")]
     static extern int clock_gettime(int clock, long[] time);
 
+    delegate bool CounterVisitor(IntPtr counter, IntPtr user);
+    [DllImport("__Internal")]
+    static extern void mono_counters_foreach(CounterVisitor visit, IntPtr user);
+    [DllImport("__Internal")]
+    static extern IntPtr mono_counter_get_name(IntPtr counter);
+    [DllImport("__Internal")]
+    static extern int mono_counters_sample(IntPtr counter, out long value, int size);
+
+    [ThreadStatic]
+    static List<IntPtr> collectionTimes;
+
+    static void FindCollectionTimes()
+    {
+        collectionTimes = new List<IntPtr>();
+        mono_counters_foreach((counter, user) => {
+            string name = Marshal.PtrToStringAnsi(mono_counter_get_name(counter));
+            if (name == "Minor GC time" || name == "Major GC time")
+                collectionTimes.Add(counter);
+            return true;
+        }, IntPtr.Zero);
+    }
+
     static long Now()
     {
         var time = new long[2];
         clock_gettime(ThreadClock, time);
-        return time[0] * 1000000000 + time[1];
+        long now = time[0] * 1000000000 + time[1];
+        for (int i = 0; i < collectionTimes?.Count; i++) {
+            mono_counters_sample(collectionTimes[i], out long ticks, sizeof(long));
+            now -= ticks * 100;
+        }
+        return now;
     }
 
     public static int Scaled(int count) => (int)((long)count * percent / 100);
@@ -70,6 +97,7 @@ static class Rig
             run();
             return;
         }
+        FindCollectionTimes();
         for (int round = 0; round < 2; round++) {
             truth = new Dictionary<string, long>();
             run();

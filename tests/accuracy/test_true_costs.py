@@ -2,8 +2,8 @@
 
 Each log is of Mono 6.8 with -O=-aot and log:calls,alloc,heapshot,monitor,exception. Its arguments and its true
 times, the medians of three runs of `programs.exe NAME PERCENT truth` on the same machine, are below. Those of
-Phases are of the fastest of twelve, since the machine was busy. Only its log and that of OddWaits have the fences
-that record adds.
+Phases are of the fastest of twelve, since the machine was busy. The logs of Accessors, ShortCalls and ColdStart
+lack the fences that record adds.
 """
 
 import json
@@ -16,7 +16,13 @@ TRUE_MS = {("Accessors", 2): {"Heavy": 1.95, "Many": 0.07},
            ("ShortCalls", 4): {"Many": 5.97, "Once": 1.96},
            ("Phases", 3): {"Small": 1.64, "Plain": 0.82, "Tiny": 0.04},
            ("ColdStart", 50): {"Compute": 49.9, "Libraries": 0.21},
-           ("OddWaits", 100): {"Compute": 86.4, "Poll": 4.54, "Child": 1.47}}
+           ("OddWaits", 100): {"Compute": 86.4, "Poll": 4.54, "Child": 1.47},
+           ("FanOut", 100): {"Merge": 109.2, "Job": 62.9},
+           ("BulkText", 100): {"Fill": 77.7, "Encode": 30.3},
+           ("CachedFile", 12): {"Load": 7.20, "Compute": 4.68},
+           ("Shifts", 20): {"Batch": 22.2, "Report": 9.64}}
+FIRST_ROWS = {"Phases": "Phases:Mix ", "FanOut": "FanOut:Merge ", "BulkText": "BulkText:Fill ",
+              "CachedFile": "MonoIO:Read ", "Shifts": "Shifts:(Batch|Price) "}
 
 
 def log(name):
@@ -43,8 +49,7 @@ class TrueCosts(unittest.TestCase):
                 self.assertAlmostEqual(found[largest] / sum(found.values()), truth[largest] / sum(truth.values()),
                                        delta=0.1)
                 self.assertAlmostEqual(found[largest] / truth[largest], 1, delta=0.25)
-                self.assertEqual(rows(log(name))[0]["method"],
-                                 "Programs.Phases:Mix (long)" if name == "Phases" else "Programs.Work:Steps (int)")
+                self.assertRegex(rows(log(name))[0]["method"], FIRST_ROWS.get(name, "Work:Steps "))
 
     def test_threads_that_wait_for_the_compiler_are_not_running(self):
         first = rows(log("OddWaits"))[0]

@@ -4,6 +4,9 @@
 #define SLEEP "(wrapper managed-to-native) System.Threading.Thread:SleepInternal (int)"
 #define EXIT "(wrapper managed-to-native) System.Environment:Exit (int)"
 #define ALLOCATOR "(wrapper alloc) object:ProfilerAllocSmall (intptr,intptr)"
+#define READ                                                                                       \
+    "(wrapper managed-to-native) System.IO.MonoIO:Read "                                           \
+    "(intptr,byte[],int,int,System.IO.MonoIOError&)"
 #define UNLOCK "(wrapper managed-to-native) System.Threading.Monitor:Exit (object)"
 #define CLASS_INIT                                                                                 \
     "(wrapper managed-to-native) object:__icall_wrapper_mono_generic_class_init (intptr)"
@@ -23,8 +26,8 @@ static log_writer *
 begin_main(void)
 {
     static const char *const methods[] = {
-        "App:Main ()", "App:Loop ()", "App:Tiny ()", "App:Work ()", "App:Later ()",
-        SLEEP,         EXIT,          ALLOCATOR,     UNLOCK,        CLASS_INIT};
+        "App:Main ()", "App:Loop ()", "App:Tiny ()", "App:Work ()", "App:Later ()", SLEEP, EXIT,
+        ALLOCATOR,     UNLOCK,        CLASS_INIT,    READ};
     log_writer *w = log_writer_new(17, 8);
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
         log_method(w, methods[i]);
@@ -101,7 +104,7 @@ work_in_every_step_is_not_taken_for_probes(G_GNUC_UNUSED void **state)
 
 /* Two workers' steps take 500 ns, in a log whose probes cost 200. Gives a callee's self time. */
 static int64_t
-own_time_of_workers(bool at_once)
+own_time_of_workers(bool at_once, int64_t shortest)
 {
     g_autoptr(log_writer) w = begin_main();
     loop(w, "App:Loop ()", 200, "App:Tiny ()", 0);
@@ -111,6 +114,9 @@ own_time_of_workers(bool at_once)
         log_thread_begin(w, worker, NULL);
         for (int round = 0; round < 3; round++)
             loop(w, "App:Later ()", 500, "App:Work ()", 0);
+        log_enter(w, "App:Later ()");
+        log_call(w, "App:Work ()", shortest);
+        log_leave(w, "App:Later ()");
         log_thread_end(w);
     }
     log_thread(w, LOG_MAIN_THREAD);
@@ -119,10 +125,21 @@ own_time_of_workers(bool at_once)
 }
 
 static void
-threads_that_log_at_once_have_slower_probes(G_GNUC_UNUSED void **state)
+threads_that_log_at_once_slow_most_probes_but_not_all(G_GNUC_UNUSED void **state)
 {
-    assert_in_range(own_time_of_workers(true), 0, 6 * CALLS);
-    assert_int_equal(own_time_of_workers(false), 6 * CALLS * 300);
+    assert_in_range(own_time_of_workers(true, 200), 0, 6 * CALLS);
+    assert_int_equal(own_time_of_workers(false, 200), 6 * CALLS * 300);
+    assert_int_equal(own_time_of_workers(true, 500), (6 * CALLS + 2) * 300);
+}
+
+static void
+what_may_be_work_in_every_step_is_stated_as_error(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    loop(w, "App:Loop ()", 200, "App:Tiny ()", 0);
+    loop(w, "App:Later ()", 350, "App:Work ()", 0);
+    g_autoptr(answer) a = ask(end_main(w), "top", NULL);
+    assert_int_equal(figure_of(a, "App:Work () (too short to time)", "error_ns") / CALLS, 150);
 }
 
 static int64_t
@@ -163,9 +180,9 @@ allocations_and_clauses_have_probes_too(G_GNUC_UNUSED void **state)
     assert_in_range(figure_of(a, "App:Main", "self_ns"), 2.8 * MS, 3.1 * MS);
 }
 
-/* The self time of a loop that works 2 us and allocates, after one whose probes cost 200 ns. */
+/* The self time of a loop that works and allocates, after one whose probes cost 200 ns. */
 static int64_t
-work_between_allocations(int64_t probe)
+work_between_allocations(int64_t probe, int64_t work)
 {
     const char *raise =
         "(wrapper managed-to-native) object:__icall_wrapper_mono_profiler_raise_gc_allocation ()";
@@ -175,7 +192,7 @@ work_between_allocations(int64_t probe)
     log_enter(w, "App:Work ()");
     w->tick = probe;
     for (uint64_t i = 0; i < CALLS; i++) {
-        log_wait(w, 2000);
+        log_wait(w, work);
         log_enter(w, ALLOCATOR);
         log_enter(w, raise);
         log_new(w, "App", OBJECT + 32 * i, 32);
@@ -190,8 +207,9 @@ work_between_allocations(int64_t probe)
 static void
 allocators_show_the_probes_of_a_loop_that_works_too(G_GNUC_UNUSED void **state)
 {
-    assert_in_range(work_between_allocations(100), CALLS * 1990, CALLS * 2010);
-    assert_in_range(work_between_allocations(350), CALLS * 1990, CALLS * 2010);
+    assert_in_range(work_between_allocations(100, 2000), CALLS * 1990, CALLS * 2010);
+    assert_in_range(work_between_allocations(350, 2000), CALLS * 1990, CALLS * 2010);
+    assert_in_range(work_between_allocations(200, 60), CALLS * 55, CALLS * 65);
 }
 
 static void
@@ -306,6 +324,53 @@ a_slow_wake_up_and_another_threads_initializer_are_waiting(G_GNUC_UNUSED void **
     g_autoptr(answer) a = ask(end_main(w), "top", NULL);
     assert_int_equal(figure_of(a, "App:Work", "wait_ns"), 204 * MS);
     assert_int_equal(figure_of(a, UNLOCK, "self_ns"), 1000);
+}
+
+static void
+a_read_waits_only_if_it_is_slow(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = begin_main();
+    log_call(w, READ, 40000);
+    log_call(w, READ, 300 * MS);
+    GBytes *log = end_main(w);
+    g_autoptr(answer) a = ask(log, "top", NULL);
+    assert_int_equal(figure_of(a, READ, "self_ns"), 40000);
+    assert_int_equal(figure_of(a, READ, "wait_ns"), 300 * MS);
+}
+
+/* Four workers run for 100 ms, and then the main thread works for 80. */
+static answer *
+ask_about_four_workers(int cores)
+{
+    g_autoptr(log_writer) w = begin_main();
+    log_counter counter = {.index = 1, .name = cores ? "Usable cores" : "Other", .integer = cores};
+    log_counter_descriptions(w, &counter, 1);
+    log_counter_values(w, &counter, 1);
+    int64_t start = w->now;
+    log_call(w, SLEEP, 100 * MS);
+    for (uint64_t worker = WORKER; worker < WORKER + 4; worker++) {
+        log_at(w, start);
+        log_thread_begin(w, worker, NULL);
+        log_call(w, "App:Work ()", 100 * MS);
+        log_thread_end(w);
+    }
+    log_thread(w, LOG_MAIN_THREAD);
+    log_call(w, "App:Later ()", 80 * MS);
+    return ask(end_main(w), "top", NULL);
+}
+
+static void
+threads_beyond_the_cores_wait_for_one(G_GNUC_UNUSED void **state)
+{
+    static const int running_by_cores[] = {400, 100, 200, 300, 400, 400};
+    for (int cores = 0; cores < (int)G_N_ELEMENTS(running_by_cores); cores++) {
+        g_autoptr(answer) a = ask_about_four_workers(cores);
+        assert_int_equal(figure_of(a, "App:Work", "self_ns"), running_by_cores[cores] * MS);
+        assert_int_equal(figure_of(a, "App:Work", "total_ns"), 400 * MS);
+        assert_int_equal(figure_of(a, "App:Later", "self_ns"), 80 * MS);
+        if (running_by_cores[cores] < 400)
+            assert_note(a, "without a core");
+    }
 }
 
 static void
@@ -513,7 +578,8 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(probes_are_taken_out_as_their_cost_drifts),
         cmocka_unit_test(work_in_every_step_is_not_taken_for_probes),
-        cmocka_unit_test(threads_that_log_at_once_have_slower_probes),
+        cmocka_unit_test(threads_that_log_at_once_slow_most_probes_but_not_all),
+        cmocka_unit_test(what_may_be_work_in_every_step_is_stated_as_error),
         cmocka_unit_test(long_steps_are_delays_only_where_other_paths_have_some_too),
         cmocka_unit_test(allocations_and_clauses_have_probes_too),
         cmocka_unit_test(allocators_show_the_probes_of_a_loop_that_works_too),
@@ -523,6 +589,8 @@ main(void)
         cmocka_unit_test(a_method_can_be_logged_as_compiled_after_its_first_call),
         cmocka_unit_test(the_handover_of_a_full_buffer_is_the_profilers),
         cmocka_unit_test(a_slow_wake_up_and_another_threads_initializer_are_waiting),
+        cmocka_unit_test(a_read_waits_only_if_it_is_slow),
+        cmocka_unit_test(threads_beyond_the_cores_wait_for_one),
         cmocka_unit_test(a_pause_stops_every_thread_that_is_not_waiting),
         cmocka_unit_test(a_pause_has_one_length_in_every_analysis),
         cmocka_unit_test(the_wait_at_exit_is_the_profilers),

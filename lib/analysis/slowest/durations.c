@@ -4,6 +4,7 @@
 #include "lib/analysis/slowest/durations.h"
 
 #include "lib/analysis/slowest/interruption_list.h"
+#include "lib/model/blocking_calls.h"
 #include "lib/model/short_calls.h"
 #include "lib/profile/profile.h"
 
@@ -69,6 +70,9 @@ long_state_of(gathered *g, path_state *path)
 static void
 take_wait(gathered *g, const gathering_run *run, const mprof_event *wait)
 {
+    if (wait->call.duration <= LONGEST_PROBE &&
+        method_mostly_copies(mprof_log_method(run->profile->log, wait->call.method)))
+        return;
     long_state *own = long_state_of(g, &g->paths.items[wait->path]);
     interruptions_add(&own->of_callees, interruptions_during(&g->interrupted, run, wait));
     own->waited += wait->call.duration;

@@ -63,6 +63,14 @@ note_shared_pauses(table *t, const mprof_profile *profile)
                    "Collecting counts a pause for each thread that it stops; gc counts it once.");
 }
 
+static void
+note_core_waits(table *t, const mprof_profile *profile)
+{
+    if (profile_core_wait(profile) > metric_sum(profile, MPROF_METRIC_RUNNING_TIME) / 20)
+        table_note(t, "More threads ran at once than there were cores. The time without a core is "
+                      "an estimate, and counts as waiting.");
+}
+
 /* Precompiled code leaves methods without entering them. */
 static void
 note_precompiled_code(table *t, const mprof_profile *profile)
@@ -86,6 +94,7 @@ note_parts_of_run(table *t, const mprof_profile *profile, mprof_metric ranked)
     if (ranked != MPROF_METRIC_TIME)
         return;
     note_shared_pauses(t, profile);
+    note_core_waits(t, profile);
     note_precompiled_code(t, profile);
 }
 

@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <netinet/in.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -173,6 +174,19 @@ restore_environment(void)
         unsetenv(ours[i]);
 }
 
+/* No event tells whether a thread had a core, but with their number that can be estimated. */
+static void
+log_cores(void)
+{
+    static int cores;
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable) != 0)
+        return;
+    cores = CPU_COUNT(&usable);
+    mono_counters_register(
+        "Usable cores", MONO_COUNTER_SYSTEM | MONO_COUNTER_COUNT | MONO_COUNTER_CONSTANT, &cores);
+}
+
 /* The program has started when a method of its own assembly is ready to run. */
 static void
 on_compiled(void *profiler, void *method, void *code)
@@ -186,6 +200,7 @@ on_compiled(void *profiler, void *method, void *code)
         mono_class_get_image(mono_method_get_class(method)) != mono_assembly_get_image(program) ||
         atomic_exchange(&started, true))
         return;
+    log_cores();
     if (started_fd >= 0) {
         (void)!write(started_fd, "", 1);
         close(started_fd);

@@ -18,6 +18,13 @@ int64_t mono_gc_get_heap_size(void);
 void mono_gc_collect(int generation);
 void mono_gc_finalize_notify(void);
 
+enum {
+    MONO_COUNTER_SYSTEM = 1 << 14,
+    MONO_COUNTER_COUNT = 3 << 24,
+    MONO_COUNTER_CONSTANT = 1 << 29
+};
+void mono_counters_register(const char *name, int type, void *address);
+
 #ifdef OLD_PROFILER_API
 enum { MONO_PROFILE_JIT_COMPILATION = 1 << 4, MONO_PROFILE_GC_FINALIZATION = 1 << 22 };
 enum { MONO_PROFILE_OK };
