@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     double cost, error; /* ns for each step */
     double most;        /* that the cost could be, beside the other threads' probes */
-    double doubt;       /* stated as the error if it is more, but not taken for noise */
+    double doubt;       /* how much of the cost may be work in every step */
     double shortest;    /* step of the whole log */
     double delay;       /* the long steps' time for each ns of short ones */
     bool shows_delay;   /* which else is only the usual one */
@@ -115,7 +115,7 @@ estimate_region(const probed_paths *paths, observation *sorted, size_t count, es
         return of_log;
     estimate e = {
         .cost = quantile(sorted, count, nearly_half), .most = of_log.most, .delay = usual_delay};
-    e.doubt = shortest <= e.cost ? shortest - of_log.shortest : 0; /* work, or a slower core */
+    e.doubt = shortest <= e.cost ? shortest - of_log.shortest : 0;
     e.shows_delay = balance_weights(sorted, count);
     if (e.shows_delay)
         e.delay = common_delay(paths, sorted, count);
@@ -150,9 +150,7 @@ apply(const probed_paths *paths, size_t path, estimate e)
     path_steps s = paths->steps_of(paths->state, path);
     if (s.allocator_steps >= ENOUGH_STEPS) {
         e.cost = bound_by_allocators(e, s);
-        /* The allocator's work is spread over five steps, and must not pass for their noise. */
-        e.doubt = MAX(e.doubt, e.error);
-        e.error = 0;
+        e.error = e.cost * least_error / 2; /* since they lie among its own steps */
     }
     double n = (double)s.short_steps, delay = n * e.cost * e.delay;
     uint64_t most = s.short_time - MIN(s.short_time, 1 + s.short_steps / MOST_STEPS_IN_NS);

@@ -1,10 +1,12 @@
 """However a thread blocks in Mono's class library, it counts as waiting."""
 
+import os
 import re
 import unittest
 
 import harness
 from harness import run
+from recordtest import ECHO
 from tooltest import InFolder
 
 WAYS = re.findall(r"void (In\w+)\(", (harness.TESTS / "workloads/blocking.cs").read_text())
@@ -18,6 +20,11 @@ class Waits(InFolder):
         for way in WAYS:
             stacks = [line for line in waited.splitlines() if f"Blocking:{way} " in line]
             self.assertGreater(sum(int(line.split()[-1]) for line in stacks), 100e6, way)
+
+    def test_the_log_gives_the_cores_that_threads_can_wait_for(self):
+        run("record", "--for", "calls", "-o", "a.mlpd", "--", ECHO)
+        self.assertRegex(run("dump", "a.mlpd").out,
+                         rf'"Usable cores", "type": 0, "value": {len(os.sched_getaffinity(0))},')
 
 
 if __name__ == "__main__":
