@@ -89,17 +89,23 @@ common_delay(const probed_paths *paths, observation *all, size_t count)
     return MIN(quantile(all, count, nearly_half), most_delay);
 }
 
+typedef struct {
+    double time;
+    double below_mean; /* of its path */
+} shortest_step;
+
 /* Other threads slow most probes but never all, while work in every step lengthens even the
  * shortest. */
-static double
-shortest_step(const probed_paths *paths, const observation *all, size_t count)
+static shortest_step
+find_shortest_step(const probed_paths *paths, const observation *all, size_t count)
 {
-    uint16_t shortest = UINT16_MAX;
+    shortest_step found = {UINT16_MAX, UINT16_MAX};
     for (const observation *o = all; o < all + count; o++) {
-        path_steps s = paths->steps_of(paths->state, o->path);
-        shortest = MIN(shortest, s.shortest_step);
+        double time = paths->steps_of(paths->state, o->path).shortest_step;
+        if (time < found.time)
+            found = (shortest_step){time, MAX(o->value - time, 0)};
     }
-    return shortest;
+    return found;
 }
 
 /* Uses the observations up. Where every step does real work, the whole log's estimate stands. */
@@ -109,13 +115,16 @@ estimate_region(const probed_paths *paths, observation *sorted, size_t count, es
     double cheapest = quantile(sorted, count, cheapest_share);
     while (sorted[count - 1].value > cheapest * like_cheapest)
         count--;
-    double shortest = shortest_step(paths, sorted, count);
-    bool has_bare_step = shortest <= of_log.shortest * most_drift;
-    if (cheapest > (has_bare_step ? of_log.most : of_log.cost * most_drift))
+    shortest_step shortest = find_shortest_step(paths, sorted, count);
+    bool has_bare_step = shortest.time <= of_log.shortest * most_drift;
+    if (cheapest > (has_bare_step ? of_log.most : of_log.cost * most_drift)) {
+        /* That estimate is mostly of cold code, whose probes are slower than a loop's. */
+        of_log.cost = MIN(of_log.cost, of_log.shortest + shortest.below_mean);
         return of_log;
+    }
     estimate e = {
         .cost = quantile(sorted, count, nearly_half), .most = of_log.most, .delay = usual_delay};
-    e.doubt = shortest <= e.cost ? shortest - of_log.shortest : 0;
+    e.doubt = shortest.time <= e.cost ? shortest.time - of_log.shortest : 0;
     e.shows_delay = balance_weights(sorted, count);
     if (e.shows_delay)
         e.delay = common_delay(paths, sorted, count);

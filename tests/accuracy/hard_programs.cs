@@ -273,7 +273,7 @@ namespace Programs
             }
             Sink += sum;
         }
-        static void Report() => Work.Steps(Scaled(30000000));
+        static void Report() => Work.Steps(Scaled(25000000));
         public static void Run()
         {
             var gate = new object();

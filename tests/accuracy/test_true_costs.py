@@ -20,7 +20,7 @@ TRUE_MS = {("Accessors", 2): {"Heavy": 1.95, "Many": 0.07},
            ("FanOut", 100): {"Merge": 109.2, "Job": 62.9},
            ("BulkText", 100): {"Fill": 77.7, "Encode": 30.3},
            ("CachedFile", 12): {"Load": 7.20, "Compute": 4.68},
-           ("Shifts", 20): {"Batch": 22.2, "Report": 9.64}}
+           ("Shifts", 20): {"Batch": 22.6, "Report": 7.92}}
 FIRST_ROWS = {"Phases": "Phases:Mix ", "FanOut": "FanOut:Merge ", "BulkText": "BulkText:Fill ",
               "CachedFile": "MonoIO:Read ", "Shifts": "Shifts:(Batch|Price) "}
 
