@@ -6,7 +6,6 @@ core_sources += \
 	lib/model/call_tally.c lib/model/call_tally.h \
 	lib/model/code_map.c lib/model/code_map.h \
 	lib/model/compiling.c lib/model/compiling.h \
-	lib/model/core_waits.c lib/model/core_waits.h \
 	lib/model/counters.c lib/model/counters.h \
 	lib/model/event_paths.c \
 	lib/model/frames.h \

@@ -2,7 +2,6 @@
 
 #include "lib/model/blocking_calls.h"
 #include "lib/model/compiling.h"
-#include "lib/model/core_waits.h"
 #include "lib/model/method_names.h"
 
 rare_cost *
@@ -51,6 +50,7 @@ tally_clear(call_tally *t)
     vector_clear(t->budget, &t->compilations);
     vector_clear(t->budget, &t->handovers);
     vector_clear(t->budget, &t->slices);
+    vector_clear(t->budget, &t->core_waits);
 }
 
 static void
@@ -68,6 +68,7 @@ move_cost(call_tally *t, uint32_t to_path, uint32_t from_path, const mprof_metho
     if (sum) {
         sum->long_steps += moved.long_steps;
         sum->long_time += moved.long_time;
+        sum->slow_time += moved.slow_time;
         sum->lock_wait += moved.lock_wait;
         sum->allocator_steps += moved.allocator_steps;
         sum->allocator_time += moved.allocator_time;
@@ -153,13 +154,9 @@ find_slow_waits(call_tally *t, const mprof_log *log)
             continue;
         uint32_t id = symbols_final_method(&log->symbols, log->paths.nodes.items[path].method);
         const mprof_method *method = mprof_log_method(log, id);
-        bool copies = method_mostly_copies(method);
-        if (copies) { /* nothing interrupts a thread that waits */
-            cost->long_time += cost->paused.collecting + cost->paused.walking + cost->compiling;
-            cost->paused = (paused_time){0};
-            cost->compiling = 0;
-        }
-        if (cost->long_time && (copies || method_blocks_if_slow(method))) {
+        if (method_mostly_copies(method)) {
+            *cost = (rare_cost){.lock_wait = cost->slow_time};
+        } else if (cost->long_time && method_blocks_if_slow(method)) {
             cost->lock_wait += cost->long_time;
             cost->long_time = 0;
         }
@@ -174,6 +171,4 @@ tally_finish(call_tally *t, mprof_log *log, bool all_frames, method_test is_fram
     find_slow_waits(t, log);
     if (log->symbols.same_method.count)
         apply_late_names(t, log, all_frames);
-    if (!t->is_raw)
-        find_core_waits(t, log);
 }

@@ -19,6 +19,7 @@ typedef struct {
 /* What few paths have. A step is the time from one of a thread's events to its next. */
 typedef struct {
     uint64_t long_steps, long_time; /* too long for a probe, even without the three below */
+    uint64_t slow_time;             /* of all steps of LONG_STEP or more */
     uint64_t lock_wait;             /* outside the calls that always block */
     uint64_t compiling;
     paused_time paused;
@@ -84,10 +85,9 @@ typedef struct {
 /* Start with the first four. */
 typedef struct call_tally {
     budget *budget;
-    int64_t from, to;   /* calls are cut to this window */
-    bool is_raw;        /* the log's own times are wanted */
-    bool knows_pauses;  /* from an earlier pass */
-    uint64_t core_wait; /* of all paths, once it is finished */
+    int64_t from, to;  /* calls are cut to this window */
+    bool is_raw;       /* the log's own times are wanted */
+    bool knows_pauses; /* from an earlier pass */
     VECTOR(call_cost) by_path;
     VECTOR(rare_cost) rare;
     VECTOR(world_pause) pauses; /* in order */
@@ -96,9 +96,10 @@ typedef struct call_tally {
     VECTOR(stretch) before_first_enters;
     VECTOR(stretch) stalls;            /* what is left of long steps that end in compiling */
     VECTOR(interruption) compilations; /* of a method, or the loading of a class or an assembly */
-    VECTOR(interruption) handovers;    /* of a full buffer to the profiler's writer */
+    VECTOR(interruption) handovers; /* of a full buffer to its writer, or of a core amid probes */
     VECTOR(slice) slices;
-    VECTOR(stretch) last_halts; /* by thread: its last step of many ms, or across a pause */
+    VECTOR(interruption) core_waits; /* which a profile finds in those */
+    VECTOR(stretch) last_halts;      /* by thread: its last step of many ms, or across a pause */
 } call_tally;
 
 /* NULL if there is no memory. The pointer lasts until the next call. */

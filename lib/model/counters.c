@@ -2,8 +2,6 @@
 
 #include "lib/decode/counter_types.h"
 
-#define CORES_COUNTER "Usable cores" /* record's module adds it */
-
 void
 counters_init(counters *c, budget *b)
 {
@@ -75,6 +73,23 @@ complete(mprof_counter *known, mprof_counter *value)
     value->variance = known->variance;
 }
 
+/* None of these falls. */
+static void
+keep_for_estimates(counters *c, const mprof_counter *counter, int64_t time)
+{
+    const struct {
+        const char *name;
+        double *value, scale;
+    } wanted[] = {{"User Time", &c->user_time, 100},
+                  {"System Time", &c->system_time, 100},
+                  {"Usable cores", &c->cores, 1},
+                  {"Slowest probe in ns", &c->slowest_probe, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
+        if (g_strcmp0(counter->name, wanted[i].name) == 0)
+            *wanted[i].value = MAX(*wanted[i].value, counter->value * wanted[i].scale);
+    c->last_read = MAX(c->last_read, time);
+}
+
 void
 counters_resolve(counters *c, mprof_event *event)
 {
@@ -85,7 +100,7 @@ counters_resolve(counters *c, mprof_event *event)
             describe(c, known, counter);
         else if (known)
             complete(known, counter);
-        if (event->kind == MPROF_EVENT_COUNTER_VALUES && !g_strcmp0(counter->name, CORES_COUNTER))
-            c->cores = counter->value;
+        if (event->kind == MPROF_EVENT_COUNTER_VALUES)
+            keep_for_estimates(c, counter, event->time);
     }
 }

@@ -12,7 +12,11 @@ typedef struct {
     string_table names;
     intmap places;               /* by index; one more than the place */
     VECTOR(mprof_counter) known; /* "logged" holds the sum of the changes */
-    double cores;                /* that the program could use, if record logged that; else 0 */
+
+    /* What the estimates of time use. Each is 0 if it is not logged. */
+    double user_time, system_time; /* of the process, in ns */
+    int64_t last_read;             /* when those held */
+    double cores, slowest_probe;   /* only record logs these */
 } counters;
 
 void counters_init(counters *c, budget *b);

@@ -62,8 +62,9 @@ stacks_take_long_step(stacks *s, shadow_stack *stack, int64_t end, uint64_t ente
     if (!cost || is_collecting(stack) || stack->contention.pending)
         return;
     paused_time paused = tally_paused_between(s->tally, stack->now, end);
-    uint64_t rest =
-        tally_part_in_window(s->tally, stack->now, end) - paused.collecting - paused.walking;
+    uint64_t whole = tally_part_in_window(s->tally, stack->now, end);
+    uint64_t rest = whole - paused.collecting - paused.walking;
+    cost->slow_time += whole;
     if (rest > LONGEST_PROBE && stack->handover && stack->now == stack->handover) {
         interruption handover = {end, MIN(rest, LONGEST_HANDOVER), path_of(stack)};
         (void)vector_push(s->tally->budget, &s->tally->handovers, handover);

@@ -12,15 +12,16 @@ enum {
     MOST_WEIGHT = 16,      /* of a path in the whole log's estimate, lest one loop decide it */
     MOST_COST = 800,       /* ns for a probe, */
     MOST_CLOCK_READS = 25, /* or this many times the timer's overhead, where that is more */
-    MOST_BUSY_THREADS = 64,
-    TIME_SLICE = 4000000, /* ns */
-    MOST_STEPS_IN_NS = 2  /* what is too short to time still took some */
+    TIME_SLICE = 4000000,  /* ns */
+    MOST_STEPS_IN_NS = 2   /* what is too short to time still took some */
 };
 
 static const double cheapest_share = 0.1;   /* of the steps */
 static const double like_cheapest = 1.5;    /* times their mean */
 static const double most_drift = 2;         /* times the whole log's estimate */
 static const double most_drift_alone = 1.4; /* the same, where only one path shows it */
+static const double most_drift_beside = 3;  /* the same, beside other threads' probes */
+static const double above_measured = 1.1;   /* times the slowest probes that record timed */
 static const double least_error = 0.1;      /* of a probe's cost */
 static const double nearly_half = 0.45; /* a caller has half the steps, and its callees the rest */
 static const double usual_delay = 0.03, most_delay = 2; /* as in an estimate */
@@ -33,12 +34,19 @@ typedef struct {
 
 typedef struct {
     double cost, error; /* ns for each step */
-    double most;        /* that the cost could be, beside the other threads' probes */
-    double doubt;       /* how much of the cost may be work in every step */
-    double shortest;    /* step of the whole log */
+    double doubt;       /* how far the cost may be off, beyond its noise */
     double delay;       /* the long steps' time for each ns of short ones */
     bool shows_delay;   /* which else is only the usual one */
 } estimate;
+
+/* What holds for the whole log. */
+typedef struct {
+    estimate usual;
+    double shortest; /* step */
+    /* The most that a probe can cost: in a region, if some of its steps are as short as any, and if
+     * only one path shows it. */
+    double most, most_if_bare, most_alone;
+} log_bounds;
 
 static int
 compare_observations(const void *left, const void *right, G_GNUC_UNUSED void *user)
@@ -110,25 +118,29 @@ find_shortest_step(const probed_paths *paths, const observation *all, size_t cou
 
 /* Uses the observations up. Where every step does real work, the whole log's estimate stands. */
 static estimate
-estimate_region(const probed_paths *paths, observation *sorted, size_t count, estimate of_log)
+estimate_region(const probed_paths *paths, observation *sorted, size_t count,
+                const log_bounds *bounds)
 {
+    estimate of_log = bounds->usual;
     double cheapest = quantile(sorted, count, cheapest_share);
     while (sorted[count - 1].value > cheapest * like_cheapest)
         count--;
     shortest_step shortest = find_shortest_step(paths, sorted, count);
-    bool has_bare_step = shortest.time <= of_log.shortest * most_drift;
-    if (cheapest > (has_bare_step ? of_log.most : of_log.cost * most_drift)) {
+    bool has_bare_step = shortest.time <= bounds->shortest * most_drift;
+    if (cheapest > (has_bare_step ? bounds->most_if_bare : bounds->most)) {
         /* That estimate is mostly of cold code, whose probes are slower than a loop's. */
-        of_log.cost = MIN(of_log.cost, of_log.shortest + shortest.below_mean);
+        of_log.cost = MIN(of_log.cost, bounds->shortest + shortest.below_mean);
         return of_log;
     }
-    estimate e = {
-        .cost = quantile(sorted, count, nearly_half), .most = of_log.most, .delay = usual_delay};
-    e.doubt = shortest.time <= e.cost ? shortest.time - of_log.shortest : 0;
+    estimate e = {.cost = quantile(sorted, count, nearly_half), .delay = usual_delay};
+    if (cheapest > bounds->most)
+        e.doubt = e.cost - of_log.cost;
+    else if (shortest.time <= e.cost)
+        e.doubt = shortest.time - bounds->shortest;
     e.shows_delay = balance_weights(sorted, count);
     if (e.shows_delay)
         e.delay = common_delay(paths, sorted, count);
-    else if (e.cost > of_log.cost * most_drift_alone)
+    else if (e.cost > bounds->most_alone)
         return of_log;
     /* A lone path's excess over the rest of the log can be work as well as drift. */
     e.error =
@@ -146,19 +158,19 @@ probe_part(uint64_t time, double expected, double error)
 /* A loop that allocates may have no cheap path, but its allocator wrappers show the probes. Any
  * of the path's interruptions can lie in those. */
 static double
-bound_by_allocators(estimate e, path_steps s)
+bound_by_allocators(double cost, path_steps s, const log_bounds *bounds)
 {
     double most = (double)s.allocator_time / (double)s.allocator_steps;
     double least = most - (double)(s.long_time + s.other_time) / (double)s.allocator_steps;
-    return MIN(least <= e.most ? MAX(e.cost, least) : e.cost, most);
+    return MIN(least <= bounds->most_if_bare ? MAX(cost, least) : cost, most);
 }
 
 static void
-apply(const probed_paths *paths, size_t path, estimate e)
+apply(const probed_paths *paths, size_t path, estimate e, const log_bounds *bounds)
 {
     path_steps s = paths->steps_of(paths->state, path);
     if (s.allocator_steps >= ENOUGH_STEPS) {
-        e.cost = bound_by_allocators(e, s);
+        e.cost = bound_by_allocators(e.cost, s, bounds);
         e.error = e.cost * least_error / 2; /* since they lie among its own steps */
     }
     double n = (double)s.short_steps, delay = n * e.cost * e.delay;
@@ -173,18 +185,38 @@ apply(const probed_paths *paths, size_t path, estimate e)
     paths->take(paths->state, path, time, (uint64_t)(n * MAX(e.error, e.doubt) + delay));
 }
 
-/* Its cost is 0 if the log has too few steps, or none that is a bare probe. */
-static estimate
-estimate_whole_log(mprof_log *log, const probed_paths *paths)
+static log_bounds
+bounds_around(double cost, double shortest, double measured, bool has_busy_threads)
+{
+    /* A call that was cut off can have any length. */
+    log_bounds b = {{cost, cost * least_error, .doubt = measured - cost},
+                    MAX(shortest, cost / 2),
+                    cost * most_drift,
+                    cost * (has_busy_threads ? most_drift_beside : most_drift),
+                    cost * most_drift_alone};
+    if (measured > 0)
+        b.most = b.most_if_bare = b.most_alone = MAX(b.most_alone, measured * above_measured);
+    return b;
+}
+
+/* The usual cost is 0 if the log has too few steps, or none that is a bare probe. */
+static log_bounds
+bound_whole_log(mprof_log *log, const probed_paths *paths)
 {
     uint64_t limit =
         CLAMP(MOST_CLOCK_READS * (uint64_t)log->layout->timer_overhead, MOST_COST, LONG_STEP);
     uint64_t *weights = budget_alloc(&log->budget, (size_t)limit + 1, sizeof *weights); /* by ns */
     uint64_t steps = 0, whole = 0, cost = 0, shortest = limit;
+    uint32_t busy_thread = 0;
+    bool has_busy_threads = false;
     for (size_t path = 0; weights && path < log->paths.nodes.count; path++) {
         path_steps s = paths->steps_of(paths->state, path);
         steps += s.short_steps;
         shortest = MIN(shortest, s.shortest_step);
+        if (s.short_steps >= ENOUGH_STEPS) {
+            has_busy_threads |= busy_thread && busy_thread != log->paths.nodes.items[path].thread;
+            busy_thread = log->paths.nodes.items[path].thread;
+        }
         if (s.short_steps && s.is_whole) {
             weights[MIN(s.short_time / s.short_steps, limit)] += MIN(s.short_steps, MOST_WEIGHT);
             whole += MIN(s.short_steps, MOST_WEIGHT);
@@ -194,10 +226,8 @@ estimate_whole_log(mprof_log *log, const probed_paths *paths)
     for (; weights && cost < limit && weights[cost] <= wanted; cost++)
         wanted -= weights[cost];
     budget_free(&log->budget, weights);
-    double found = steps >= ENOUGH_STEPS && cost < limit ? (double)cost : 0;
-    /* A call that was cut off can have any length. */
-    return (estimate){found, found * least_error, found * most_drift,
-                      .shortest = MAX((double)shortest, found / 2)};
+    return bounds_around(steps >= ENOUGH_STEPS && cost < limit ? (double)cost : 0, (double)shortest,
+                         log->counters.slowest_probe, has_busy_threads);
 }
 
 typedef VECTOR(observation) observation_list;
@@ -220,57 +250,16 @@ observe(mprof_log *log, const probed_paths *paths, uint32_t *regions)
     return all;
 }
 
-typedef struct {
-    size_t count;
-    struct {
-        const mprof_thread *thread;
-        uint64_t steps;
-    } items[MOST_BUSY_THREADS];
-} busy_threads;
-
-static busy_threads
-find_busy_threads(mprof_log *log, observation_list all)
-{
-    busy_threads busy = {0};
-    uint64_t *steps = budget_alloc(&log->budget, log->threads.lives.count, sizeof *steps);
-    uint64_t least = weight_of(all.items, all.count) / MOST_BUSY_THREADS;
-    for (size_t i = 0; steps && i < all.count; i++)
-        steps[log->paths.nodes.items[all.items[i].path].thread] += all.items[i].weight;
-    for (uint32_t id = 0; steps && id < log->threads.lives.count; id++) {
-        if (steps[id] > least) {
-            busy.items[busy.count].thread = mprof_log_thread(log, id);
-            busy.items[busy.count++].steps = steps[id];
-        }
-    }
-    budget_free(&log->budget, steps);
-    return busy;
-}
-
-/* Probes share a lock and counters, so threads that log at once slow each other's. This counts the
- * thread, and those beside it that have enough steps to slow that many. */
-static unsigned
-count_contenders(const busy_threads *busy, const mprof_thread *own, uint64_t steps)
-{
-    unsigned count = 1;
-    for (size_t i = 0; i < busy->count; i++) {
-        const mprof_thread *other = busy->items[i].thread;
-        count += other != own && busy->items[i].steps >= steps / 2 &&
-                 other->first_time < own->last_time && own->first_time < other->last_time;
-    }
-    return count;
-}
-
 void
 estimate_probe_times(mprof_log *log, const probed_paths *paths)
 {
     budget *b = &log->budget;
     size_t count = log->paths.nodes.count;
-    estimate of_log = estimate_whole_log(log, paths);
-    uint32_t *places = of_log.cost > 0 ? budget_alloc(b, count, sizeof *places) : NULL;
+    log_bounds bounds = bound_whole_log(log, paths);
+    uint32_t *places = bounds.usual.cost > 0 ? budget_alloc(b, count, sizeof *places) : NULL;
     if (!places)
         return;
     observation_list all = observe(log, paths, places);
-    busy_threads busy = find_busy_threads(log, all);
 
     /* From here on, a path's place is one more than its estimate's; or 0 for the whole log's. */
     memset(places, 0, count * sizeof *places);
@@ -279,12 +268,8 @@ estimate_probe_times(mprof_log *log, const probed_paths *paths)
         observation *region = all.items + first;
         while (end < all.count && all.items[end].region == region->region)
             end++;
-        uint64_t steps = weight_of(region, end - first);
-        uint32_t thread = log->paths.nodes.items[region->region].thread;
-        estimate usual = of_log;
-        usual.most *= count_contenders(&busy, mprof_log_thread(log, thread), steps);
-        if (steps >= ENOUGH_STEPS &&
-            vector_push(b, &estimates, estimate_region(paths, region, end - first, usual)))
+        if (weight_of(region, end - first) >= ENOUGH_STEPS &&
+            vector_push(b, &estimates, estimate_region(paths, region, end - first, &bounds)))
             places[region->region] = (uint32_t)estimates.count;
     }
     for (size_t path = 0; path < count; path++) {
@@ -292,7 +277,8 @@ estimate_probe_times(mprof_log *log, const probed_paths *paths)
         if (!places[path] && node->depth)
             places[path] = places[node->parent];
         apply(paths, path,
-              places[path] && estimates.count ? estimates.items[places[path] - 1] : of_log);
+              places[path] && estimates.count ? estimates.items[places[path] - 1] : bounds.usual,
+              &bounds);
     }
     vector_clear(b, &estimates);
     vector_clear(b, &all);

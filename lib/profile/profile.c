@@ -51,7 +51,7 @@ profile_has_raw_times(const mprof_profile *profile)
 uint64_t
 profile_core_wait(const mprof_profile *profile)
 {
-    return ((const profile_state *)profile)->calls->core_wait;
+    return ((const profile_state *)profile)->core_wait;
 }
 
 budget *

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t needs;
     call_tally *calls;
     bool has_taken_calls;
+    uint64_t core_wait;        /* of all paths */
     struct timeline *timeline; /* or NULL */
     void *attachment;
     GDestroyNotify release_attachment;

@@ -1,7 +1,7 @@
 /* Splits each path's own time into running, waiting, collecting, compiling and the profiler's. */
 #include "lib/model/blocking_calls.h"
 #include "lib/model/stacks.h"
-#include "lib/profile/probe_cost.h"
+#include "lib/profile/core_waits.h"
 #include "lib/profile/timeline.h"
 #include "lib/view/names.h"
 
@@ -86,6 +86,33 @@ take_probes(void *state, size_t path, uint64_t time, uint64_t error)
     p->self[MPROF_METRIC_TIME_ERROR].items[path] = error;
 }
 
+/* A path whose steps are mostly probes would not have needed the core without them. */
+static void
+take_core_waits(profile_state *p)
+{
+    enum { MANY_STEPS = 1000, CHEAP_STEP = 1000 };
+    call_tally *t = p->calls;
+    size_t kept = 0;
+    for (size_t i = 0; i < t->core_waits.count; i++) {
+        interruption wait = t->core_waits.items[i];
+        path_steps s = steps_of(p, wait.path);
+        rare_cost *cost = tally_rare_at(t, wait.path);
+        if (!cost)
+            return;
+        cost->long_time -= MIN(wait.time, cost->long_time);
+        if (s.short_steps >= MANY_STEPS && s.short_time / s.short_steps < CHEAP_STEP) {
+            cost->paused.walking += wait.time;
+            take_part(p, wait.path, MPROF_METRIC_PROFILER_TIME, wait.time);
+            (void)vector_push(t->budget, &t->handovers, wait);
+        } else {
+            p->core_wait += wait.time;
+            take_part(p, wait.path, MPROF_METRIC_WAIT_TIME, wait.time);
+            t->core_waits.items[kept++] = wait;
+        }
+    }
+    t->core_waits.count = kept;
+}
+
 bool
 profile_extend_calls(profile_state *p)
 {
@@ -114,8 +141,12 @@ profile_take_calls(mprof_profile *profile, bool all_frames)
         rare_cost rare = tally_rare_of(calls, &calls->by_path.items[path]);
         take_known_parts(p, path, &rare, calls->is_raw);
     }
-    if (!calls->is_raw)
-        estimate_probe_times(p->log, &(probed_paths){p, steps_of, take_probes});
+    if (calls->is_raw)
+        return;
+    probed_paths paths = {p, steps_of, take_probes};
+    find_core_waits(calls, p->log, &paths);
+    take_core_waits(p);
+    estimate_probe_times(p->log, &paths);
 }
 
 uint32_t

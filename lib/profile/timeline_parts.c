@@ -166,6 +166,7 @@ timeline_split_times(profile_state *p)
     const call_tally *calls = p->calls;
     add_known(t, MPROF_METRIC_COMPILE_TIME, calls->compilations.items, calls->compilations.count);
     add_known(t, MPROF_METRIC_PROFILER_TIME, calls->handovers.items, calls->handovers.count);
+    add_known(t, MPROF_METRIC_WAIT_TIME, calls->core_waits.items, calls->core_waits.count);
     vector_clear(t->budget, &t->paths);
     intmap_clear(t->budget, &t->latest);
     vector_sort(&t->costs, compare_costs, NULL);

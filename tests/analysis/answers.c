@@ -149,3 +149,12 @@ write_pause(log_writer *w, pause_times times)
     log_wait(w, times.restarting);
     log_gc(w, MPROF_GC_POST_START_WORLD, 1);
 }
+
+void
+log_counters(log_writer *w, const char *name, int64_t value, int64_t cpu_time)
+{
+    const log_counter counters[] = {{.index = 1, .name = name, .integer = value},
+                                    {.index = 2, .name = "User Time", .integer = cpu_time / 100}};
+    log_counter_descriptions(w, counters, G_N_ELEMENTS(counters));
+    log_counter_values(w, counters, G_N_ELEMENTS(counters));
+}

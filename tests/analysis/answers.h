@@ -42,4 +42,7 @@ typedef struct {
 /* A major collection by the current thread, as Mono 6 writes it; with a shot if it has a walk. */
 void write_pause(log_writer *w, pause_times times);
 
+/* The process's processor time so far, and one of record's counters. */
+void log_counters(log_writer *w, const char *name, int64_t value, int64_t cpu_time);
+
 #endif

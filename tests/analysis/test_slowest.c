@@ -64,6 +64,27 @@ another_threads_collection_counts_and_its_heap_shot_does_not(G_GNUC_UNUSED void 
 }
 
 static void
+work_beside_three_threads(log_writer *w)
+{
+    int64_t start = w->now;
+    for (uint64_t worker = WORKER; worker < WORKER + 3; worker++) {
+        log_at(w, start);
+        log_thread_begin(w, worker, NULL);
+        log_call(w, "Game:Load ()", 40 * MS);
+    }
+    log_thread(w, LOG_MAIN_THREAD);
+    log_counters(w, "Usable cores", 1, w->now);
+}
+
+static void
+the_time_without_a_core_is_waiting(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(work_beside_three_threads, NULL);
+    assert_outline(a, "cause", "excess_ns",
+                   "waiting in its own code | 30000000\nin its own code | 10000000\n");
+}
+
+static void
 sleep_through_a_collection(log_writer *w)
 {
     const char *sleep = "(wrapper managed-to-native) System.Threading.Thread:SleepInternal (int)";
@@ -285,6 +306,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_are_within_the_buckets_error_and_exact_at_the_top),
         cmocka_unit_test(another_threads_collection_counts_and_its_heap_shot_does_not),
+        cmocka_unit_test(the_time_without_a_core_is_waiting),
         cmocka_unit_test(a_pause_during_a_wait_is_waiting),
         cmocka_unit_test(a_call_of_seconds_keeps_its_time),
         cmocka_unit_test(the_handover_of_a_full_buffer_does_not_make_a_frame_slow),

@@ -102,34 +102,36 @@ work_in_every_step_is_not_taken_for_probes(G_GNUC_UNUSED void **state)
     assert_int_equal(figure_of(a, "App:Work", "self_ns"), CALLS * 600);
 }
 
-/* Two workers' steps take 500 ns, in a log whose probes cost 200. Gives a callee's self time. */
+/* A loop's steps take 500 ns, in a log whose probes cost 200. Gives the callee's time a call. */
 static int64_t
-own_time_of_workers(bool at_once, int64_t shortest)
+work_in_slow_loop(uint64_t thread, int64_t shortest, int64_t measured)
 {
     g_autoptr(log_writer) w = begin_main();
     loop(w, "App:Loop ()", 200, "App:Tiny ()", 0);
-    int64_t start = w->now;
-    for (uint64_t worker = WORKER; worker < WORKER + 2; worker++) {
-        log_at(w, at_once ? start : w->now + MS);
-        log_thread_begin(w, worker, NULL);
-        for (int round = 0; round < 3; round++)
-            loop(w, "App:Later ()", 500, "App:Work ()", 0);
-        log_enter(w, "App:Later ()");
-        log_call(w, "App:Work ()", shortest);
-        log_leave(w, "App:Later ()");
-        log_thread_end(w);
-    }
+    log_thread(w, thread);
+    loop(w, "App:Later ()", 500, "App:Work ()", 0);
+    log_enter(w, "App:Later ()");
+    log_call(w, "App:Work ()", shortest);
+    log_leave(w, "App:Later ()");
     log_thread(w, LOG_MAIN_THREAD);
+    log_counters(w, "Slowest probe in ns", measured, 0);
     g_autoptr(answer) a = ask(end_main(w), "top", NULL);
-    return figure_of(a, "App:Work", "self_ns");
+    return figure_of(a, "App:Work", "self_ns") / CALLS;
 }
 
 static void
-threads_that_log_at_once_slow_most_probes_but_not_all(G_GNUC_UNUSED void **state)
+other_threads_slow_most_probes_but_not_all(G_GNUC_UNUSED void **state)
 {
-    assert_in_range(own_time_of_workers(true, 200), 0, 6 * CALLS);
-    assert_int_equal(own_time_of_workers(false, 200), 6 * CALLS * 300);
-    assert_int_equal(own_time_of_workers(true, 500), (6 * CALLS + 2) * 300);
+    assert_int_equal(work_in_slow_loop(WORKER, 200, 0), 0);
+    assert_int_equal(work_in_slow_loop(WORKER, 500, 0), 300);
+    assert_int_equal(work_in_slow_loop(LOG_MAIN_THREAD, 200, 0), 300);
+}
+
+static void
+a_probe_costs_no_more_than_record_measured(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(work_in_slow_loop(WORKER, 200, 220), 300);
+    assert_int_equal(work_in_slow_loop(LOG_MAIN_THREAD, 500, 500), 0);
 }
 
 static void
@@ -330,22 +332,20 @@ static void
 a_read_waits_only_if_it_is_slow(G_GNUC_UNUSED void **state)
 {
     g_autoptr(log_writer) w = begin_main();
-    log_call(w, READ, 40000);
+    log_call(w, READ, 4000);
+    log_call(w, READ, 100000);
     log_call(w, READ, 300 * MS);
     GBytes *log = end_main(w);
     g_autoptr(answer) a = ask(log, "top", NULL);
-    assert_int_equal(figure_of(a, READ, "self_ns"), 40000);
-    assert_int_equal(figure_of(a, READ, "wait_ns"), 300 * MS);
+    assert_int_equal(figure_of(a, READ, "self_ns"), 4000);
+    assert_int_equal(figure_of(a, READ, "wait_ns"), 300 * MS + 100000);
 }
 
-/* Four workers run for 100 ms, and then the main thread works for 80. */
+/* Four workers are in a call for 100 ms, and then the main thread works for 80. */
 static answer *
-ask_about_four_workers(int cores)
+top_of_four_workers(int cores, int64_t cpu_time)
 {
     g_autoptr(log_writer) w = begin_main();
-    log_counter counter = {.index = 1, .name = cores ? "Usable cores" : "Other", .integer = cores};
-    log_counter_descriptions(w, &counter, 1);
-    log_counter_values(w, &counter, 1);
     int64_t start = w->now;
     log_call(w, SLEEP, 100 * MS);
     for (uint64_t worker = WORKER; worker < WORKER + 4; worker++) {
@@ -356,6 +356,7 @@ ask_about_four_workers(int cores)
     }
     log_thread(w, LOG_MAIN_THREAD);
     log_call(w, "App:Later ()", 80 * MS);
+    log_counters(w, "Usable cores", cores, cpu_time);
     return ask(end_main(w), "top", NULL);
 }
 
@@ -364,13 +365,21 @@ threads_beyond_the_cores_wait_for_one(G_GNUC_UNUSED void **state)
 {
     static const int running_by_cores[] = {400, 100, 200, 300, 400, 400};
     for (int cores = 0; cores < (int)G_N_ELEMENTS(running_by_cores); cores++) {
-        g_autoptr(answer) a = ask_about_four_workers(cores);
-        assert_int_equal(figure_of(a, "App:Work", "self_ns"), running_by_cores[cores] * MS);
+        int64_t running = running_by_cores[cores] * MS;
+        g_autoptr(answer) a = top_of_four_workers(cores, running + 80 * MS);
+        assert_int_equal(figure_of(a, "App:Work", "self_ns"), running);
         assert_int_equal(figure_of(a, "App:Work", "total_ns"), 400 * MS);
         assert_int_equal(figure_of(a, "App:Later", "self_ns"), 80 * MS);
-        if (running_by_cores[cores] < 400)
+        if (running < 400 * MS)
             assert_note(a, "without a core");
     }
+}
+
+static void
+threads_that_left_the_cores_idle_did_not_wait_for_one(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = top_of_four_workers(2, 180 * MS);
+    assert_int_equal(figure_of(a, "App:Work", "self_ns"), 400 * MS);
 }
 
 static void
@@ -578,7 +587,8 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(probes_are_taken_out_as_their_cost_drifts),
         cmocka_unit_test(work_in_every_step_is_not_taken_for_probes),
-        cmocka_unit_test(threads_that_log_at_once_slow_most_probes_but_not_all),
+        cmocka_unit_test(other_threads_slow_most_probes_but_not_all),
+        cmocka_unit_test(a_probe_costs_no_more_than_record_measured),
         cmocka_unit_test(what_may_be_work_in_every_step_is_stated_as_error),
         cmocka_unit_test(long_steps_are_delays_only_where_other_paths_have_some_too),
         cmocka_unit_test(allocations_and_clauses_have_probes_too),
@@ -591,6 +601,7 @@ main(void)
         cmocka_unit_test(a_slow_wake_up_and_another_threads_initializer_are_waiting),
         cmocka_unit_test(a_read_waits_only_if_it_is_slow),
         cmocka_unit_test(threads_beyond_the_cores_wait_for_one),
+        cmocka_unit_test(threads_that_left_the_cores_idle_did_not_wait_for_one),
         cmocka_unit_test(a_pause_stops_every_thread_that_is_not_waiting),
         cmocka_unit_test(a_pause_has_one_length_in_every_analysis),
         cmocka_unit_test(the_wait_at_exit_is_the_profilers),

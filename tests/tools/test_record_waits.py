@@ -6,7 +6,7 @@ import unittest
 
 import harness
 from harness import run
-from recordtest import ECHO
+from recordtest import ECHO, IS_OLD
 from tooltest import InFolder
 
 WAYS = re.findall(r"void (In\w+)\(", (harness.TESTS / "workloads/blocking.cs").read_text())
@@ -25,6 +25,13 @@ class Waits(InFolder):
         run("record", "--for", "calls", "-o", "a.mlpd", "--", ECHO)
         self.assertRegex(run("dump", "a.mlpd").out,
                          rf'"Usable cores", "type": 0, "value": {len(os.sched_getaffinity(0))},')
+
+    @unittest.skipIf(IS_OLD, "its profilers do not take turns")
+    def test_the_log_gives_the_time_of_a_probe(self):
+        exe = harness.scratch() / "programs.exe"
+        harness.execute("mcs", f"-out:{exe}", harness.TESTS / "accuracy/programs.cs")
+        run("record", "--for", "calls", "-o", "a.mlpd", "--", exe, "Accessors", "2")
+        self.assertRegex(run("dump", "a.mlpd").out, r'"Slowest probe in ns", "type": 0, "value": [1-9]')
 
 
 if __name__ == "__main__":

@@ -29,6 +29,7 @@ monomodule_sources = \
 	tools/record/module/imports.c tools/record/module/imports.h \
 	tools/record/module/module.c \
 	tools/record/module/mono_api.h \
+	tools/record/module/probes.c tools/record/module/probes.h \
 	tools/record/module/settings.h
 monomoduledir = $(pkglibdir)
 EXTRA_DIST += $(monomodule_sources)

@@ -4,7 +4,6 @@
 #include "lib/analysis/slowest/durations.h"
 
 #include "lib/analysis/slowest/interruption_list.h"
-#include "lib/model/blocking_calls.h"
 #include "lib/model/short_calls.h"
 #include "lib/profile/profile.h"
 
@@ -70,9 +69,6 @@ long_state_of(gathered *g, path_state *path)
 static void
 take_wait(gathered *g, const gathering_run *run, const mprof_event *wait)
 {
-    if (wait->call.duration <= LONGEST_PROBE &&
-        method_mostly_copies(mprof_log_method(run->profile->log, wait->call.method)))
-        return;
     long_state *own = long_state_of(g, &g->paths.items[wait->path]);
     interruptions_add(&own->of_callees, interruptions_during(&g->interrupted, run, wait));
     own->waited += wait->call.duration;
@@ -88,12 +84,12 @@ end_long_call(gathered *g, const gathering_run *run, path_state *path, const mpr
         inner = *long_state_of(g, path);
         *long_state_of(g, path) = (long_state){0};
     }
-    if (all.profiler || all.collecting || all.compiling)
+    if (all.profiler || all.collecting || all.compiling || all.without_core)
         interruptions_add(&long_state_of(g, &g->paths.items[path->parent])->of_callees, all);
     return (own_delays){{MAX(all.profiler - inner.of_callees.profiler, 0),
                          MAX(all.collecting - inner.of_callees.collecting, 0),
-                         MAX(all.compiling - inner.of_callees.compiling, 0)},
-                        inner.waited};
+                         MAX(all.compiling - inner.of_callees.compiling, 0), 0},
+                        inner.waited + MAX(all.without_core - inner.of_callees.without_core, 0)};
 }
 
 /* Adds the parts of a call's own time to its callees', and keeps the largest. */

@@ -33,6 +33,11 @@ interruptions_list(interruption_list *list, const gathering_run *run)
         add_end(list, t->budget, h.end, mprof_log_path(log, h.path)->thread,
                 (interruptions){.profiler = (int64_t)h.time});
     }
+    for (size_t i = 0; i < t->core_waits.count; i++) {
+        interruption w = t->core_waits.items[i];
+        add_end(list, t->budget, w.end, mprof_log_path(log, w.path)->thread,
+                (interruptions){.without_core = (int64_t)w.time});
+    }
     vector_sort(&list->ends, compare_ends, NULL);
     for (size_t i = 1; i < list->ends.count; i++)
         interruptions_add(&list->ends.items[i].sum, list->ends.items[i - 1].sum);
@@ -76,5 +81,6 @@ interruptions_during(interruption_list *list, const gathering_run *run, const mp
                   late = sum_until(list, span->thread, span->time);
     return (interruptions){(int64_t)paused.walking + late.profiler - early.profiler,
                            (int64_t)paused.collecting + late.collecting - early.collecting,
-                           late.compiling - early.compiling};
+                           late.compiling - early.compiling,
+                           late.without_core - early.without_core};
 }

@@ -7,7 +7,7 @@
 
 /* What kept a thread from running for a while, in ns. */
 typedef struct {
-    int64_t profiler, collecting, compiling;
+    int64_t profiler, collecting, compiling, without_core;
 } interruptions;
 
 static inline void
@@ -16,6 +16,7 @@ interruptions_add(interruptions *sum, interruptions more)
     sum->profiler += more.profiler;
     sum->collecting += more.collecting;
     sum->compiling += more.compiling;
+    sum->without_core += more.without_core;
 }
 
 /* The end of an interruption of one thread alone. */

@@ -4,6 +4,7 @@
 #include "tools/record/module/flushing.h"
 #include "tools/record/module/imports.h"
 #include "tools/record/module/mono_api.h"
+#include "tools/record/module/probes.h"
 #include "tools/record/module/settings.h"
 
 #include <dlfcn.h>
@@ -11,7 +12,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <netinet/in.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,40 +57,6 @@ prevent_hang_at_shutdown(const char *options)
         has_set_suspend = setenv(ENV_SUSPEND, SAFE_SUSPEND, true) == 0;
 }
 
-#if defined __SSE2__ && !defined OLD_PROFILER_API
-static void
-fence_call(void *profiler, void *method, void *context)
-{
-    (void)profiler, (void)method, (void)context;
-    __builtin_ia32_lfence();
-}
-
-static void
-fence_clause(void *profiler, void *method, uint32_t index, int kind, void *exception)
-{
-    (void)index, (void)kind;
-    fence_call(profiler, method, exception);
-}
-
-/* The processor runs a probe's instructions alongside the program's last and next ones. That hides
- * up to 40 ns of each call's work, and leaves no sign in the log. Mono calls its profilers in turn,
- * so one that fences, on each side of the log profiler, keeps the two apart. */
-static void
-add_fence(const char *options)
-{
-    if (!strstr(options, "calls"))
-        return;
-    void *handle = mono_profiler_create(NULL);
-    mono_profiler_set_method_enter_callback(handle, fence_call);
-    mono_profiler_set_method_leave_callback(handle, fence_call);
-    mono_profiler_set_method_tail_call_callback(handle, fence_call);
-    if (!strstr(options, "noexception"))
-        mono_profiler_set_exception_clause_callback(handle, fence_clause);
-}
-#else
-#define add_fence(options) (void)(options)
-#endif
-
 /* The profiler binds its port only once the runtime is up. False if it is not installed. */
 static bool
 load_log_profiler(const char *options, int fd)
@@ -99,9 +65,9 @@ load_log_profiler(const char *options, int fd)
     if ((fd < 0 ? asprintf(&description, "log:%s", options)
                 : asprintf(&description, "log:%s,output=#%d", options, fd)) < 0)
         return false;
-    add_fence(options);
+    flank_probes(options);
     mono_profiler_load(description);
-    add_fence(options);
+    flank_probes(options);
     bool linked_in = dlsym(RTLD_DEFAULT, "mono_profiler_init_log") ||
                      dlsym(RTLD_DEFAULT, "mono_profiler_startup_log");
     if (!linked_in && !library_is_loaded(PROFILER))
@@ -174,19 +140,6 @@ restore_environment(void)
         unsetenv(ours[i]);
 }
 
-/* No event tells whether a thread had a core, but with their number that can be estimated. */
-static void
-log_cores(void)
-{
-    static int cores;
-    cpu_set_t usable;
-    if (sched_getaffinity(0, sizeof usable, &usable) != 0)
-        return;
-    cores = CPU_COUNT(&usable);
-    mono_counters_register(
-        "Usable cores", MONO_COUNTER_SYSTEM | MONO_COUNTER_COUNT | MONO_COUNTER_CONSTANT, &cores);
-}
-
 /* The program has started when a method of its own assembly is ready to run. */
 static void
 on_compiled(void *profiler, void *method, void *code)
@@ -200,7 +153,7 @@ on_compiled(void *profiler, void *method, void *code)
         mono_class_get_image(mono_method_get_class(method)) != mono_assembly_get_image(program) ||
         atomic_exchange(&started, true))
         return;
-    log_cores();
+    register_counters();
     if (started_fd >= 0) {
         (void)!write(started_fd, "", 1);
         close(started_fd);

@@ -20,7 +20,7 @@ void mono_gc_finalize_notify(void);
 
 enum {
     MONO_COUNTER_SYSTEM = 1 << 14,
-    MONO_COUNTER_COUNT = 3 << 24,
+    MONO_COUNTER_MONOTONIC = 1 << 28,
     MONO_COUNTER_CONSTANT = 1 << 29
 };
 void mono_counters_register(const char *name, int type, void *address);
