@@ -8,7 +8,6 @@
 enum {
     OFTEN = 64,                  /* calls */
     FEWEST_OBSERVED_STEPS = 200, /* of a path */
-    ENOUGH_STEPS = 1000,         /* for an estimate */
     MOST_WEIGHT = 16,      /* of a path in the whole log's estimate, lest one loop decide it */
     MOST_COST = 800,       /* ns for a probe, */
     MOST_CLOCK_READS = 25, /* or this many times the timer's overhead, where that is more */

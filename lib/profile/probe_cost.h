@@ -4,6 +4,8 @@
 
 #include "lib/model/log.h"
 
+enum { ENOUGH_STEPS = 1000 /* for an estimate */ };
+
 /* A path's own time, without pauses and compiling. A step is the time from one of the thread's
  * events to its next, and so holds one probe. */
 typedef struct {

@@ -90,7 +90,7 @@ take_probes(void *state, size_t path, uint64_t time, uint64_t error)
 static void
 take_core_waits(profile_state *p)
 {
-    enum { MANY_STEPS = 1000, CHEAP_STEP = 1000 };
+    enum { CHEAP_STEP = 1000 };
     call_tally *t = p->calls;
     size_t kept = 0;
     for (size_t i = 0; i < t->core_waits.count; i++) {
@@ -100,7 +100,7 @@ take_core_waits(profile_state *p)
         if (!cost)
             return;
         cost->long_time -= MIN(wait.time, cost->long_time);
-        if (s.short_steps >= MANY_STEPS && s.short_time / s.short_steps < CHEAP_STEP) {
+        if (s.short_steps >= ENOUGH_STEPS && s.short_time / s.short_steps < CHEAP_STEP) {
             cost->paused.walking += wait.time;
             take_part(p, wait.path, MPROF_METRIC_PROFILER_TIME, wait.time);
             (void)vector_push(t->budget, &t->handovers, wait);

@@ -375,6 +375,24 @@ threads_beyond_the_cores_wait_for_one(G_GNUC_UNUSED void **state)
     }
 }
 
+/* Two workers take turns of 4 ms on one core, in calls of 10 us. */
+static void
+a_thread_in_short_calls_waits_while_it_lacks_its_core(G_GNUC_UNUSED void **state)
+{
+    enum { TURNS = 50, CALLS_IN_TURN = 400 };
+    g_autoptr(log_writer) w = begin_main();
+    int64_t start = w->now;
+    for (int64_t worker = 0; worker < 2; worker++) {
+        log_at(w, start + worker * 4 * MS);
+        log_thread_begin(w, WORKER + (uint64_t)worker, NULL);
+        for (int call = 1; call <= TURNS * CALLS_IN_TURN; call++)
+            log_call(w, "App:Work ()", call % CALLS_IN_TURN ? 10000 : 4 * MS + 10000);
+    }
+    log_counters(w, "Usable cores", 1, w->now);
+    g_autoptr(answer) a = ask(log_finish(w), "top", NULL);
+    assert_in_range(figure_of(a, "App:Work", "self_ns"), 390 * MS, 420 * MS);
+}
+
 static void
 threads_that_left_the_cores_idle_did_not_wait_for_one(G_GNUC_UNUSED void **state)
 {
@@ -601,6 +619,7 @@ main(void)
         cmocka_unit_test(a_slow_wake_up_and_another_threads_initializer_are_waiting),
         cmocka_unit_test(a_read_waits_only_if_it_is_slow),
         cmocka_unit_test(threads_beyond_the_cores_wait_for_one),
+        cmocka_unit_test(a_thread_in_short_calls_waits_while_it_lacks_its_core),
         cmocka_unit_test(threads_that_left_the_cores_idle_did_not_wait_for_one),
         cmocka_unit_test(a_pause_stops_every_thread_that_is_not_waiting),
         cmocka_unit_test(a_pause_has_one_length_in_every_analysis),
