@@ -18,7 +18,7 @@ pass_begin(pass *p, mprof_log *log, sequence *records, summarizer *totals, pass_
 
 /* The range's names are taken before any of its other events. */
 bool
-pass_check_range(void *user, chunk *first)
+pass_check_range(void *user, chunk *first, bool is_new)
 {
     pass *p = user;
     symbols *names = &p->log->symbols;
@@ -28,7 +28,7 @@ pass_check_range(void *user, chunk *first)
         tree = c->tree ? c->tree : tree;
         if (c->objects.count && p->setup.mode.objects != OBJECTS_AS_RECORDS)
             first_object = MIN(first_object, c->first_time);
-        for (size_t i = 0; p->summarizer && i < c->events.count; i++)
+        for (size_t i = 0; p->summarizer && is_new && i < c->events.count; i++)
             symbols_define(names, &c->events.items[i]);
     }
     /* Coalescing goes by a type's address, which another thread may have given to another type. */

@@ -32,7 +32,7 @@ typedef struct {
 void pass_begin(pass *p, mprof_log *log, sequence *records, summarizer *totals, pass_setup setup,
                 bool all_frames);
 /* The sequence's range_check, with the pass as its user. */
-bool pass_check_range(void *user, chunk *first);
+bool pass_check_range(void *user, chunk *first, bool is_new);
 void pass_end(pass *p);
 
 /* Fills the events, and gives their number, which can be 0. False at the end. */

@@ -142,3 +142,9 @@ prefetch_next(prefetch_queue *q)
     os_unlock(&q->monitor);
     return range;
 }
+
+void
+prefetch_decode_again(prefetch_queue *q, chunk *range)
+{
+    range_decode(range, q->layout, q->mode, &q->workers->cache);
+}

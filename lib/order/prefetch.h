@@ -18,5 +18,7 @@ void prefetch_free(prefetch_queue *q);
 
 /* NULL at the end. The chunks are the caller's to free. */
 chunk *prefetch_next(prefetch_queue *q);
+/* On the caller's thread. */
+void prefetch_decode_again(prefetch_queue *q, chunk *range);
 
 #endif

@@ -145,15 +145,31 @@ decode_again(sequence *s, chunk *first)
         buffer_decode(c, &s->layout);
 }
 
+static void
+decode_one_by_one(sequence *s, chunk *first)
+{
+    for (chunk *c = first; c; c = c->next) {
+        chunk *next = g_steal_pointer(&c->next);
+        /* First uses would not be found a second time. */
+        bool has_tree = c->tree != NULL;
+        if (has_tree)
+            prefetch_decode_again(s->queue, c);
+        if (!has_tree || !s->check(s->user, c, false))
+            buffer_decode(c, &s->layout);
+        c->next = next;
+    }
+}
+
 static chunk *
 next_chunk(void *user)
 {
     sequence *s = user;
     if (!s->range && s->queue && (s->range = prefetch_next(s->queue))) {
-        if (!s->merge && !follow_clock(s, s->range))
+        bool has_sound_clock = s->merge || follow_clock(s, s->range);
+        if (!has_sound_clock)
             decode_again(s, s->range);
-        if (!s->check(s->user, s->range))
-            decode_again(s, s->range);
+        if (!s->check(s->user, s->range, true) && has_sound_clock)
+            decode_one_by_one(s, s->range);
     }
     chunk *c = s->range;
     if (c)

@@ -10,8 +10,9 @@
 /* Whether a later pass will follow the first. Gzip and piped input must be spooled for that. */
 typedef enum { REREAD_NEVER, REREAD_UNLIKELY, REREAD_LIKELY } reread_chance;
 
-/* Sees each range before its records. False asks for a record of every event. */
-typedef bool (*range_check)(void *user, chunk *first);
+/* Sees each range before its records. False asks for each of its buffers as a range of its own,
+ * which is not new, and then for a record of every event. */
+typedef bool (*range_check)(void *user, chunk *first, bool is_new);
 
 typedef struct {
     source source;
