@@ -91,11 +91,12 @@ escape_characters(const char *name, const char *anywhere, const char *at_start)
 {
     g_autofree char *line = escape_line(name);
     GString *escaped = g_string_new(NULL);
-    for (const char *at = line; *at; at++) {
-        if (strchr(anywhere, *at) || (at == line && strchr(at_start, *at)))
-            g_string_append_printf(escaped, "\\x%02x", (unsigned)*at);
-        else
-            g_string_append_c(escaped, *at);
+    for (const char *at = line; *at;) {
+        size_t plain = at == line && strchr(at_start, *at) ? 0 : strcspn(at, anywhere);
+        g_string_append_len(escaped, at, (gssize)plain);
+        at += plain;
+        if (*at)
+            g_string_append_printf(escaped, "\\x%02x", (unsigned)*at++);
     }
     return g_string_free(escaped, FALSE);
 }

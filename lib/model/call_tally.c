@@ -64,7 +64,7 @@ move_cost(call_tally *t, uint32_t to_path, uint32_t from_path, const mprof_metho
         call_cost_add(to, from->time, from->calls, from->shortest);
         to->was_left_open |= from->was_left_open;
     }
-    rare_cost moved = tally_rare_of(t, from), *sum = from->rare ? tally_rare_at(t, to_path) : NULL;
+    rare_cost moved = *tally_rare_of(t, from), *sum = from->rare ? tally_rare_at(t, to_path) : NULL;
     if (sum) {
         sum->long_steps += moved.long_steps;
         sum->long_time += moved.long_time;

@@ -105,10 +105,12 @@ typedef struct call_tally {
 /* NULL if there is no memory. The pointer lasts until the next call. */
 rare_cost *tally_rare_at(call_tally *t, uint32_t path);
 
-static inline rare_cost
+/* The pointer lasts until the next tally_rare_at(). */
+static inline const rare_cost *
 tally_rare_of(const call_tally *t, const call_cost *cost)
 {
-    return cost->rare ? t->rare.items[cost->rare - 1] : (rare_cost){0};
+    static const rare_cost none;
+    return cost->rare ? &t->rare.items[cost->rare - 1] : &none;
 }
 
 typedef bool (*method_test)(const mprof_log *log, uint32_t method);

@@ -63,19 +63,19 @@ steps_of(const void *state, size_t path)
 {
     const profile_state *p = state;
     const call_cost *cost = &p->calls->by_path.items[path];
-    rare_cost rare = tally_rare_of(p->calls, cost);
+    const rare_cost *rare = tally_rare_of(p->calls, cost);
     uint64_t time = p->self[MPROF_METRIC_RUNNING_TIME].items[path];
-    uint64_t all = cost->calls + cost->other_probes, long_time = MIN(rare.long_time, time);
-    return (path_steps){.calls = cost->calls,
-                        .shortest_step =
-                            cost->calls && !cost->other_probes ? cost->shortest : UINT16_MAX,
-                        .short_steps = time ? all - MIN(all, rare.long_steps) : 0,
-                        .short_time = time - long_time,
-                        .long_time = long_time,
-                        .other_time = rare.paused.collecting + rare.paused.walking + rare.compiling,
-                        .allocator_steps = rare.allocator_steps,
-                        .allocator_time = rare.allocator_time,
-                        .is_whole = !rare.compiling && !rare.lock_wait};
+    uint64_t all = cost->calls + cost->other_probes, long_time = MIN(rare->long_time, time);
+    return (path_steps){
+        .calls = cost->calls,
+        .shortest_step = cost->calls && !cost->other_probes ? cost->shortest : UINT16_MAX,
+        .short_steps = time ? all - MIN(all, rare->long_steps) : 0,
+        .short_time = time - long_time,
+        .long_time = long_time,
+        .other_time = rare->paused.collecting + rare->paused.walking + rare->compiling,
+        .allocator_steps = rare->allocator_steps,
+        .allocator_time = rare->allocator_time,
+        .is_whole = !rare->compiling && !rare->lock_wait};
 }
 
 static void
@@ -137,10 +137,8 @@ profile_take_calls(mprof_profile *profile, bool all_frames)
         return;
     size_t count = p->log->paths.nodes.count;
     find_own_times(p, calls->by_path.items, count);
-    for (size_t path = 1; path < count; path++) {
-        rare_cost rare = tally_rare_of(calls, &calls->by_path.items[path]);
-        take_known_parts(p, path, &rare, calls->is_raw);
-    }
+    for (size_t path = 1; path < count; path++)
+        take_known_parts(p, path, tally_rare_of(calls, &calls->by_path.items[path]), calls->is_raw);
     if (calls->is_raw)
         return;
     probed_paths paths = {p, steps_of, take_probes};
@@ -158,7 +156,7 @@ profile_probe_time(const mprof_profile *profile, uint32_t path)
     const call_cost *cost = &p->calls->by_path.items[path];
     uint64_t time = p->self[MPROF_METRIC_PROFILER_TIME].items[path];
     uint64_t steps = MAX(cost->calls + cost->other_probes, 1);
-    time -= MIN(tally_rare_of(p->calls, cost).paused.walking, time);
+    time -= MIN(tally_rare_of(p->calls, cost)->paused.walking, time);
     return (uint32_t)MIN((time + steps / 2) / steps, MOST_FOR_PROBE);
 }
 

@@ -115,7 +115,7 @@ static void
 split_path(splitter *s)
 {
     const profile_state *p = s->profile;
-    uint64_t halted = tally_rare_of(p->calls, &p->calls->by_path.items[s->path]).paused.walking;
+    uint64_t halted = tally_rare_of(p->calls, &p->calls->by_path.items[s->path])->paused.walking;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         uint64_t time = p->self[parts[i]].items[s->path];
         place_part(s, parts[i], parts[i] == MPROF_METRIC_PROFILER_TIME ? MIN(time, halted) : time);

@@ -18,11 +18,14 @@ escape_line(const char *string)
 {
     g_autofree char *valid = g_utf8_make_valid(string, -1);
     GString *line = g_string_sized_new(strlen(valid));
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+    for (const char *at = valid, *plain; *at; at = g_utf8_next_char(at)) {
+        for (plain = at; *at >= ' ' && *at <= '~'; at++)
+            continue;
+        g_string_append_len(line, plain, at - plain);
+        if (!*at)
+            break;
         gunichar c = g_utf8_get_char(at);
-        if (c >= ' ' && c <= '~')
-            g_string_append_c(line, *at);
-        else if (is_active(c))
+        if (is_active(c))
             g_string_append_printf(line, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
         else
             g_string_append_unichar(line, c);
