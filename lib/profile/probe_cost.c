@@ -226,7 +226,7 @@ bound_whole_log(mprof_log *log, const probed_paths *paths)
         wanted -= weights[cost];
     budget_free(&log->budget, weights);
     return bounds_around(steps >= ENOUGH_STEPS && cost < limit ? (double)cost : 0, (double)shortest,
-                         log->counters.slowest_probe, has_busy_threads);
+                         MIN(log->counters.slowest_probe, (double)LONG_STEP), has_busy_threads);
 }
 
 typedef VECTOR(observation) observation_list;
