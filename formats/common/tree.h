@@ -36,18 +36,6 @@ mprof_status fail_without_metric(mprof_job *job, mprof_metric metric);
 /* "nanoseconds", "bytes" or "count". */
 const char *metric_unit(mprof_metric metric);
 
-static inline uint64_t
-self_cost(const mprof_costs *costs, uint32_t path)
-{
-    return costs ? costs->self[path] : 0;
-}
-
-static inline uint64_t
-total_cost(const mprof_costs *costs, uint32_t path)
-{
-    return costs ? costs->total[path] : 0;
-}
-
 /* Visits in pre-order the paths with a cost at or below them. Set the first two members. */
 typedef struct {
     const mprof_profile *profile;

@@ -20,11 +20,11 @@ static const native_calls BLOCKERS[] = {
     {"System.Diagnostics.Process", " WaitForExit WaitForInputIdle "},
     {"Microsoft.Win32.NativeMethods", " WaitForInputIdle "},
     {"System.Net.Sockets.Socket", " Accept Connect Disconnect Poll Select Receive Receive_array "
-                                  "ReceiveFrom Send Send_array SendTo SendFile "},
+                                  "ReceiveFrom SendFile "},
     {"System.Net.Dns", " GetHostByName GetHostByAddr "},
-    {"System.IO.MonoIO", " Read Write Flush Lock CopyFile "},
+    {"System.IO.MonoIO", " Flush Lock CopyFile "},
     {"System.IO.MemoryMappedFiles.MemoryMapImpl", " Flush "},
-    {"Interop/Sys", " Read Write Poll CopyFile "},
+    {"Interop/Sys", " Poll CopyFile "},
     {"System.ConsoleDriver", " InternalKeyAvailable "},
     {"System.WindowsConsoleDriver", " ReadConsoleInput "},
     {"System.IO.Pipes.Win32Marshal", " ConnectNamedPipe WaitNamedPipe "},
@@ -48,7 +48,7 @@ static const native_calls WAKERS[] = {
     {"System.Diagnostics.Process", " CreateProcess ShellExecuteEx "},
 };
 
-/* Of the blockers, these mostly just copy to or from the system's cache. */
+/* These can block too, but mostly just copy to or from the system's cache. */
 static const native_calls COPIERS[] = {
     {"System.IO.MonoIO", " Read Write "},
     {"Interop/Sys", " Read Write "},
@@ -60,10 +60,9 @@ static const char SYSTEM_COPIERS[] = " read readv pread preadv write writev pwri
 /* The system's functions, whichever class imports them. */
 static const char SYSTEM_CALLS[] =
     " sleep usleep nanosleep pause wait waitpid system poll select epoll_wait kevent accept "
-    "accept4 connect recv recvfrom recvmsg send sendto sendmsg sendfile read readv pread preadv "
-    "write writev pwrite pwritev fsync fdatasync msync flock lockf fread fgets fgetc getc getchar "
+    "accept4 connect recv recvfrom recvmsg sendfile fsync fdatasync msync flock lockf getchar "
     "getaddrinfo sem_wait pthread_join pthread_cond_wait WaitForSingleObject "
-    "WaitForMultipleObjects GetOverlappedResult ReadFile WriteFile ";
+    "WaitForMultipleObjects GetOverlappedResult ";
 
 static bool
 is_listed(const char *list, const char *member)
@@ -103,12 +102,17 @@ method_blocks_if_slow(const mprof_method *method)
            (method_awaits_initializer(method) || is_among(method, WAKERS, G_N_ELEMENTS(WAKERS)));
 }
 
+static bool
+is_copier(const mprof_method *method)
+{
+    return is_among(method, COPIERS, G_N_ELEMENTS(COPIERS)) ||
+           is_listed(SYSTEM_COPIERS, method->member);
+}
+
 bool
 method_mostly_copies(const mprof_method *method)
 {
-    return (method->flags & MPROF_METHOD_WAITS) &&
-           (is_among(method, COPIERS, G_N_ELEMENTS(COPIERS)) ||
-            is_listed(SYSTEM_COPIERS, method->member));
+    return (method->flags & MPROF_METHOD_WAITS) && is_copier(method);
 }
 
 bool
@@ -123,5 +127,5 @@ method_blocks(const mprof_method *method, const char *function)
         return strcmp(method->member, "ObjWait") == 0 &&
                strcmp(method->type_name, "System.Threading.Monitor") == 0;
     return is_among(method, BLOCKERS, G_N_ELEMENTS(BLOCKERS)) ||
-           is_listed(SYSTEM_CALLS, method->member);
+           is_listed(SYSTEM_CALLS, method->member) || is_copier(method);
 }

@@ -42,16 +42,11 @@ take_end(call_tally *t, stretch during, uint64_t most)
 }
 
 static void
-note_stall(call_tally *t, stretch during)
-{
-    if (during.start < during.end && during.long_time)
-        (void)vector_push(t->budget, &t->stalls, during);
-}
-
-static void
 add_compiling(call_tally *t, stretch during, uint64_t most)
 {
-    note_stall(t, take_end(t, during, most + (during.follows_load ? MORE_AFTER_LOAD : 0)));
+    stretch rest = take_end(t, during, most + (during.follows_load ? MORE_AFTER_LOAD : 0));
+    if (rest.start < rest.end && rest.long_time)
+        (void)vector_push(t->budget, &t->stalls, rest);
 }
 
 static stretch
@@ -92,13 +87,14 @@ compiling_note_enter(stacks *s, const shadow_stack *stack, int64_t end, uint64_t
         add_compiling(s->tally, before, MOST_FOR_INITIALIZER);
         return;
     }
+    if (definition && definition->time <= before.start)
+        return;
     uint64_t key = entered ^ (uint64_t)stack->thread << 47;
     bool is_reused = definition && definition->time > bindings_of(methods, entered)->first.time;
-    if ((!definition || definition->time > before.start) &&
-        (is_reused || !intmap_get(&s->first_enters, key))) {
-        intmap_put(s->tally->budget, &s->first_enters, key, 1);
-        (void)vector_push(s->tally->budget, &s->tally->before_first_enters, before);
-    }
+    if (intmap_get(&s->first_enters, key) && !is_reused)
+        return;
+    intmap_put(s->tally->budget, &s->first_enters, key, 1);
+    (void)vector_push(s->tally->budget, &s->tally->before_first_enters, before);
 }
 
 /* A thread that needs a method which another is compiling waits for that, and then for a core. */

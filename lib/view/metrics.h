@@ -26,4 +26,17 @@ bool metric_is_logged(const mprof_summary *summary, mprof_metric metric);
 /* The most telling that is logged, and that every profile has. */
 mprof_metric best_metric(const mprof_summary *summary);
 
+/* A metric that the profile lacks is NULL, and costs nothing. */
+static inline uint64_t
+self_cost(const mprof_costs *costs, uint32_t path)
+{
+    return costs ? costs->self[path] : 0;
+}
+
+static inline uint64_t
+total_cost(const mprof_costs *costs, uint32_t path)
+{
+    return costs ? costs->total[path] : 0;
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "lib/analysis/slowest/causes.h"
 
 #include "lib/model/log.h"
+#include "lib/view/metrics.h"
 #include "lib/view/names.h"
 
 /* What the paths at and below a method are read with. A metric that the log lacks is NULL. */
@@ -11,17 +12,11 @@ typedef struct {
     VECTOR(uint32_t) paths;
 } subtree;
 
-static uint64_t
-own_cost(const mprof_costs *costs, uint32_t path)
-{
-    return costs ? costs->self[path] : 0;
-}
-
 static void
 add_cost(uint64_t sums[2], const mprof_costs *costs, uint32_t path, bool is_top)
 {
-    sums[0] += own_cost(costs, path);
-    sums[1] += costs && is_top ? costs->total[path] : 0;
+    sums[0] += self_cost(costs, path);
+    sums[1] += is_top ? total_cost(costs, path) : 0;
 }
 
 static uint32_t
@@ -48,7 +43,7 @@ place_below(baseline *b, const subtree *s, uint32_t path, uint32_t above)
         at.callee = at.callee ? at.callee : method;
     }
     at.takes_callees =
-        at.is_rare || (s->time && s->time->total[path] / LONG_STEP < own_cost(s->calls, path));
+        at.is_rare || (s->time && s->time->total[path] / LONG_STEP < self_cost(s->calls, path));
     return number_place(b, at);
 }
 
@@ -64,11 +59,11 @@ count_calls(baseline *b, subtree *s, uint32_t method)
         if (!vector_push(b->budget, &s->paths, path))
             return false;
         b->place_of_path[path] = 1;
-        *(is_below ? &s->calls_below[nodes[path].method] : &b->calls) += own_cost(s->calls, path);
-        b->time += own_cost(s->time, path);
-        b->error += own_cost(s->error, path);
-        b->collecting += own_cost(s->collecting, path);
-        b->compiling += own_cost(s->compiling, path);
+        *(is_below ? &s->calls_below[nodes[path].method] : &b->calls) += self_cost(s->calls, path);
+        b->time += self_cost(s->time, path);
+        b->error += self_cost(s->error, path);
+        b->collecting += self_cost(s->collecting, path);
+        b->compiling += self_cost(s->compiling, path);
     }
     return true;
 }
