@@ -21,8 +21,12 @@ TRUE_MS = {("Accessors", 2): {"Heavy": 1.95, "Many": 0.07},
            ("BulkText", 100): {"Fill": 77.7, "Encode": 30.3},
            ("CachedFile", 12): {"Load": 7.20, "Compute": 4.68},
            ("Shifts", 20): {"Batch": 22.6, "Report": 7.92}}
-FIRST_ROWS = {"Phases": "Phases:Mix ", "FanOut": "FanOut:Merge ", "BulkText": "BulkText:Fill ",
-              "CachedFile": "MonoIO:Read ", "Shifts": "Shifts:(Batch|Price) "}
+FIRST_ROWS = {"Phases": ["Programs.Phases:Mix (long)"],
+              "FanOut": ["Programs.FanOut:Merge ()"],
+              "BulkText": ["Programs.BulkText:Fill ()"],
+              "CachedFile": ["(wrapper managed-to-native) "
+                             "System.IO.MonoIO:Read (intptr,byte[],int,int,System.IO.MonoIOError&)"],
+              "Shifts": ["Programs.Shifts:Batch ()", "Programs.Shifts:Price (long)"]}  # which work alike
 
 
 def log(name):
@@ -49,7 +53,7 @@ class TrueCosts(unittest.TestCase):
                 self.assertAlmostEqual(found[largest] / sum(found.values()), truth[largest] / sum(truth.values()),
                                        delta=0.1)
                 self.assertAlmostEqual(found[largest] / truth[largest], 1, delta=0.25)
-                self.assertRegex(rows(log(name))[0]["method"], FIRST_ROWS.get(name, "Work:Steps "))
+                self.assertIn(rows(log(name))[0]["method"], FIRST_ROWS.get(name, ["Programs.Work:Steps (int)"]))
 
     def test_threads_that_wait_for_the_compiler_are_not_running(self):
         first = rows(log("OddWaits"))[0]

@@ -57,7 +57,8 @@ class MaxMemory(unittest.TestCase):
         if job.status == 0:
             self.assertEqual(job.digest, free.digest)
             return
-        self.assertRegex(job.err, r"\A(.*: warning: .*\n)*mlpd2clrprof: .*max-memory.*\Z")
+        self.assertRegex(job.err, r"\A(mlpd2clrprof: [^\n]*: warning: Some fields have no names[^\n]*\n)?"
+                                  r"mlpd2clrprof: [^\n]*max-memory[^\n]*\Z")
         self.assertEqual(job.files, ["printed"])
         if not command.startswith("dump"):  # which prints as it reads
             self.assertEqual(job.digest, hashlib.sha1().digest())
