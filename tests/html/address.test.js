@@ -74,6 +74,27 @@ pageTest("Back undoes one step, and a tab keeps its place", service, async (page
   assert.equal(await frames("Catalog.Load").count(), 0);
 });
 
+pageTest("Back holds, however soon after typing", service, async (page) => {
+  // The page's timer falls due at the worst moment: as the address changes.
+  await page.evaluate(`{
+    let due = null;
+    setTimeout = (action) => (due = action) && 1;
+    clearTimeout = () => (due = null);
+    addEventListener("popstate", () => due?.());
+  }`);
+  await press(page, "/", "w", "a");
+  await go(page, -1);
+  assert.equal(await page.getByRole("searchbox").inputValue(), "");
+  assert.match(await address(page), /#flame$/);
+}, { address: "#flame" });
+
+pageTest("an address typed over the open page's is followed", service, async (page) => {
+  await page.evaluate("location.hash = 'tree?search=Parser'");
+  await settle(page);
+  assert.equal(await textOf(page.getByRole("tab", { selected: true })), "Call tree");
+  assert.equal(await page.getByRole("searchbox").inputValue(), "Parser");
+});
+
 pageTest("a strange address gives the usual view, and stays text", service, async (page) => {
   const usual = await everything(page);
   const markup = "<img src=x onerror=alert(1)>";

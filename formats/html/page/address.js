@@ -89,7 +89,8 @@ export function changeView(changes, isGradual = false) {
   updateFollowers();
 }
 
-addEventListener("hashchange", () => {
+// "hashchange" comes later, and a pending rewrite could undo the user's step before it.
+addEventListener("popstate", () => {
   clearTimeout(pendingRewrite);
   [viewEntries, continuedKeys, pendingRewrite] = [readAddress(), "", 0];
   updateFollowers();
