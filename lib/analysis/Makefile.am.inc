@@ -4,10 +4,12 @@ core_sources += \
 	lib/analysis/diff.c \
 	lib/analysis/gathering.c lib/analysis/gathering.h \
 	lib/analysis/leaks/causes.c lib/analysis/leaks/causes.h \
+	lib/analysis/gc/causes.c lib/analysis/gc/findings.h \
 	lib/analysis/gc/collections.c lib/analysis/gc/collections.h \
 	lib/analysis/gc/compare.c \
 	lib/analysis/gc/gc.c lib/analysis/gc/gc.h \
 	lib/analysis/gc/nursery.c lib/analysis/gc/nursery.h \
+	lib/analysis/gc/triggers.c lib/analysis/gc/triggers.h \
 	lib/analysis/leaks/chains.c lib/analysis/leaks/chains.h \
 	lib/analysis/leaks/chosen_types.c lib/analysis/leaks/chosen_types.h \
 	lib/analysis/leaks/dominators.c lib/analysis/leaks/dominators.h \
@@ -29,10 +31,11 @@ core_sources += \
 	lib/analysis/slowest/interruption_list.c lib/analysis/slowest/interruption_list.h \
 	lib/analysis/slowest/histogram.h \
 	lib/analysis/slowest/method_durations.c lib/analysis/slowest/method_durations.h \
+	lib/analysis/slowest/outliers.c lib/analysis/slowest/outliers.h \
 	lib/analysis/slowest/parts.c lib/analysis/slowest/parts.h \
 	lib/analysis/slowest/slowest.c \
 	lib/analysis/stack_notes.c lib/analysis/stack_notes.h \
 	lib/analysis/table.c lib/analysis/table.h \
-	lib/analysis/top/time_notes.c lib/analysis/top/time_notes.h \
+	lib/analysis/time_notes.c lib/analysis/time_notes.h \
 	lib/analysis/top/top.c \
 	lib/analysis/top/types.c lib/analysis/top/types.h

@@ -1,6 +1,7 @@
 #include "lib/analysis/method_search.h"
 
 #include "lib/support/names.h"
+#include "lib/view/names.h"
 
 enum { MAX_LISTED = 6 };
 
@@ -47,4 +48,31 @@ method_search(const mprof_log *log, const uint32_t *methods, size_t count, const
         return mprof_fail(error, MPROF_ERROR_OPTION, "\"%s\" matches %zu methods; choose from %s",
                           typed, matches, list->str);
     return MPROF_OK;
+}
+
+bool
+method_is_state_machine(const mprof_method *method)
+{
+    return g_str_equal(method->member, "MoveNext") && strstr(method->type_name, "/<");
+}
+
+uint32_t
+method_search_body(const mprof_log *log, const uint32_t *methods, size_t count, uint32_t method)
+{
+    static const char *const roles[] = {" (async)", " (iterator)", " (state machine)", NULL};
+    g_autoptr(GString) own = g_string_new(NULL), other = g_string_new(NULL);
+    name_spell(method_label(log, method), NAME_NAMESPACES, own);
+    uint32_t body = 0;
+    size_t bodies = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!method_is_state_machine(mprof_log_method(log, methods[i])))
+            continue;
+        name_spell(method_label(log, methods[i]), NAME_NAMESPACES, g_string_truncate(other, 0));
+        if (g_str_has_prefix(other->str, own->str) &&
+            g_strv_contains(roles, other->str + own->len)) {
+            body = methods[i];
+            bodies++;
+        }
+    }
+    return bodies == 1 ? body : method;
 }

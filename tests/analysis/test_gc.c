@@ -138,11 +138,13 @@ pauses_that_samples_miss_are_not_blamed_on_allocation(G_GNUC_UNUSED void **state
 static void
 a_log_that_ends_before_a_collection_is_not_sent_to_be_recorded_again(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(log_writer) w = program(17);
-    w->options = "log:calls,gc";
-    log_call(w, "App:Main ()", 100);
-    g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
-    assert_contains(a->error.message, "ends before the first");
+    for (const char *const *options = OPTIONS("log:calls,gc", "log:alloc"); *options; options++) {
+        g_autoptr(log_writer) w = program(17);
+        w->options = *options;
+        log_call(w, "App:Main ()", 100);
+        g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
+        assert_contains(a->error.message, "ends before the first");
+    }
 }
 
 static void
@@ -194,6 +196,110 @@ an_object_survives_once_as_what_was_last_at_its_address(G_GNUC_UNUSED void **sta
     }
 }
 
+/* Allocates that many kilobytes from the nursery's start, with a gap after each object. */
+static void
+fill(log_writer *w, const char *method, unsigned kilobytes, unsigned gap)
+{
+    for (uint64_t i = 0; i < kilobytes / 4; i++) {
+        log_wait(w, 1);
+        log_backtrace(w, method, NULL);
+        log_new(w, "System.Byte[]", NURSERY + i * (4096 + gap), 4096);
+    }
+}
+
+/* One object survives, as some always do. */
+static void
+collect_moving(log_writer *w, unsigned generation, int64_t duration)
+{
+    begin_pause(w, generation, false);
+    log_move(w, NURSERY, OLD);
+    end_pause(w, generation, duration, 0);
+}
+
+static answer *
+ask_after_fills(unsigned generation, unsigned kilobytes, unsigned gap)
+{
+    g_autoptr(log_writer) w = program(17);
+    for (int i = 0; i < 3; i++) {
+        fill(w, "App:Chatter ()", kilobytes, gap);
+        collect_moving(w, generation, 100);
+    }
+    return ask(log_finish(w), "gc", NULL);
+}
+
+#define CHATTER "Main cause: allocation, most of all Byte[] from App.Chatter"
+
+static void
+allocation_is_blamed_only_where_it_filled_the_nursery(G_GNUC_UNUSED void **state)
+{
+    static const char forced[] = "Main cause: collections likely forced by GC.Collect\n";
+    static const struct {
+        unsigned generation, kilobytes, gap;
+        const char *cause;
+    } cases[] = {
+        {0, 4096, 0, CHATTER "\n"},   {0, 512, 0, CHATTER "\n"}, /* a phone's nursery */
+        {0, 232, 4096, CHATTER "\n"},                            /* and half of it is pinned */
+        {0, 200, 0, forced},          {1, 3000, 0, forced},
+        {0, 200, 50000, ""}, /* they went to the old generation */
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(answer) a =
+            ask_after_fills(cases[i].generation, cases[i].kilobytes, cases[i].gap);
+        assert_outline(a, "cause", "", cases[i].cause);
+    }
+}
+
+static void
+a_filter_does_not_shift_the_blame_to_a_bystander(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = program(17);
+    log_thread_begin(w, WORKER, "Worker");
+    fill(w, "App:Chatter ()", 504, 0);
+    log_thread(w, LOG_MAIN_THREAD);
+    fill(w, "App:Bystander ()", 8, 0);
+    collect_moving(w, 0, 300);
+    GBytes *log = log_finish(w);
+    g_autoptr(answer) a = ask(log, "gc", NULL);
+    assert_outline(a, "cause", "total_ns", CHATTER " | 300\n");
+    g_autoptr(answer) of_main = ask_filtered(log, OPTIONS("thread=Main"), "gc", NULL);
+    assert_outline(of_main, "cause", "method",
+                   "Main cause: allocation, mostly outside the filters\n");
+}
+
+static void
+large_objects_are_blamed_for_both_pauses_of_a_major_collection(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = program(17);
+    fill(w, "App:Chatter ()", 4096, 0);
+    collect_moving(w, 0, 400);
+    log_backtrace(w, "App:Screenshot ()", NULL);
+    log_new(w, "System.Byte[]", OLD, 20 << 20);
+    for (int is_end = 0; is_end <= 1; is_end++) {
+        log_wait(w, 1000);
+        log_gc(w, MPROF_GC_PRE_STOP_WORLD, 1);
+        log_gc(w, MPROF_GC_POST_STOP_WORLD, 1);
+        log_gc(w, is_end ? MPROF_GC_END : MPROF_GC_START, 1);
+        log_wait(w, 300);
+        log_gc(w, MPROF_GC_PRE_START_WORLD, 1);
+        log_gc(w, MPROF_GC_POST_START_WORLD, 1);
+    }
+    g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
+    assert_outline(a, "cause", "pauses total_ns",
+                   "Main cause: large objects, most of all Byte[] from App.Screenshot | 2 | 600\n"
+                   "Also: allocation, most of all Byte[] from App.Chatter | 1 | 400\n");
+}
+
+static void
+a_gate_refuses_logs_of_which_one_has_calls(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) first = program(17), second = program(17);
+    collect(first, 1, 100, 0);
+    force(second, "App:Tidy ()", 100);
+    g_autoptr(answer) a =
+        ask_diff(log_finish(first), log_finish(second), OPTIONS("by=gc", "fail-over=10%"));
+    assert_contains(a->error.message, "only one of these logs calls");
+}
+
 static answer *
 compare(int64_t before, int64_t after, int64_t walk_after)
 {
@@ -217,6 +323,7 @@ static void
 a_log_without_collections_gets_the_command_to_record_them(G_GNUC_UNUSED void **state)
 {
     g_autoptr(log_writer) w = program(17);
+    w->options = "log:calls,alloc,nogc";
     log_call(w, "App:Main ()", 10);
     GBytes *log = log_finish(w);
     g_autoptr(answer) a = ask(log, "gc", NULL), gate = ask_diff(log, log, OPTIONS("by=gc"));
@@ -246,6 +353,10 @@ main(void)
         cmocka_unit_test(a_log_that_ends_before_a_collection_is_not_sent_to_be_recorded_again),
         cmocka_unit_test(a_window_takes_whole_the_pauses_that_begin_in_it),
         cmocka_unit_test(an_object_survives_once_as_what_was_last_at_its_address),
+        cmocka_unit_test(allocation_is_blamed_only_where_it_filled_the_nursery),
+        cmocka_unit_test(a_filter_does_not_shift_the_blame_to_a_bystander),
+        cmocka_unit_test(large_objects_are_blamed_for_both_pauses_of_a_major_collection),
+        cmocka_unit_test(a_gate_refuses_logs_of_which_one_has_calls),
         cmocka_unit_test(diff_gates_on_the_programs_part_of_the_pauses),
         cmocka_unit_test(a_log_without_collections_gets_the_command_to_record_them),
     };

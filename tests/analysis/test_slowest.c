@@ -149,6 +149,7 @@ compiling_is_told_from_the_callers_own_work(G_GNUC_UNUSED void **state)
 {
     g_autoptr(answer) a = ask_game(compile_a_method, NULL);
     assert_outline(a, "cause", "excess_ns", "compiling (an estimate) | 500000\n");
+    assert_note(a, "Compiling is inflated");
 }
 
 static void
@@ -251,7 +252,7 @@ no_method_is_blamed_for_what_calldepth_cuts_off(G_GNUC_UNUSED void **state)
     }
     GBytes *log = log_finish(w);
     g_autoptr(answer) outer = ask(log, "slowest", OPTIONS("method=Update", "limit=1"));
-    assert_outline(outer, "cause", "excess_ns", "in [callees cut], under Game.Draw | 7000000\n");
+    assert_outline(outer, "cause", "excess_ns", "in Game.Draw -> [callees cut] | 7000000\n");
     assert_note(outer, "calldepth=N");
     g_autoptr(answer) deepest = ask(log, "slowest", OPTIONS("method=Draw", "limit=1"));
     assert_outline(deepest, "cause", "excess_ns", "in [callees cut] | 7000000\n");
@@ -300,6 +301,134 @@ a_method_without_a_whole_call_is_not_taken_for_a_typo(G_GNUC_UNUSED void **state
     assert_contains(typo->error.message, "no method matches");
 }
 
+/* Ninety requests take three routes in turn. The 31st is a search that also reindexes. */
+static answer *
+ask_service(int64_t search_time)
+{
+    static const char *const routes[] = {"Web:Search ()", "Web:Order ()", "Web:Home ()"};
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    for (int i = 0; i < 90; i++) {
+        log_enter(w, "Web:Handle ()");
+        log_enter(w, "Web:Dispatch ()");
+        log_enter(w, routes[i % 3]);
+        log_call(w, "Web:Render ()", i % 3 ? 10 * MS : search_time);
+        if (i == 30)
+            log_call(w, "Web:Reindex ()", 8 * MS);
+        log_leave(w, routes[i % 3]);
+        log_leave(w, "Web:Dispatch ()");
+        log_leave(w, "Web:Handle ()");
+    }
+    return ask(log_finish(w), "slowest", OPTIONS("method=Handle", "limit=1"));
+}
+
+static void
+a_route_is_blamed_only_for_what_it_takes_beyond_the_others(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) equal = ask_service(10 * MS), slower = ask_service(30 * MS);
+    assert_outline(equal, "cause", "excess_ns",
+                   "in Web.Search -> Web.Reindex (seldom called) | 8000000\n");
+    assert_outline(
+        slower, "cause", "",
+        "in Web.Search (not in most calls)\nin Web.Search -> Web.Reindex (seldom called)\n");
+    assert_in_range(number_in(slower, row_named(slower, "in Web.Search (not"), "excess_ns"),
+                    19 * MS, 21 * MS);
+}
+
+static void
+wait_for_a_pulse(log_writer *w, int64_t time)
+{
+    log_enter(w, "System.Threading.Monitor:ObjWait (bool,int,object)");
+    log_call(w, "(wrapper managed-to-native) System.Threading.Monitor:Monitor_wait (object,int)",
+             time);
+    log_leave(w, "System.Threading.Monitor:ObjWait (bool,int,object)");
+}
+
+static void
+wait_for_a_task(log_writer *w)
+{
+    wait_for_a_pulse(w, 50 * MS);
+}
+
+static void
+a_wait_within_a_wait_is_waiting(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) a = ask_game(wait_for_a_task, NULL);
+    assert_outline(a, "cause", "by excess_ns",
+                   "waiting in Monitor.ObjWait (seldom called) | wait-time | 50000000\n");
+}
+
+static void
+an_idle_worker_is_listed_after_a_frame_that_waits(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = game(wait_for_a_task);
+    log_thread_begin(w, WORKER, NULL);
+    for (int job = 0; job < 10; job++) {
+        log_enter(w, "Pool:NextJob ()");
+        wait_for_a_pulse(w, job ? MS : 900 * MS);
+        log_leave(w, "Pool:NextJob ()");
+    }
+    g_autoptr(answer) a = ask(log_finish(w), "slowest", NULL);
+    assert_outline(a, "method", "", UPDATE "\nPool:NextJob () (only waits)\n");
+}
+
+static void
+a_call_that_hung_comes_first(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = game(save);
+    log_enter(w, UPDATE);
+    log_enter(w, "Game:Retry ()");
+    log_call(w, "Game:Poll ()", 900 * MS);
+    GBytes *log = log_finish(w);
+    g_autoptr(answer) a = ask(log, "slowest", OPTIONS("method=Update", "limit=1"));
+    assert_outline(a, "unfinished", "", "had not returned after 900 ms\n");
+    assert_outline(a, "cause", "", "in Game.Retry (seldom called)\nin Game.Save (seldom called)\n");
+    g_autoptr(answer) list = ask(log, "slowest", NULL);
+    assert_outline(list, "cause", "", "in Game.Retry (seldom called)\n");
+}
+
+/* The program is killed that long after a frame has begun to save. */
+static answer *
+ask_killed_game(int64_t silence)
+{
+    g_autoptr(log_writer) w = game(save);
+    log_enter(w, UPDATE);
+    log_call(w, "Game:Draw ()", 2 * MS);
+    log_enter(w, "Game:Save ()");
+    log_thread_begin(w, WORKER, NULL);
+    log_call(w, "Pool:Work ()", silence);
+    return ask(log_finish(w), "slowest", OPTIONS("method=Update"));
+}
+
+static void
+a_deadlock_is_told_from_the_frame_that_a_kill_cuts_off(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(answer) stuck = ask_killed_game((int64_t)5000 * MS), cut = ask_killed_game(1000 * MS);
+    assert_outline(stuck, "unfinished", "method",
+                   "had not returned after 2.00 ms, then logged nothing for 5.00 s in Game.Save | "
+                   "Game:Save ()\n");
+    assert_outline(cut, "unfinished", "", "");
+}
+
+static void
+an_async_methods_name_means_its_body(G_GNUC_UNUSED void **state)
+{
+    static const char *const bodies[] = {"Web/<Handle>c__async0:MoveNext ()",
+                                         "Web/<Handle>d__3:MoveNext ()"};
+    for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
+        g_autoptr(log_writer) w = log_writer_new(17, 8);
+        log_enter(w, "Web:Handle (int)");
+        log_call(w, bodies[i], MS);
+        log_leave(w, "Web:Handle (int)");
+        log_call(w, bodies[i], 70 * MS);
+        GBytes *log = log_finish(w);
+        g_autoptr(answer) a = ask(log, "slowest", OPTIONS("method=Handle"));
+        assert_int_equal(number_in(a, a->table->rows, "longest_ns"), 70 * MS);
+        assert_note(a, "next await");
+        g_autoptr(answer) start = ask(log, "slowest", OPTIONS("method=Web:Handle (int)"));
+        assert_int_equal(number_in(start, start->table->rows, "longest_ns"), MS);
+    }
+}
+
 int
 main(void)
 {
@@ -318,6 +447,12 @@ main(void)
         cmocka_unit_test(a_pause_is_found_in_logs_without_sync_points),
         cmocka_unit_test(no_method_is_blamed_for_what_calldepth_cuts_off),
         cmocka_unit_test(the_systems_delays_shorten_no_frame_and_single_out_no_method),
+        cmocka_unit_test(a_route_is_blamed_only_for_what_it_takes_beyond_the_others),
+        cmocka_unit_test(a_wait_within_a_wait_is_waiting),
+        cmocka_unit_test(an_idle_worker_is_listed_after_a_frame_that_waits),
+        cmocka_unit_test(a_call_that_hung_comes_first),
+        cmocka_unit_test(a_deadlock_is_told_from_the_frame_that_a_kill_cuts_off),
+        cmocka_unit_test(an_async_methods_name_means_its_body),
         cmocka_unit_test(a_method_without_a_whole_call_is_not_taken_for_a_typo),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

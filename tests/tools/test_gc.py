@@ -69,8 +69,13 @@ class Fresh(KnownAnswers, unittest.TestCase):
         run("record", "--for", "calls", "-o", folder / "calls.mlpd", "--", folder / "pauses.exe", "forced")
         self.assertEqual(rows(folder / "calls.mlpd")["forced"][0]["pauses"], 7)
 
-    def test_nobody_is_blamed_where_the_log_cannot_show_who_forces_collections(self):
-        self.assertNotIn("cause", rows(harness.record("pauses", "alloc", "forced")))
+    def test_without_calls_the_later_collections_seem_forced_and_nobody_is_blamed(self):
+        # The first follows the start-up, which also allocates outside the nursery.
+        log = harness.record("pauses", "alloc", "forced")
+        first = next(int(line.split()[0]) for line in run("dump", log).out.splitlines() if "post_start_world" in line)
+        causes = rows(log, "--from", f"{first}ns")["cause"]
+        self.assertEqual([(row["name"], row["pauses"], row["method"]) for row in causes],
+                         [("Main cause: collections likely forced by GC.Collect", 6, None)])
 
 
 class OlderMonos(unittest.TestCase):

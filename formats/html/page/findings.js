@@ -11,7 +11,7 @@ import { nameAt, report } from "./report.js";
 import { exactSearch } from "./search.js";
 import { slowCallsOf } from "./slow_calls.js";
 import { counted, formatBytes, formatShare, formatTime } from "./units.js";
-import { shortName } from "./widgets.js";
+import { shortName, typeset } from "./widgets.js";
 
 /** @import { AnalysisRow } from "./analysis.js" */
 /** @import { Content } from "./dom.js" */
@@ -231,14 +231,15 @@ function slowCall() {
   const top = firstEntry("slowest")?.top;
   if (!top) return null;
   const method = String(top.method);
-  const cause = slowCallsOf(method)[0]?.below.find((row) => row.kind === "cause");
+  const below = slowCallsOf(method)[0]?.below ?? [];
+  const [cause, unfinished] = ["cause", "unfinished"].map((k) => below.find((r) => r.kind === k));
+  const took = [" took ", strong(formatTime(Number(top.longest_ns)))];
   const sentence = [
     "The slowest call of ",
     linkedName(method, "time"),
-    " took ",
-    strong(formatTime(Number(top.longest_ns))),
+    ...(unfinished ? [` ${typeset(String(unfinished.label))}`] : took),
     `, against a median of ${formatTime(Number(top.median_ns))}`,
-    !!cause && `: ${formatTime(Number(cause.excess_ns))} more ${cause.label}`,
+    !!cause && `: ${formatTime(Number(cause.excess_ns))} more ${typeset(String(cause.label))}`,
     ".",
   ];
   return { topic: "Slow calls", sentence, link: ["slow", "Slow calls"], view: { slow: "" } };

@@ -36,8 +36,9 @@ export function slowCallsOf(method) {
 /** @param {string} method */
 function callList(method) {
   const items = slowCallsOf(method).map(({ top: call, below }) => {
-    const causes = below.filter((row) => row.kind === "cause");
-    const told = causes.map((row) => `+${formatTime(Number(row.excess_ns))} ${row.label}`);
+    const told = below
+      .filter((row) => row.kind !== "filters")
+      .map((row) => `${row.excess_ns ? `+${formatTime(Number(row.excess_ns))} ` : ""}${row.label}`);
     const filters = below.find((row) => row.kind === "filters");
     const story = `${[call.label, ...told].join("; ")}. `;
     const sentence = [typeset(story), el("code", {}, String(filters?.name))];

@@ -1,16 +1,16 @@
 #include "lib/analysis/gc/collections.h"
 
 #include "lib/analysis/gc/nursery.h"
+#include "lib/analysis/time_notes.h"
 #include "lib/model/pauses.h"
 #include "lib/profile/profile.h"
-#include "lib/support/options.h"
 #include "lib/support/presets.h"
 
 /* One thread logs all of a pause, so the order of the file will do. */
 typedef struct {
     pause_tracker tracker;
     uint32_t path, stopping;
-    bool collects, begins_major;
+    bool collects, is_major, begins_major;
 } stopping_thread;
 
 typedef struct {
@@ -24,6 +24,7 @@ typedef struct {
     VECTOR(stopping_thread) threads;
     VECTOR(sample_in_gc) samples; /* which tell who forced a pause where no calls do */
     nursery nursery;
+    heap_intake at_last, at_last_major; /* the nursery's sums at those collections */
 } gathered;
 
 /* Collect, GetTotalMemory and AddMemoryPressure can all start a collection. */
@@ -38,6 +39,20 @@ calls_collector(const mprof_log *log, uint32_t path)
            !g_str_has_prefix(method->member, "WaitFor");
 }
 
+/* Gives the pause what came since the last. */
+static void
+take_intake(gathered *g, gc_pause *pause, bool begins_major)
+{
+    heap_intake now = g->nursery.so_far, since = begins_major ? g->at_last_major : g->at_last;
+    pause->before = (heap_intake){now.young - g->at_last.young, now.large - since.large,
+                                  now.survived - since.survived};
+    pause->used = g->nursery.used;
+    g->nursery.used = (address_span){0};
+    g->at_last = now;
+    if (begins_major)
+        g->at_last_major = now;
+}
+
 static void
 end_pause(gathered *g, const gathering_run *run, stopping_thread *thread)
 {
@@ -47,8 +62,11 @@ end_pause(gathered *g, const gathering_run *run, stopping_thread *thread)
                       .duration = pause_program_time(p),
                       .stopping = thread->stopping,
                       .path = thread->path,
-                      .kind = p->major || thread->begins_major ? PAUSE_MAJOR : PAUSE_MINOR,
+                      .kind = p->major || thread->is_major ? PAUSE_MAJOR : PAUSE_MINOR,
                       .has_shot = p->has_shot};
+    pause.ends_major = pause.kind == PAUSE_MAJOR && !thread->begins_major;
+    if (thread->collects)
+        take_intake(g, &pause, thread->begins_major);
     if (thread->collects && p->start >= run->from && p->start <= run->to)
         (void)vector_push(g->budget, &g->public.pauses, pause);
     *thread = (stopping_thread){0};
@@ -67,7 +85,8 @@ follow_pause(gathered *g, const gathering_run *run, const mprof_event *event)
         if (!thread->collects)
             nursery_begin_collection(&g->nursery);
         thread->collects = true;
-        thread->begins_major |= event->gc.generation != 0;
+        thread->is_major |= event->gc.generation != 0;
+        thread->begins_major |= event->gc.generation != 0 && event->gc.phase == MPROF_GC_START;
         thread->path = event->path;
     }
     if (event->kind == MPROF_EVENT_GC && event->gc.phase == MPROF_GC_POST_STOP_WORLD)
@@ -81,6 +100,8 @@ begin(void **state, const gathering_run *run)
 {
     gathered *g = *state = g_new0(gathered, 1);
     g->budget = g->nursery.budget = profile_budget(run->profile);
+    g->nursery.from = run->from;
+    g->nursery.to = run->to;
     g->nursery.slot_bits = mprof_log_summary(run->profile->log)->pointer_size == 8 ? 4 : 3;
 }
 
@@ -99,8 +120,7 @@ take_events(void **state, const gathering_run *run, const mprof_batch *batch)
                 (void)vector_push(g->budget, &g->samples, (sample_in_gc){e->time, e->path});
             break;
         case MPROF_EVENT_GC_MOVES:
-            if (e->time >= run->from && e->time <= run->to)
-                nursery_move(&g->nursery, e);
+            nursery_move(&g->nursery, e);
             follow_pause(g, run, e);
             break;
         case MPROF_EVENT_GC:
@@ -129,6 +149,7 @@ classify_pauses(gathered *g, const gathering_run *run)
     vector_sort(&g->public.pauses, compare_starts, NULL);
     vector_sort(&g->samples, compare_starts, NULL);
     size_t next = 0;
+    pause_cause of_major = CAUSE_UNKNOWN;
     for (size_t i = 0; i < g->public.pauses.count; i++) {
         gc_pause *pause = &g->public.pauses.items[i];
         uint32_t thread = mprof_log_path(log, pause->path)->thread;
@@ -137,10 +158,16 @@ classify_pauses(gathered *g, const gathering_run *run)
             if (sample->time >= pause->start && mprof_log_path(log, sample->path)->thread == thread)
                 pause->path = sample->path;
         }
-        pause->forced = calls_collector(log, pause->path);
+        bool is_forced = calls_collector(log, pause->path);
+        bool is_major = pause->kind == PAUSE_MAJOR;
+        pause_cause cause = of_major;
+        if (!pause->ends_major)
+            cause = cause_of_pause(&log->summary, is_major, pause->before, pause->used);
+        of_major = is_major ? cause : of_major;
+        pause->cause = (uint8_t)(is_forced ? CAUSE_FORCED : cause);
         pause->path = gathering_shown_path(run, pause->path);
         pause_reason reason =
-            log_pause_reason(log, thread, pause->end, pause->has_shot && !pause->forced);
+            log_pause_reason(log, thread, pause->end, pause->has_shot && !is_forced);
         if (reason == PAUSED_AT_EXIT) {
             /* Stopping waits for the profiler's threads to end, up to a second. */
             pause->kind = PAUSE_AT_EXIT;
@@ -172,24 +199,32 @@ measure_run(const collections *c, const gathering_run *run)
 }
 
 static void
+list_sites(gathered *g, const gathering_run *run, const object_sums *sums, site_list *sites)
+{
+    const mprof_log *log = run->profile->log;
+    for (size_t i = 0; i < sums->list.count; i++) {
+        const mprof_typed_cost *cost = &sums->list.items[i];
+        uint32_t path = gathering_shown_path(run, cost->path);
+        site at = {cost->type, site_of_path(log, path), .count = cost->count,
+                   .amount = cost->amount};
+        if (gathering_has_thread(run, mprof_log_path(log, cost->path)->thread) &&
+            !path_is_filtered_out(log, path))
+            (void)vector_push(g->budget, sites, at);
+    }
+    sites_merge(log, sites);
+}
+
+static void
 finish(void *state, const gathering_run *run)
 {
     gathered *g = state;
-    const mprof_log *log = run->profile->log;
     for (size_t i = 0; i < g->threads.count; i++)
         end_pause(g, run, &g->threads.items[i]);
     classify_pauses(g, run);
     g->public.run_time = measure_run(&g->public, run);
-    for (size_t i = 0; i < g->nursery.survivors.count; i++) {
-        const mprof_typed_cost *cost = &g->nursery.survivors.items[i];
-        site at = {.type = cost->type,
-                   .method = site_of_path(log, gathering_shown_path(run, cost->path)),
-                   .count = cost->count,
-                   .amount = cost->amount};
-        if (gathering_has_thread(run, mprof_log_path(log, cost->path)->thread))
-            (void)vector_push(g->budget, &g->public.survivors, at);
-    }
-    sites_merge(log, &g->public.survivors);
+    g->public.unfiltered = g->nursery.in_window;
+    list_sites(g, run, &g->nursery.survivors, &g->public.survivors);
+    list_sites(g, run, &g->nursery.large, &g->public.large);
     nursery_clear(&g->nursery);
 }
 
@@ -199,6 +234,7 @@ release(void *state)
     gathered *g = state;
     vector_clear(g->budget, &g->public.pauses);
     vector_clear(g->budget, &g->public.survivors);
+    vector_clear(g->budget, &g->public.large);
     vector_clear(g->budget, &g->threads);
     vector_clear(g->budget, &g->samples);
     nursery_clear(&g->nursery);
@@ -214,10 +250,10 @@ collections_of(const mprof_profile *profile, const char *subject, const collecti
                mprof_error *error)
 {
     const mprof_summary *summary = mprof_log_summary(profile->log);
-    if (!summary->kinds[MPROF_EVENT_GC].events && was_recorded_with(summary->options, "gc"))
-        return mprof_fail(
-            error, MPROF_ERROR_NO_DATA,
-            "%s has no collections: it was recorded with gc, and ends before the first", subject);
+    if (!summary->kinds[MPROF_EVENT_GC].events && log_shows_pauses(profile->log))
+        return mprof_fail(error, MPROF_ERROR_NO_DATA,
+                          "%s has no collections: they were recorded, but it ends before the first",
+                          subject);
     if (!summary->kinds[MPROF_EVENT_GC].events)
         return mprof_fail(error, MPROF_ERROR_NO_DATA, "%s has no collections; record with %s",
                           subject, how_to_record("gc").text);

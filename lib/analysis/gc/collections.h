@@ -3,6 +3,7 @@
 #define ANALYSIS_GC_COLLECTIONS_H
 
 #include "lib/analysis/gathering.h"
+#include "lib/analysis/gc/triggers.h"
 #include "lib/analysis/sites.h"
 
 /* Of the program: the first two. */
@@ -14,14 +15,19 @@ typedef struct {
     uint32_t stopping; /* the part of it until the world stood still */
     uint32_t path;     /* of the thread that stopped the world; once finished, of the call of GC */
     uint8_t kind;      /* pause_kind */
-    bool has_shot, forced;
+    uint8_t cause;     /* pause_cause */
+    bool has_shot;
+    bool ends_major; /* it is the second pause of a concurrent collection */
+    heap_intake before;
+    address_span used;
 } gc_pause;
 
 /* Of the pauses that begin in the window. */
 typedef struct {
-    VECTOR(gc_pause) pauses; /* in time order */
-    uint64_t run_time;       /* up to the shutdown, less the profiler's work in pauses */
-    site_list survivors;     /* one for each type and place */
+    VECTOR(gc_pause) pauses;    /* in time order */
+    uint64_t run_time;          /* up to the shutdown, less the profiler's work in pauses */
+    site_list survivors, large; /* one for each type and place */
+    heap_intake unfiltered;     /* of the window, in all threads and methods */
 } collections;
 
 /* Its state is a collections. */

@@ -36,10 +36,15 @@ add_row(table *t, const char *kind, const char *name, site before, site after)
     table_change(t, COLUMN_CHANGE_COUNT, before.count, after.count);
 }
 
-static bool
-logs_moves(const mprof_profile *profile)
+/* Names what only one of the logs has, and changes the length of a pause. NULL if nothing does. */
+static const char *
+find_unlike_events(const mprof_profile *before, const mprof_profile *after)
 {
-    return mprof_log_summary(profile->log)->moves != 0;
+    const mprof_summary *first = mprof_log_summary(before->log),
+                        *second = mprof_log_summary(after->log);
+    if (!first->moves != !second->moves)
+        return "moves";
+    return !first->calls != !second->calls ? "calls" : NULL;
 }
 
 mprof_status
@@ -52,10 +57,12 @@ gc_compare(table *t, const mprof_profile *before, const mprof_profile *after, co
         status = collections_of(after, "the second log", &second, error);
     if (status != MPROF_OK)
         return status;
-    if (asked->fail_over && logs_moves(before) != logs_moves(after))
+    const char *unlike = find_unlike_events(before, after);
+    if (asked->fail_over && unlike)
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "fail-over needs logs that were recorded alike, and only one of these "
-                          "logs moves, which makes pauses longer");
+                          "logs %s, which changes the pauses",
+                          unlike);
     if (asked->fail_over && (!first->run_time || !second->run_time))
         return mprof_fail(error, MPROF_ERROR_NO_DATA,
                           "none of the %s log's run is in this window of time",

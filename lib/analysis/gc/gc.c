@@ -1,117 +1,12 @@
 /* How long the collector stops the program, why it runs, and why it takes that long. */
 #include "lib/analysis/analyses.h"
-#include "lib/analysis/gc/collections.h"
+#include "lib/analysis/gc/findings.h"
 #include "lib/analysis/percentiles.h"
 #include "lib/support/units.h"
-#include "lib/view/names.h"
 
-enum {
-    SITES_ON_A_SCREEN = 3,
-    /* Copying this much takes about as long as a collection that copies nothing. */
-    MANY_SURVIVING_BYTES = 100000,
-    /* Less than this between two collections fills no nursery. */
-    MANY_ALLOCATED_BYTES = 100000
-};
+#include <glib.h>
 
-typedef struct {
-    table *table;
-    const mprof_log *log;
-    const collections *gathered;
-    size_t limit;
-    site_list forcers, survivors, allocators;         /* each with its largest first */
-    site pauses, majors, forced, survived, allocated; /* sums */
-} findings;
-
-static int
-compare_amounts(const void *left, const void *right, G_GNUC_UNUSED void *user)
-{
-    return COMPARE(((const site *)right)->amount, ((const site *)left)->amount);
-}
-
-static site
-rank(site_list *sites)
-{
-    site sum = {0};
-    vector_sort(sites, compare_amounts, NULL);
-    for (size_t i = 0; i < sites->count; i++)
-        site_add(&sum, &sites->items[i]);
-    return sum;
-}
-
-static void
-find_causes(findings *f, const mprof_profile *profile)
-{
-    budget *b = table_budget(f->table);
-    for (size_t i = 0; i < f->gathered->pauses.count; i++) {
-        const gc_pause *pause = &f->gathered->pauses.items[i];
-        site one = {.count = 1, .amount = pause->duration, .longest = pause->duration};
-        if (!pause_is_of_program(pause))
-            continue;
-        site_add(&f->pauses, &one);
-        if (pause->kind == PAUSE_MAJOR)
-            site_add(&f->majors, &one);
-        if (pause->forced) {
-            one.method = site_of_path(f->log, pause->path);
-            (void)vector_push(b, &f->forcers, one);
-        }
-    }
-    sites_merge(f->log, &f->forcers);
-    f->forced = rank(&f->forcers);
-
-    for (size_t i = 0; i < f->gathered->survivors.count; i++)
-        (void)vector_push(b, &f->survivors, f->gathered->survivors.items[i]);
-    f->survived = rank(&f->survivors);
-
-    call_tree tree;
-    if (call_tree_build(&tree, profile, b, CALL_TREE_MANAGED))
-        sites_collect(&tree, MPROF_METRIC_ALLOC_BYTES, &f->allocators);
-    call_tree_clear(&tree);
-    f->allocated = rank(&f->allocators);
-}
-
-static void
-add_site_row(const findings *f, const char *kind, uint32_t depth, const char *lead, const site *at)
-{
-    g_autoptr(GString) name = g_string_new(lead);
-    if (at->type)
-        append_short_type(name, type_label(f->log, at->type));
-    if (at->method)
-        append_short_method(name, at->type ? " from " : "", f->log, at->method);
-    else if (!at->type)
-        g_string_append(name, method_label(f->log, 0));
-    table_row(f->table, kind, depth, "%s", name->str);
-    table_text(f->table, COLUMN_TYPE, known_type_name(f->log, at->type));
-    table_text(f->table, COLUMN_METHOD, known_method_name(f->log, at->method));
-}
-
-/* Never the method that the pauses fall in: it only happened to fill the nursery. */
-static void
-add_cause(const findings *f)
-{
-    const mprof_summary *s = mprof_log_summary(f->log);
-    /* Without calls, GC.Collect may be behind every one of them. Samples miss short pauses. */
-    bool may_be_forced =
-        !s->calls && (!s->samples || f->forced.count) && f->majors.amount >= f->pauses.amount / 2;
-    uint64_t unforced = f->pauses.count - f->forced.count;
-    if (f->forced.count && f->forced.amount >= f->pauses.amount / 2)
-        add_site_row(f, "cause", 0, "Main cause: collections forced by ", f->forcers.items);
-    else if (may_be_forced)
-        return;
-    else if (unforced && f->survived.amount / f->pauses.count >= MANY_SURVIVING_BYTES)
-        add_site_row(f, "cause", 0, "Main cause: survivors, most of all ", f->survivors.items);
-    else if (unforced && f->allocated.amount / unforced >= MANY_ALLOCATED_BYTES)
-        add_site_row(f, "cause", 0, "Main cause: allocation, most of all ", f->allocators.items);
-}
-
-static void
-set_time(const findings *f, const site *sum, bool has_share)
-{
-    table_number(f->table, COLUMN_PAUSES, sum->count);
-    table_number(f->table, COLUMN_TOTAL_NS, sum->amount);
-    table_number(f->table, COLUMN_LONGEST_NS, sum->longest);
-    if (has_share)
-        table_share(f->table, COLUMN_SHARE, (double)sum->amount, f->gathered->run_time);
-}
+enum { SITES_ON_A_SCREEN = 3 };
 
 static int
 compare_durations(const void *left, const void *right, G_GNUC_UNUSED void *user)
@@ -120,7 +15,7 @@ compare_durations(const void *left, const void *right, G_GNUC_UNUSED void *user)
 }
 
 static void
-add_generation(const findings *f, pause_kind kind)
+add_generation(const gc_findings *f, pause_kind kind)
 {
     table *t = f->table;
     VECTOR(uint64_t) durations = {0};
@@ -136,7 +31,7 @@ add_generation(const findings *f, pause_kind kind)
     }
     table_row(t, kind == PAUSE_MINOR ? "minor" : "major", 0, "%s collections",
               kind == PAUSE_MINOR ? "Minor" : "Major");
-    set_time(f, &sum, true);
+    gc_set_time(f, &sum, true);
     if (!longest)
         return;
     vector_sort(&durations, compare_durations, NULL);
@@ -157,37 +52,37 @@ add_generation(const findings *f, pause_kind kind)
 }
 
 static void
-add_forcers(const findings *f)
+add_forcers(const gc_findings *f)
 {
     if (!f->forcers.count)
         return;
     table_row(f->table, "forced", 0, "Of those, forced by GC.Collect%s",
               mprof_log_summary(f->log)->calls ? "" : ", at least");
-    set_time(f, &f->forced, true);
+    gc_set_time(f, &f->by_cause[CAUSE_FORCED], true);
     for (size_t i = 0, n = table_limit(f->table, f->forcers.count, f->limit); i < n; i++) {
-        add_site_row(f, "forced_by", 1, "", &f->forcers.items[i]);
-        set_time(f, &f->forcers.items[i], true);
+        gc_site_row(f, "forced_by", 1, "", &f->forcers.items[i]);
+        gc_set_time(f, &f->forcers.items[i], true);
     }
 }
 
 static void
-set_bytes(const findings *f, const site *sum)
+set_bytes(const gc_findings *f, const site *sum)
 {
     table_number(f->table, COLUMN_BYTES, sum->amount);
     table_number(f->table, COLUMN_OBJECTS, sum->count);
 }
 
 static void
-add_sites(const findings *f, const char *kind, const site_list *sites)
+add_sites(const gc_findings *f, const char *kind, const site_list *sites)
 {
     for (size_t i = 0, n = table_limit(f->table, sites->count, f->limit); i < n; i++) {
-        add_site_row(f, kind, 1, "", &sites->items[i]);
+        gc_site_row(f, kind, 1, "", &sites->items[i]);
         set_bytes(f, &sites->items[i]);
     }
 }
 
 static void
-add_objects(const findings *f)
+add_objects(const gc_findings *f)
 {
     if (f->survivors.count && f->pauses.count) {
         table_row(f->table, "survived", 0, "Survived the nursery, which makes pauses long");
@@ -197,9 +92,13 @@ add_objects(const findings *f)
     }
     if (f->allocators.count) {
         double rate = (double)f->allocated.amount * 1e9 / (double)MAX(f->gathered->run_time, 1);
+        bool is_to_blame = f->by_cause[CAUSE_ALLOCATION].count +
+                               f->by_cause[CAUSE_SURVIVORS].count +
+                               f->by_cause[CAUSE_LARGE_OBJECTS].count >
+                           f->pauses.count / 2;
         uint64_t per_second = (uint64_t)MIN(rate, 1e18);
         table_row(f->table, "allocated", 0, "Allocated, at %s/s%s", format_bytes(per_second).text,
-                  f->pauses.count > f->forced.count ? ", which makes them frequent" : "");
+                  is_to_blame ? ", which makes them frequent" : "");
         set_bytes(f, &f->allocated);
         table_number(f->table, COLUMN_BYTES_PER_SECOND, per_second);
         add_sites(f, "allocator", &f->allocators);
@@ -207,7 +106,7 @@ add_objects(const findings *f)
 }
 
 static void
-add_set_apart(const findings *f)
+add_set_apart(const gc_findings *f)
 {
     site shots = {0}, at_exit = {0};
     for (size_t i = 0; i < f->gathered->pauses.count; i++) {
@@ -221,16 +120,16 @@ add_set_apart(const findings *f)
     }
     if (shots.count) {
         table_row(f->table, "heap_shots", 0, "Set apart: the profiler's heap shots");
-        set_time(f, &shots, false);
+        gc_set_time(f, &shots, false);
     }
     if (at_exit.count) {
         table_row(f->table, "at_exit", 0, "Set apart: collections at exit");
-        set_time(f, &at_exit, false);
+        gc_set_time(f, &at_exit, false);
     }
 }
 
 static void
-add_notes(const findings *f)
+add_notes(const gc_findings *f)
 {
     const mprof_summary *s = mprof_log_summary(f->log);
     if (!f->pauses.count)
@@ -244,22 +143,21 @@ add_notes(const findings *f)
     if (!s->allocations || !s->moves)
         table_note(f->table, "The log does not show what %s. For that, record --for memory.",
                    s->allocations ? "survives" : "is allocated and what survives");
-    if (!s->calls && s->samples && f->forced.count)
-        table_note(f->table, "A pause counts as forced only if a sample fell in it. To count all, "
-                             "record --for calls.");
-    else if (!s->calls && !s->samples)
-        table_note(f->table, "The log does not show who calls GC.Collect. For that, record --for "
-                             "calls or --for cpu.");
+    uint64_t in_doubt = f->by_cause[CAUSE_UNKNOWN].amount + f->by_cause[CAUSE_LIKELY_FORCED].amount;
+    if (!s->calls && in_doubt > f->pauses.amount / 4)
+        table_note(f->table, "%s For every cause, record --for calls --for memory.",
+                   s->samples ? "A call of GC.Collect shows only if a sample fell in its pause."
+                              : "The log does not show who calls GC.Collect.");
 }
 
 static mprof_status
 answer(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
 {
-    findings f = {t, profile->log, .limit = request_limit(asked, SITES_ON_A_SCREEN)};
+    gc_findings f = {t, profile->log, .limit = request_limit(asked, SITES_ON_A_SCREEN)};
     mprof_status status = collections_of(profile, "the log", &f.gathered, error);
     if (status != MPROF_OK)
         return status;
-    find_causes(&f, profile);
+    gc_find_causes(&f, profile);
     table_title(t, "The collector stopped the program for %s of %s",
                 format_time(f.pauses.amount).text, format_time(f.gathered->run_time).text);
     table_columns(t, (column_id[]){COLUMN_PAUSES, COLUMN_TOTAL_NS, COLUMN_SHARE, COLUMN_P95_NS,
@@ -269,7 +167,7 @@ answer(table *t, const mprof_profile *profile, const request *asked, mprof_error
     table_column(t, COLUMN_OBJECTS, MPROF_COLUMN_DETAIL);
     table_column(t, COLUMN_MEDIAN_NS, MPROF_COLUMN_DETAIL);
     table_column(t, COLUMN_LONGEST_NS, MPROF_COLUMN_DETAIL);
-    add_cause(&f);
+    gc_add_causes(&f);
     add_generation(&f, PAUSE_MINOR);
     add_generation(&f, PAUSE_MAJOR);
     add_forcers(&f);
@@ -278,6 +176,7 @@ answer(table *t, const mprof_profile *profile, const request *asked, mprof_error
     add_notes(&f);
     vector_clear(table_budget(t), &f.forcers);
     vector_clear(table_budget(t), &f.survivors);
+    vector_clear(table_budget(t), &f.large);
     vector_clear(table_budget(t), &f.allocators);
     return MPROF_OK;
 }

@@ -3,19 +3,29 @@
 #ifndef ANALYSIS_GC_NURSERY_H
 #define ANALYSIS_GC_NURSERY_H
 
+#include "lib/analysis/gc/triggers.h"
 #include "lib/heap/page_map.h"
 
 #include <mprof/event.h>
 #include <mprof/profile.h>
 
-/* Start with the first two. */
+/* By path and type. */
+typedef struct {
+    intmap places; /* one more than the place */
+    VECTOR(mprof_typed_cost) list;
+} object_sums;
+
+/* Start with the first four. */
 typedef struct {
     budget *budget;
+    int64_t from, to;   /* the sums are of this window */
     unsigned slot_bits; /* no two objects start in one slot */
     uint16_t round;     /* counts the collections */
     page_map objects;
-    intmap places; /* by path and type; one more than the place */
-    VECTOR(mprof_typed_cost) survivors;
+    heap_intake so_far;
+    address_span used;            /* since its owner last emptied this */
+    object_sums survivors, large; /* the second are too large for it */
+    heap_intake in_window;
 } nursery;
 
 void nursery_allocate(nursery *n, const mprof_event *allocation);

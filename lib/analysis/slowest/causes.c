@@ -4,6 +4,8 @@
 #include "lib/view/metrics.h"
 #include "lib/view/names.h"
 
+enum { CALLS_OF_A_BRANCH = 10 };
+
 /* What the paths at and below a method are read with. A metric that the log lacks is NULL. */
 typedef struct {
     const mprof_log *log;
@@ -24,26 +26,33 @@ number_place(baseline *b, place at)
 {
     uint32_t key = at.callee << 2 | (uint32_t)at.is_rare << 1 | at.takes_callees;
     uint32_t number = intmap_number(b->budget, &b->numbers, intmap_pair(key, at.method));
-    at = (place){at.callee, at.method, at.is_rare, at.takes_callees, {0}, {0}};
+    uint32_t branch = at.is_rare && at.visits ? number : at.branch;
+    at = (place){at.callee, at.method, branch, at.visits, at.is_rare, at.takes_callees, {0}, {0}};
     return number <= b->places.count || vector_push(b->budget, &b->places, at) ? number : 0;
 }
 
-/* The outermost method that most calls do without takes all below it. Failing that, time goes to
- * the innermost of the program's. A short call is timed only as a whole. */
+/* The outermost method that most calls do without takes all below it, unless it is a branch of the
+ * program's. Failing that, time goes to the innermost of the program's. A short call is timed only
+ * as a whole. */
 static uint32_t
 place_below(baseline *b, const subtree *s, uint32_t path, uint32_t above)
 {
     uint32_t method = s->log->paths.nodes.items[path].method;
+    uint64_t calls = s->calls_below[method];
     place at = b->places.items[above - 1];
     bool is_real =
         !(mprof_log_method(s->log, method)->flags & (MPROF_METHOD_WRAPPER | MPROF_METHOD_MARKER));
-    at.is_rare = is_real && s->calls_below[method] * 2 < b->calls;
-    if (at.is_rare || (is_real && !at.callee) || method_is_site(s->log, method)) {
+    bool is_site = method_is_site(s->log, method);
+    at.is_rare = is_real && calls * 2 < at.visits;
+    if (at.is_rare)
+        at.visits = calls >= CALLS_OF_A_BRANCH ? calls : 0;
+    bool is_own_branch = at.is_rare && at.visits && is_site;
+    if (at.is_rare || (is_real && !at.callee) || is_site) {
         at.method = method;
-        at.callee = at.callee ? at.callee : method;
+        at.callee = at.callee && !is_own_branch ? at.callee : method;
     }
-    at.takes_callees =
-        at.is_rare || (s->time && s->time->total[path] / LONG_STEP < self_cost(s->calls, path));
+    at.takes_callees = (at.is_rare && !is_own_branch) ||
+                       (s->time && s->time->total[path] / LONG_STEP < self_cost(s->calls, path));
     return number_place(b, at);
 }
 
@@ -102,8 +111,9 @@ baseline_build(baseline *b, budget *memory, const mprof_profile *profile, uint32
                  mprof_profile_costs(profile, MPROF_METRIC_COMPILE_TIME),
                  .calls_below =
                      budget_alloc(memory, (size_t)summary->methods + 1, sizeof(uint64_t))};
-    bool sound = b->place_of_path && s.calls_below && number_place(b, (place){.method = method}) &&
-                 count_calls(b, &s, method) && place_paths(b, &s);
+    bool sound = b->place_of_path && s.calls_below && count_calls(b, &s, method) &&
+                 number_place(b, (place){.method = method, .visits = b->calls}) &&
+                 place_paths(b, &s);
     vector_clear(memory, &s.paths);
     budget_free(memory, s.calls_below);
     return sound;
@@ -126,38 +136,69 @@ time_of_all_calls(const baseline *b, const cause *c)
                                                 : c->where->running)[c->is_spread];
 }
 
+/* The mean of the other calls that came the same way, but no more than this one's time. */
+static uint64_t
+typical_time(const baseline *b, const cause *c)
+{
+    uint64_t whole = time_of_all_calls(b, c), calls = c->where ? c->where->visits : b->calls;
+    return calls > 1 ? MIN((whole - MIN(c->time, whole)) / (calls - 1), c->time) : 0;
+}
+
+static cause *
+cause_at(cause *causes, size_t *count, const place *where, uint32_t metric)
+{
+    for (size_t i = 0; i < *count; i++)
+        if (causes[i].where == where && causes[i].metric == metric)
+            return &causes[i];
+    causes[*count] = (cause){where, metric, false, 0, 0};
+    return &causes[(*count)++];
+}
+
+/* Taking a branch explains only what is left: its usual work may stand in for another branch's. */
+static void
+charge_branches(const baseline *b, cause *causes, size_t *count, uint64_t unexplained)
+{
+    uint64_t usual[PARTS_OF_A_CALL], all_usual = 0;
+    size_t parts = *count;
+    for (size_t i = 0; i < parts; i++) {
+        const cause *c = &causes[i];
+        usual[i] = c->where && c->where->branch ? c->time - c->excess : 0;
+        all_usual += usual[i];
+    }
+    double share = all_usual > unexplained ? (double)unexplained / (double)all_usual : 1;
+    for (size_t i = 0; i < parts; i++)
+        if (usual[i])
+            cause_at(causes, count, &b->places.items[causes[i].where->branch - 1], causes[i].metric)
+                ->excess += (uint64_t)((double)usual[i] * share);
+}
+
 static int
 compare_excesses(const void *left, const void *right, G_GNUC_UNUSED void *user)
 {
-    const cause *l = left, *r = right;
-    return COMPARE(r->time - r->typical, l->time - l->typical);
+    return COMPARE(((const cause *)right)->excess, ((const cause *)left)->excess);
 }
 
 size_t
-find_causes(const baseline *b, const durations *all, const slow_call *call,
-            cause causes[PARTS_OF_A_CALL])
+find_causes(const baseline *b, const durations *all, const slow_call *call, uint64_t excess,
+            cause causes[CAUSES_OF_A_CALL])
 {
-    size_t count = 0, kept = 0;
+    size_t count = 0;
     for (size_t part = 0; part < call->part_count; part++) {
         const call_part *p = &all->parts.items[call->first_part + part];
         uint32_t number = MAX(b->place_of_path[p->path], 1);
-        cause found = {p->path ? &b->places.items[number - 1] : NULL, p->metric, false, 0, 0};
-        size_t i = 0;
-        while (i < count && (causes[i].where != found.where || causes[i].metric != found.metric))
-            i++;
-        if (i == count)
-            causes[count++] = found;
-        causes[i].time += (uint64_t)p->time;
-        causes[i].is_spread |= p->is_spread && p->time;
+        cause *c =
+            cause_at(causes, &count, p->path ? &b->places.items[number - 1] : NULL, p->metric);
+        c->time += (uint64_t)p->time;
+        c->is_spread |= p->is_spread && p->time;
     }
-    for (size_t i = 0; i < count; i++) {
-        cause c = causes[i];
-        uint64_t whole = time_of_all_calls(b, &c);
-        if (b->calls > 1 && !(c.where && c.where->is_rare))
-            c.typical = (whole - MIN(c.time, whole)) / (b->calls - 1);
-        if (c.time > c.typical)
-            causes[kept++] = c;
-    }
-    vector_sort_items(causes, kept, sizeof *causes, compare_excesses, NULL);
-    return kept;
+    uint64_t explained = 0;
+    for (size_t i = 0; i < count; i++)
+        explained += causes[i].excess = causes[i].time - typical_time(b, &causes[i]);
+    charge_branches(b, causes, &count, excess - MIN(explained, excess));
+    vector_sort_items(causes, count, sizeof *causes, compare_excesses, NULL);
+    while (count && !causes[count - 1].excess)
+        count--;
+    for (size_t i = 0; i < count; i++)
+        causes[i].excess = MIN(causes[i].excess, excess);
+    return count;
 }

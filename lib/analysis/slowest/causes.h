@@ -5,11 +5,14 @@
 #include "lib/analysis/slowest/durations.h"
 #include "lib/support/intmap.h"
 
-/* A place below the method, or for pauses and compiling none. */
+/* A place below the method, or for pauses and compiling none. A branch is a callee that most calls
+ * do without, but that is called often enough to have a typical time of its own. */
 typedef struct {
-    uint32_t callee; /* of the method itself, on the way there; or 0 for its own code */
+    uint32_t callee; /* on the way there: the innermost branch, or else the method's own; or 0 */
     uint32_t method;
-    bool is_rare; /* most calls do not come here */
+    uint32_t branch; /* the number of that branch's place; or 0 */
+    uint64_t visits; /* the calls that come this way; 0 if too few to have a typical time */
+    bool is_rare;    /* most of the calls that reach its caller do not come here */
     bool takes_callees;
     uint64_t running[2], waiting[2]; /* in all calls: here, and with the places below */
 } place;
@@ -18,8 +21,10 @@ typedef struct {
     const place *where; /* or NULL */
     uint32_t metric;
     bool is_spread;
-    uint64_t time, typical;
+    uint64_t time, excess;
 } cause;
+
+enum { CAUSES_OF_A_CALL = 2 * PARTS_OF_A_CALL }; /* each part, and its branch */
 
 /* All of one method's calls. */
 typedef struct {
@@ -34,8 +39,9 @@ typedef struct {
 bool baseline_build(baseline *b, budget *memory, const mprof_profile *profile, uint32_t method);
 void baseline_clear(baseline *b);
 
-/* Gives those that took longer than is typical, by the most first, and returns their number. */
-size_t find_causes(const baseline *b, const durations *all, const slow_call *call,
-                   cause causes[PARTS_OF_A_CALL]);
+/* Gives what explains the call's excess over the median, the most first, and returns their number.
+ */
+size_t find_causes(const baseline *b, const durations *all, const slow_call *call, uint64_t excess,
+                   cause causes[CAUSES_OF_A_CALL]);
 
 #endif

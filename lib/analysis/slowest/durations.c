@@ -69,7 +69,16 @@ long_state_of(gathered *g, path_state *path)
 static void
 take_wait(gathered *g, const gathering_run *run, const mprof_event *wait)
 {
-    long_state *own = long_state_of(g, &g->paths.items[wait->path]);
+    path_state *path = &g->paths.items[wait->path];
+    long_state *own = long_state_of(g, path);
+    const mprof_log *log = run->profile->log;
+    if (mprof_log_method(log, mprof_log_path(log, wait->path)->method)->flags &
+        MPROF_METHOD_WAITS) {
+        /* Its callees are part of the wait: Monitor.Wait blocks in one. */
+        g->parts.items[wait->thread].count -= path->part_count;
+        path->overhead = path->part_count = 0;
+        own->of_callees = (interruptions){0};
+    }
     interruptions_add(&own->of_callees, interruptions_during(&g->interrupted, run, wait));
     own->waited += wait->call.duration;
 }
@@ -123,7 +132,8 @@ keep_slow_call(gathered *g, const mprof_event *leave, uint64_t time, uint32_t th
     slow_call *call =
         durations_keep(path->durations, g->budget,
                        (slow_call){time, leave->time - leave->call.duration, leave->time,
-                                   leave->path, leave->thread, .thread_number = thread_number});
+                                   leave->path, leave->thread, .thread_number = thread_number},
+                       !(leave->flags & MPROF_EVENT_STILL_OPEN));
     if (!call)
         return;
     if (call->part_room < path->part_count) {
@@ -172,13 +182,14 @@ take_call(gathered *g, const gathering_run *run, const mprof_event *leave)
     uint32_t thread_number = mprof_log_thread(run->profile->log, leave->thread)->number;
     bool counts = path->durations != &g->of_recursion && leave->time <= run->to &&
                   leave->time - leave->call.duration >= run->from &&
-                  !(leave->flags & (MPROF_EVENT_REPAIRED | MPROF_EVENT_STILL_OPEN));
-    bool is_slow = counts && durations_is_slow(path->durations, shown, thread_number);
+                  !(leave->flags & MPROF_EVENT_REPAIRED);
+    bool returns = !(leave->flags & MPROF_EVENT_STILL_OPEN);
+    bool is_slow = counts && durations_is_slow(path->durations, shown, thread_number, returns);
     if (is_slow || time >= LONG_STEP)
         complete_parts(g, leave, time, own);
     if (is_slow)
         keep_slow_call(g, leave, shown, thread_number);
-    if (counts)
+    if (counts && returns)
         durations_count(path->durations, g->budget, shown);
     return_to_caller(g, leave, time);
 }
@@ -323,6 +334,15 @@ release_open_calls(gathered *g)
     vector_clear(g->budget, &g->interrupted.ends);
 }
 
+/* False if the filters hide the call. */
+static bool
+show_call(const gathering_run *run, slow_call *call)
+{
+    uint32_t parent = mprof_log_path(run->profile->log, call->path)->parent;
+    call->path = gathering_shown_path(run, call->path);
+    return call->path != gathering_shown_path(run, parent);
+}
+
 /* A path that the filters hide is shown as its parent is. */
 static void
 finish(void *state, const gathering_run *run)
@@ -340,14 +360,12 @@ finish(void *state, const gathering_run *run)
     for (size_t method = 0; method < g->public.by_method.count; method++) {
         method_durations *m = &g->public.by_method.items[method];
         size_t kept = 0;
-        for (size_t i = 0; i < m->slowest.count; i++) {
-            slow_call call = m->slowest.items[i];
-            uint32_t parent = mprof_log_path(log, call.path)->parent;
-            call.path = gathering_shown_path(run, call.path);
-            if (call.path != gathering_shown_path(run, parent))
-                m->slowest.items[kept++] = call;
-        }
+        for (size_t i = 0; i < m->slowest.count; i++)
+            if (show_call(run, &m->slowest.items[i]))
+                m->slowest.items[kept++] = m->slowest.items[i];
         m->slowest.count = kept;
+        if (m->unfinished.path && !show_call(run, &m->unfinished))
+            m->unfinished.path = 0;
     }
 }
 

@@ -10,22 +10,24 @@ beats(uint64_t time, uint32_t thread_number, const slow_call *earlier)
 }
 
 bool
-durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread_number)
+durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread_number, bool returns)
 {
+    if (!returns)
+        return !m->unfinished.path || beats(time, thread_number, &m->unfinished);
     return m->slowest.count < SLOW_CALLS ||
            (!durations_is_usual(m, time) &&
             beats(time, thread_number, &m->slowest.items[SLOW_CALLS - 1]));
 }
 
 slow_call *
-durations_keep(method_durations *m, budget *b, slow_call call)
+durations_keep(method_durations *m, budget *b, slow_call call, bool returns)
 {
-    if (m->slowest.count < SLOW_CALLS && !vector_push(b, &m->slowest, (slow_call){0}))
+    if (returns && m->slowest.count < SLOW_CALLS && !vector_push(b, &m->slowest, (slow_call){0}))
         return NULL;
-    slow_call *at = &m->slowest.items[m->slowest.count - 1];
+    slow_call *at = returns ? &m->slowest.items[m->slowest.count - 1] : &m->unfinished;
     call.first_part = at->first_part;
     call.part_room = at->part_room;
-    for (; at > m->slowest.items && beats(call.time, call.thread_number, at - 1); at--)
+    for (; returns && at > m->slowest.items && beats(call.time, call.thread_number, at - 1); at--)
         *at = at[-1];
     *at = call;
     return at;

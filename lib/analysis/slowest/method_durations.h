@@ -22,6 +22,7 @@ typedef struct {
     uint64_t usual_times;      /* this many, from the shortest on, need only be counted */
     VECTOR(uint64_t) buckets;  /* up to the longest call's */
     VECTOR(slow_call) slowest; /* the slowest first; none if the filters hide it */
+    slow_call unfinished;      /* the longest that never returned; its path is 0 if there is none */
 } method_durations;
 
 static inline bool
@@ -31,10 +32,11 @@ durations_is_usual(const method_durations *m, uint64_t time)
 }
 
 /* Whether a call that has just ended is among the slowest so far. */
-bool durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread_number);
+bool durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread_number,
+                       bool returns);
 /* Gives its place, which has the room for parts of the call that it displaced; or NULL. */
-slow_call *durations_keep(method_durations *m, budget *b, slow_call call);
-/* Every call, after it was kept if it is slow. */
+slow_call *durations_keep(method_durations *m, budget *b, slow_call call, bool returns);
+/* Every call that returns, after it was kept if it is slow. */
 void durations_count(method_durations *m, budget *b, uint64_t time);
 void durations_clear(method_durations *m, budget *b);
 

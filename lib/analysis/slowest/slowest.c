@@ -2,6 +2,8 @@
 #include "lib/analysis/analyses.h"
 #include "lib/analysis/method_search.h"
 #include "lib/analysis/slowest/causes.h"
+#include "lib/analysis/slowest/outliers.h"
+#include "lib/analysis/time_notes.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
@@ -13,54 +15,75 @@ enum {
     METHODS_ON_A_SCREEN = 8,
     MOST_BARS = 6,
     LONGEST_BAR = 24,
-    MOST_CAUSES = 3,
-    REPEATED = 5,       /* calls */
-    NOTABLE_NS = 100000 /* less can be an interrupt */
+    MOST_CAUSES = 3
 };
 
 typedef struct {
     table *table;
     const mprof_profile *profile;
     const durations *gathered;
-    bool names_cut_callees;
+    bool names_cut_callees, names_compiling;
 } findings;
 
 static void
-add_cause(findings *f, const cause *c, uint32_t depth)
+add_cause(findings *f, const baseline *b, const cause *c, uint32_t depth)
 {
     const mprof_log *log = f->profile->log;
     g_autoptr(GString) name = g_string_new(c->metric == MPROF_METRIC_WAIT_TIME ? "waiting " : "");
     if (!c->where) {
         g_string_append(name, c->metric == MPROF_METRIC_GC_TIME ? "stopped by the collector"
                                                                 : "compiling (an estimate)");
+        f->names_compiling |= c->metric == MPROF_METRIC_COMPILE_TIME;
     } else if (!c->where->callee) {
         g_string_append(name, c->is_spread ? "in its own code or many callees" : "in its own code");
     } else {
-        append_short_method(name, "in ", log, c->where->method);
+        append_short_method(name, "in ", log, c->where->callee);
+        if (c->where->callee != c->where->method)
+            append_short_method(name, " -> ", log, c->where->method);
         f->names_cut_callees |=
             mprof_log_method(log, c->where->method)->flags & MPROF_METHOD_MARKER;
         if (c->where->is_rare)
-            g_string_append(name, " (seldom called)");
+            g_string_append(name, c->where->visits * 10 <= b->calls ? " (seldom called)"
+                                                                    : " (not in most calls)");
         else if (c->is_spread)
             g_string_append(name, " or its many callees");
-        if (c->where->callee != c->where->method)
-            append_short_method(name, ", under ", log, c->where->callee);
     }
     table_row(f->table, "cause", depth, "%s", name->str);
     table_text(f->table, COLUMN_BY, mprof_metric_name(c->metric));
     table_text(f->table, COLUMN_METHOD, known_method_name(log, c->where ? c->where->method : 0));
-    table_change(f->table, COLUMN_EXCESS_NS, c->typical, c->time);
+    table_change(f->table, COLUMN_EXCESS_NS, 0, c->excess);
 }
 
 /* Those under a tenth of the call's excess are left out. */
 static void
 add_causes(findings *f, const baseline *b, const slow_call *call, uint64_t median, size_t most)
 {
-    cause causes[PARTS_OF_A_CALL];
-    size_t count = call->time > median ? find_causes(b, f->gathered, call, causes) : 0;
+    cause causes[CAUSES_OF_A_CALL];
+    uint64_t excess = call->time - MIN(median, call->time);
+    size_t count = excess ? find_causes(b, f->gathered, call, excess, causes) : 0;
     for (size_t i = 0; i < MIN(count, most); i++)
-        if (causes[i].time - causes[i].typical >= (call->time - median) / 10)
-            add_cause(f, &causes[i], 1);
+        if (causes[i].excess >= excess / 10)
+            add_cause(f, b, &causes[i], 1);
+}
+
+/* A deadlock leaves no event to time the call by, and what came before it is beside the point. */
+static void
+add_unfinished(findings *f, const baseline *b, const slow_call *call, uint64_t median,
+               size_t most_causes)
+{
+    const mprof_log *log = f->profile->log;
+    uint64_t silence = silence_after(log, call);
+    uint32_t site = silence ? last_open_site(f->profile, call->path) : 0;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "had not returned after %s", format_time(call->time).text);
+    if (silence) {
+        g_string_append_printf(text, ", then logged nothing for %s", format_time(silence).text);
+        append_short_method(text, " in ", log, site);
+    }
+    table_row(f->table, "unfinished", 1, "%s", text->str);
+    table_text(f->table, COLUMN_METHOD, known_method_name(log, site));
+    if (silence < call->time)
+        add_causes(f, b, call, median, most_causes);
 }
 
 /* Returns the median. */
@@ -98,7 +121,7 @@ add_histogram(table *t, const method_durations *m)
 }
 
 static void
-add_call(findings *f, const baseline *b, const slow_call *call, uint64_t median)
+add_call(findings *f, const baseline *b, const slow_call *call, uint64_t median, bool is_unfinished)
 {
     table *t = f->table;
     const mprof_thread *thread = mprof_log_thread(f->profile->log, call->thread);
@@ -110,7 +133,10 @@ add_call(findings *f, const baseline *b, const slow_call *call, uint64_t median)
     table_number(t, COLUMN_THREAD, thread->number);
     table_number(t, COLUMN_START_NS, start);
     table_number(t, COLUMN_END_NS, end);
-    add_causes(f, b, call, median, MOST_CAUSES);
+    if (is_unfinished)
+        add_unfinished(f, b, call, median, MOST_CAUSES);
+    else
+        add_causes(f, b, call, median, MOST_CAUSES);
     table_row(t, "filters", 1, "--thread %u --from %" PRIu64 "us --to %" PRIu64 "us",
               thread->number, start / 1000, (end + 999) / 1000);
 }
@@ -142,8 +168,11 @@ show_method(findings *f, uint32_t method, const request *asked)
     add_histogram(t, m);
 
     size_t shown = table_limit(t, m->slowest.count, request_limit(asked, CALLS_ON_A_SCREEN));
+    const slow_call *hung = hung_call(f->profile->log, m);
+    if (has_baseline && hung)
+        add_call(f, &b, hung, median, true);
     for (size_t i = 0; has_baseline && i < shown; i++)
-        add_call(f, &b, &m->slowest.items[i], median);
+        add_call(f, &b, &m->slowest.items[i], median, false);
     baseline_clear(&b);
     if (error)
         table_note(t, "The profiler's estimated time is left out, with an error of %s a call.%s",
@@ -151,23 +180,13 @@ show_method(findings *f, uint32_t method, const request *asked)
                    is_too_short ? " This method's long calls are likely the system's delays. Use "
                                   "record --for cpu to measure it."
                                 : "");
-    const mprof_summary *summary = mprof_log_summary(f->profile->log);
-    if (!summary->kinds[MPROF_EVENT_GC].events && !was_recorded_with(summary->options, "gc"))
+    if (method_is_state_machine(mprof_log_method(f->profile->log, method)))
+        table_note(t, "A call is one step, up to the next await or yield. The time between the "
+                      "steps is not in it.");
+    if (!log_shows_pauses(f->profile->log))
         table_note(t, "The log has no collections, so a pause counts for the method that it fell "
                       "in. To tell them apart, record --for calls.");
-    table_note(t, "Give a call's filters to top --tree or convert to see all of it.");
-}
-
-/* Where the profile gives all of a method's calls less than that, it took the step for one of the
- * system's delays, which hit any method that is called often enough. */
-static bool
-stands_out(const findings *f, uint32_t method, uint64_t time_of_all)
-{
-    const method_durations *m = &f->gathered->by_method.items[method];
-    uint64_t longest = m->slowest.items[0].time;
-    return longest >= NOTABLE_NS && longest / 2 <= time_of_all && durations_calls(m) >= REPEATED &&
-           longest / 2 >= durations_percentile(m, 50) &&
-           !method_is_framework(f->profile->log, method);
+    table_note(t, "Give a call's filters to top --tree --by time or convert to see all of it.");
 }
 
 static int
@@ -184,22 +203,12 @@ compare_longest(const void *left, const void *right, void *user)
 
 /* Each explanation walks the whole profile, so only the first screen has them. */
 static void
-list_methods(findings *f, uint32_t *methods, size_t count, const request *asked)
+list_methods(findings *f, const request *asked)
 {
     table *t = f->table;
-    const mprof_costs *costs = mprof_profile_costs(f->profile, MPROF_METRIC_TIME);
-    uint64_t *times = budget_alloc(
-        table_budget(t), (size_t)mprof_log_summary(f->profile->log)->methods + 1, sizeof *times);
-    for (size_t i = 0; times && costs && i < f->profile->path_count; i++) {
-        uint32_t path = f->profile->paths[i];
-        accumulate(&times[mprof_log_path(f->profile->log, path)->method], costs->total[path]);
-    }
-    size_t kept = 0;
-    for (size_t i = 0; times && i < count; i++)
-        if (stands_out(f, methods[i], times[methods[i]]))
-            methods[kept++] = methods[i];
-    budget_free(table_budget(t), times);
-    vector_sort_items(methods, kept, sizeof *methods, compare_longest, f);
+    outlier_list found = {0};
+    outliers_find(&found, table_budget(t), f->profile, f->gathered);
+    size_t kept = found.count;
     table_title(t, kept ? "Repeated methods whose worst calls stand out"
                         : "No repeated method of the program has a call that stands out");
     table_column(t, COLUMN_CALLS, 0);
@@ -208,28 +217,40 @@ list_methods(findings *f, uint32_t *methods, size_t count, const request *asked)
                                    COLUMN_EXCESS_NS, COLUMN_METHOD, COLUMN_BY, COLUMN_NONE});
     size_t shown = table_limit(t, kept, request_limit(asked, METHODS_ON_A_SCREEN));
     for (size_t i = 0; i < MIN(shown, kept); i++) {
-        const slow_call *worst = f->gathered->by_method.items[methods[i]].slowest.items;
-        uint64_t median = add_method(f, methods[i], "");
-        table_change(t, COLUMN_EXCESS_NS, median, worst->time);
+        uint32_t method = found.items[i].method;
+        const method_durations *m = &f->gathered->by_method.items[method];
+        const slow_call *hung = hung_call(f->profile->log, m);
+        uint64_t median = add_method(f, method, found.items[i].only_waits ? " (only waits)" : "");
+        table_change(t, COLUMN_EXCESS_NS, median, m->slowest.items[0].time);
         if (i >= METHODS_ON_A_SCREEN)
             continue;
         baseline b;
-        if (baseline_build(&b, table_budget(t), f->profile, methods[i]))
-            add_causes(f, &b, worst, median, 1);
+        bool has_baseline = baseline_build(&b, table_budget(t), f->profile, method);
+        if (has_baseline && hung)
+            add_unfinished(f, &b, hung, median, 1);
+        else if (has_baseline)
+            add_causes(f, &b, m->slowest.items, median, 1);
         baseline_clear(&b);
     }
+    vector_clear(table_budget(t), &found);
     if (kept)
         table_note(t, "Name a method to see its slowest calls.");
 }
 
 /* A method that the log names must not be reported as misspelt. */
 static mprof_status
-find_method(findings *f, uint32_t *timed, size_t count, const char *typed, uint32_t *found,
-            mprof_error *error)
+find_method(findings *f, const char *typed, uint32_t *found, mprof_error *error)
 {
     const mprof_log *log = f->profile->log;
-    vector_sort_items(timed, count, sizeof *timed, compare_longest, f);
-    mprof_status status = method_search(log, timed, count, typed, found, error);
+    VECTOR(uint32_t) timed = {0};
+    for (uint32_t id = 0; id < f->gathered->by_method.count; id++)
+        if (f->gathered->by_method.items[id].slowest.count)
+            (void)vector_push(table_budget(f->table), &timed, id);
+    vector_sort(&timed, compare_longest, f);
+    mprof_status status = method_search(log, timed.items, timed.count, typed, found, error);
+    if (status == MPROF_OK && !strchr(typed, '('))
+        *found = method_search_body(log, timed.items, timed.count, *found);
+    vector_clear(table_budget(f->table), &timed);
     for (uint32_t id = 1; status == MPROF_ERROR_NO_DATA && id <= mprof_log_summary(log)->methods;
          id++)
         if (method_search(log, &id, 1, typed, found, NULL) == MPROF_OK)
@@ -243,27 +264,23 @@ find_method(findings *f, uint32_t *timed, size_t count, const char *typed, uint3
 static mprof_status
 answer(table *t, const mprof_profile *profile, const request *asked, mprof_error *error)
 {
-    findings f = {t, profile, gathered_by(&duration_gatherer, profile), false};
+    findings f = {t, profile, gathered_by(&duration_gatherer, profile), false, false};
     const source *calls = ranking_find("calls")->source;
     if (!source_is_held(calls, profile))
         return source_fail(calls, profile, "the log", error);
     if (!f.gathered)
         return gathering_fail_without("slowest", error);
-    VECTOR(uint32_t) methods = {0};
-    for (uint32_t id = 0; id < f.gathered->by_method.count; id++)
-        if (f.gathered->by_method.items[id].slowest.count)
-            (void)vector_push(table_budget(t), &methods, id);
     mprof_status status = MPROF_OK;
     uint32_t found;
     if (!asked->method)
-        list_methods(&f, methods.items, methods.count, asked);
-    else if ((status = find_method(&f, methods.items, methods.count, asked->method, &found,
-                                   error)) == MPROF_OK)
+        list_methods(&f, asked);
+    else if ((status = find_method(&f, asked->method, &found, error)) == MPROF_OK)
         show_method(&f, found, asked);
+    if (f.names_compiling)
+        note_inflated_compiling(t, profile);
     if (f.names_cut_callees)
         table_note(t, "[callees cut] is in or below a call that reaches calldepth. Mono logs "
                       "nothing deeper: record with a higher --options calldepth=N.");
-    vector_clear(table_budget(t), &methods);
     return status;
 }
 

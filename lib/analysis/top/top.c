@@ -1,6 +1,6 @@
 /* Methods by their cost: as a list, split by caller, or as a tree. */
 #include "lib/analysis/method_search.h"
-#include "lib/analysis/top/time_notes.h"
+#include "lib/analysis/time_notes.h"
 #include "lib/analysis/top/types.h"
 #include "lib/support/options.h"
 #include "lib/support/presets.h"

@@ -1,6 +1,7 @@
-#include "lib/analysis/top/time_notes.h"
+#include "lib/analysis/time_notes.h"
 
 #include "lib/profile/profile.h"
+#include "lib/support/options.h"
 #include "lib/support/units.h"
 #include "lib/view/metrics.h"
 
@@ -29,13 +30,23 @@ note_samples(table *t, const mprof_profile *profile)
                    format_count(rest).text);
 }
 
+bool
+log_shows_pauses(const mprof_log *log)
+{
+    const mprof_summary *summary = mprof_log_summary(log);
+    const char *given = summary->options;
+    bool is_implied = was_recorded_with(given, "alloc") || was_recorded_with(given, "heapshot");
+    return summary->kinds[MPROF_EVENT_GC].events || was_recorded_with(given, "gc") ||
+           (is_implied && !was_recorded_with(given, "nogc"));
+}
+
 static void
 note_times(table *t, const mprof_profile *profile)
 {
     short_text running = time_of(profile, MPROF_METRIC_RUNNING_TIME),
                waiting = time_of(profile, MPROF_METRIC_WAIT_TIME),
                collecting = time_of(profile, MPROF_METRIC_GC_TIME);
-    bool logs_pauses = mprof_log_summary(profile->log)->kinds[MPROF_EVENT_GC].events;
+    bool logs_pauses = log_shows_pauses(profile->log);
     if (profile_has_raw_times(profile))
         table_note(t,
                    "All threads: %s running and %s waiting, by the log's own times. Running "
@@ -71,6 +82,14 @@ note_core_waits(table *t, const mprof_profile *profile)
                       "an estimate, and counts as waiting.");
 }
 
+void
+note_inflated_compiling(table *t, const mprof_profile *profile)
+{
+    if (!mprof_log_summary(profile->log)->leaves_without_enter)
+        table_note(t,
+                   "Compiling is inflated, since record turns precompiled code off to trace it.");
+}
+
 /* Precompiled code leaves methods without entering them. */
 static void
 note_precompiled_code(table *t, const mprof_profile *profile)
@@ -80,8 +99,7 @@ note_precompiled_code(table *t, const mprof_profile *profile)
                       "-O=-aot to see it.");
     else if (metric_sum(profile, MPROF_METRIC_COMPILE_TIME) >
              metric_sum(profile, MPROF_METRIC_RUNNING_TIME) / 10)
-        table_note(t,
-                   "Compiling is inflated, since record turns precompiled code off to trace it.");
+        note_inflated_compiling(t, profile);
 }
 
 void
