@@ -96,6 +96,14 @@ method_awaits_initializer(const mprof_method *method)
 }
 
 bool
+method_awaits_lock(const mprof_method *method)
+{
+    return (method->flags & MPROF_METHOD_WAITS) &&
+           (strstr(method->member, "monitor_enter") || strstr(method->member, "try_enter") ||
+            g_str_equal(method->member, "Enter"));
+}
+
+bool
 method_blocks_if_slow(const mprof_method *method)
 {
     return strcmp(method->wrapper, "managed-to-native") == 0 &&

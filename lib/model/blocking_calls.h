@@ -13,4 +13,7 @@ bool method_mostly_copies(const mprof_method *method);
 /* It runs a static constructor, or waits for the thread that does. */
 bool method_awaits_initializer(const mprof_method *method);
 
+/* Of those that block: whether it waits for a monitor's owner, and not for a signal or input. */
+bool method_awaits_lock(const mprof_method *method);
+
 #endif

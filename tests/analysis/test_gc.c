@@ -290,6 +290,35 @@ large_objects_are_blamed_for_both_pauses_of_a_major_collection(G_GNUC_UNUSED voi
 }
 
 static void
+a_loop_that_would_fill_a_smaller_nursery_still_seems_forced(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = program(17);
+    fill(w, "App:Load ()", 4096, 0);
+    collect_moving(w, 0, 1);
+    for (int i = 0; i < 3; i++) {
+        log_new(w, "System.Byte[]", OLD, 1200000);
+        fill(w, "App:Resize ()", 1000, 0);
+        collect_moving(w, 1, 100);
+    }
+    g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
+    assert_outline(a, "cause", "pauses",
+                   "Main cause: collections likely forced by GC.Collect | 3\n");
+}
+
+static void
+without_a_nursery_large_objects_count_as_any_allocation(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = program(17);
+    fill(w, "App:Chatter ()", 200, 0);
+    log_backtrace(w, "App:Screenshot ()", NULL);
+    log_new(w, "System.Byte[]", OLD, 4 << 20);
+    collect(w, 0, 100, 0);
+    g_autoptr(answer) a = ask(log_finish(w), "gc", NULL);
+    assert_outline(a, "cause", "",
+                   "Main cause: allocation, most of all Byte[] from App.Screenshot\n");
+}
+
+static void
 a_gate_refuses_logs_of_which_one_has_calls(G_GNUC_UNUSED void **state)
 {
     g_autoptr(log_writer) first = program(17), second = program(17);
@@ -356,6 +385,8 @@ main(void)
         cmocka_unit_test(allocation_is_blamed_only_where_it_filled_the_nursery),
         cmocka_unit_test(a_filter_does_not_shift_the_blame_to_a_bystander),
         cmocka_unit_test(large_objects_are_blamed_for_both_pauses_of_a_major_collection),
+        cmocka_unit_test(a_loop_that_would_fill_a_smaller_nursery_still_seems_forced),
+        cmocka_unit_test(without_a_nursery_large_objects_count_as_any_allocation),
         cmocka_unit_test(a_gate_refuses_logs_of_which_one_has_calls),
         cmocka_unit_test(diff_gates_on_the_programs_part_of_the_pauses),
         cmocka_unit_test(a_log_without_collections_gets_the_command_to_record_them),

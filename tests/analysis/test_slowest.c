@@ -409,6 +409,97 @@ a_deadlock_is_told_from_the_frame_that_a_kill_cuts_off(G_GNUC_UNUSED void **stat
     assert_outline(cut, "unfinished", "", "");
 }
 
+#define LOCK                                                                                       \
+    "(wrapper managed-to-native) object:__icall_wrapper_mono_monitor_enter_v4_internal "           \
+    "(object,intptr)"
+#define ACCEPT                                                                                     \
+    "(wrapper managed-to-native) System.Net.Sockets.Socket:Accept_internal (intptr,int&,bool)"
+
+/* Beside the game, a worker takes ten steps that each wait that long in a call. The last takes
+ * a second, or else lasts until the program is killed. */
+static log_writer *
+game_with_worker(const char *blocker, int64_t usual, bool is_killed)
+{
+    log_writer *w = game(save);
+    log_thread_begin(w, WORKER, NULL);
+    for (int i = 0; i < 10; i++) {
+        log_enter(w, "Pool:Step ()");
+        if (usual || i == 9)
+            log_call(w, blocker, i < 9 || is_killed ? usual : 1000 * MS);
+        log_leave(w, "Pool:Step ()");
+    }
+    if (is_killed) {
+        log_enter(w, "Pool:Step ()");
+        log_enter(w, blocker);
+        log_thread(w, LOG_MAIN_THREAD);
+        log_call(w, "Game:Idle ()", (int64_t)5000 * MS);
+    }
+    return w;
+}
+
+static void
+a_workers_stall_comes_first_unless_it_may_be_idleness(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        const char *blocker;
+        int64_t usual;
+        bool is_killed;
+        const char *first;
+    } cases[] = {
+        {ACCEPT, MS, false, UPDATE},       {ACCEPT, 0, false, "Pool:Step ()"},
+        {LOCK, MS, false, "Pool:Step ()"}, {ACCEPT, 0, true, UPDATE},
+        {LOCK, 0, true, "Pool:Step ()"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(log_writer) w =
+            game_with_worker(cases[i].blocker, cases[i].usual, cases[i].is_killed);
+        g_autoptr(answer) a = ask(log_finish(w), "slowest", NULL);
+        assert_string_equal(text_in(a, a->table->rows, "method"), cases[i].first);
+    }
+}
+
+static void
+a_wait_for_a_lock_is_called_so(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = game_with_worker(LOCK, 0, false);
+    g_autoptr(answer) a = ask(log_finish(w), "slowest", OPTIONS("method=Step", "limit=1"));
+    assert_outline(a, "cause", "excess_ns", "waiting for a lock in its own code | 1000000000\n");
+}
+
+static void
+a_silence_counts_only_within_the_window(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = game_with_worker(LOCK, 0, true);
+    GBytes *log = log_finish(w);
+    g_autoptr(answer) whole = ask(log, "slowest", NULL),
+                      early = ask_filtered(log, OPTIONS("to=1s"), "slowest", NULL);
+    assert_outline(whole, "unfinished", "",
+                   "had not returned after 0 ns, then logged nothing for 5.00 s, waiting for a "
+                   "lock in Pool.Step\n");
+    assert_outline(early, "unfinished", "", "");
+}
+
+static void
+a_branch_that_is_taken_twice_is_one_cause(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(log_writer) w = log_writer_new(17, 8);
+    for (int i = 0; i < 200; i++) {
+        log_enter(w, "Net:Send ()");
+        log_wait(w, MS);
+        for (int retry = 0; i % 20 == 0 && retry < 2; retry++) {
+            log_enter(w, "Net:Backoff ()");
+            log_call(w, "Net:Spin ()", 30 * MS);
+            log_leave(w, "Net:Backoff ()");
+        }
+        if (i == 100)
+            log_call(w, "Net:Reconnect ()", 40 * MS);
+        log_leave(w, "Net:Send ()");
+    }
+    g_autoptr(answer) a = ask(log_finish(w), "slowest", OPTIONS("method=Send", "limit=1"));
+    assert_outline(a, "cause", "",
+                   "in Net.Backoff (seldom called)\nin Net.Reconnect (seldom called)\n");
+}
+
 static void
 an_async_methods_name_means_its_body(G_GNUC_UNUSED void **state)
 {
@@ -452,6 +543,10 @@ main(void)
         cmocka_unit_test(an_idle_worker_is_listed_after_a_frame_that_waits),
         cmocka_unit_test(a_call_that_hung_comes_first),
         cmocka_unit_test(a_deadlock_is_told_from_the_frame_that_a_kill_cuts_off),
+        cmocka_unit_test(a_workers_stall_comes_first_unless_it_may_be_idleness),
+        cmocka_unit_test(a_wait_for_a_lock_is_called_so),
+        cmocka_unit_test(a_silence_counts_only_within_the_window),
+        cmocka_unit_test(a_branch_that_is_taken_twice_is_one_cause),
         cmocka_unit_test(an_async_methods_name_means_its_body),
         cmocka_unit_test(a_method_without_a_whole_call_is_not_taken_for_a_typo),
     };

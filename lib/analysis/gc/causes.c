@@ -137,6 +137,8 @@ add_cause(const gc_findings *f, const char *lead, pause_cause cause)
         blame_objects(f, lead, "survivors", &f->survivors, unfiltered->survived);
     } else if (cause == CAUSE_LARGE_OBJECTS) {
         blame_objects(f, lead, "large objects", &f->large, unfiltered->large);
+    } else if (!shows_nursery(mprof_log_summary(f->log))) {
+        blame_objects(f, lead, "allocation", &f->allocators, unfiltered->young + unfiltered->large);
     } else {
         list_fillers(f, &fillers);
         blame_objects(f, lead, "allocation", &fillers, unfiltered->young);

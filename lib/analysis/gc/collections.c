@@ -25,6 +25,7 @@ typedef struct {
     VECTOR(sample_in_gc) samples; /* which tell who forced a pause where no calls do */
     nursery nursery;
     heap_intake at_last, at_last_major; /* the nursery's sums at those collections */
+    uint64_t last_minor;
 } gathered;
 
 /* Collect, GetTotalMemory and AddMemoryPressure can all start a collection. */
@@ -44,9 +45,11 @@ static void
 take_intake(gathered *g, gc_pause *pause, bool begins_major)
 {
     heap_intake now = g->nursery.so_far, since = begins_major ? g->at_last_major : g->at_last;
-    pause->before = (heap_intake){now.young - g->at_last.young, now.large - since.large,
-                                  now.survived - since.survived};
-    pause->used = g->nursery.used;
+    heap_intake bytes = {now.young - g->at_last.young, now.large - since.large,
+                         now.survived - since.survived};
+    pause->before = (run_up){bytes, g->nursery.used, g->last_minor};
+    if (pause->kind == PAUSE_MINOR)
+        g->last_minor = bytes.young;
     g->nursery.used = (address_span){0};
     g->at_last = now;
     if (begins_major)
@@ -162,7 +165,7 @@ classify_pauses(gathered *g, const gathering_run *run)
         bool is_major = pause->kind == PAUSE_MAJOR;
         pause_cause cause = of_major;
         if (!pause->ends_major)
-            cause = cause_of_pause(&log->summary, is_major, pause->before, pause->used);
+            cause = cause_of_pause(&log->summary, is_major, &pause->before);
         of_major = is_major ? cause : of_major;
         pause->cause = (uint8_t)(is_forced ? CAUSE_FORCED : cause);
         pause->path = gathering_shown_path(run, pause->path);

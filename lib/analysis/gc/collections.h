@@ -18,8 +18,7 @@ typedef struct {
     uint8_t cause;     /* pause_cause */
     bool has_shot;
     bool ends_major; /* it is the second pause of a concurrent collection */
-    heap_intake before;
-    address_span used;
+    run_up before;
 } gc_pause;
 
 /* Of the pauses that begin in the window. */

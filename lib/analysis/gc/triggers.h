@@ -25,9 +25,22 @@ typedef struct {
     uint64_t start, end;
 } address_span;
 
-/* For a collection that is not known to be forced, from what came since the last. For a major one,
- * the large and surviving bytes count from the last major one. */
-pause_cause cause_of_pause(const mprof_summary *s, bool is_major, heap_intake before,
-                           address_span used);
+/* What came since the last collection. Before a major one, the large and surviving bytes count
+ * from the last major one. */
+typedef struct {
+    heap_intake bytes;
+    address_span used;
+    uint64_t last_minor; /* the young bytes before the last minor collection, or 0 */
+} run_up;
+
+/* For a collection that is not known to be forced. */
+pause_cause cause_of_pause(const mprof_summary *s, bool is_major, const run_up *before);
+
+/* A log without moves may be Boehm's, which keeps all sizes in one heap. */
+static inline bool
+shows_nursery(const mprof_summary *s)
+{
+    return s->moves != 0;
+}
 
 #endif

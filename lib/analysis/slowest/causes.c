@@ -1,5 +1,6 @@
 #include "lib/analysis/slowest/causes.h"
 
+#include "lib/model/blocking_calls.h"
 #include "lib/model/log.h"
 #include "lib/view/metrics.h"
 #include "lib/view/names.h"
@@ -99,8 +100,9 @@ bool
 baseline_build(baseline *b, budget *memory, const mprof_profile *profile, uint32_t method)
 {
     const mprof_summary *summary = mprof_log_summary(profile->log);
-    *b = (baseline){memory, .place_of_path = budget_alloc(memory, (size_t)summary->paths + 1,
-                                                          sizeof *b->place_of_path)};
+    *b = (baseline){memory, profile->log,
+                    .place_of_path =
+                        budget_alloc(memory, (size_t)summary->paths + 1, sizeof *b->place_of_path)};
     subtree s = {profile->log,
                  mprof_profile_costs(profile, MPROF_METRIC_CALLS),
                  mprof_profile_costs(profile, MPROF_METRIC_TIME),
@@ -150,11 +152,12 @@ cause_at(cause *causes, size_t *count, const place *where, uint32_t metric)
     for (size_t i = 0; i < *count; i++)
         if (causes[i].where == where && causes[i].metric == metric)
             return &causes[i];
-    causes[*count] = (cause){where, metric, false, 0, 0};
+    causes[*count] = (cause){where, metric, false, 0, 0, 0};
     return &causes[(*count)++];
 }
 
-/* Taking a branch explains only what is left: its usual work may stand in for another branch's. */
+/* Taking a branch explains only what is left: its usual work may stand in for another branch's.
+ * Where most of that work is excess, the branch is one cause, with all that it usually calls. */
 static void
 charge_branches(const baseline *b, cause *causes, size_t *count, uint64_t unexplained)
 {
@@ -166,10 +169,14 @@ charge_branches(const baseline *b, cause *causes, size_t *count, uint64_t unexpl
         all_usual += usual[i];
     }
     double share = all_usual > unexplained ? (double)unexplained / (double)all_usual : 1;
-    for (size_t i = 0; i < parts; i++)
-        if (usual[i])
-            cause_at(causes, count, &b->places.items[causes[i].where->branch - 1], causes[i].metric)
-                ->excess += (uint64_t)((double)usual[i] * share);
+    for (cause *c = causes; c < causes + parts; c++) {
+        if (!usual[c - causes])
+            continue;
+        uint64_t excess = c->excess + (uint64_t)((double)usual[c - causes] * share);
+        const place *where = share < 0.5 ? c->where : &b->places.items[c->where->branch - 1];
+        c->excess = 0;
+        cause_at(causes, count, where, c->metric)->excess += excess;
+    }
 }
 
 static int
@@ -189,6 +196,8 @@ find_causes(const baseline *b, const durations *all, const slow_call *call, uint
         cause *c =
             cause_at(causes, &count, p->path ? &b->places.items[number - 1] : NULL, p->metric);
         c->time += (uint64_t)p->time;
+        if (method_awaits_lock(mprof_log_method(b->log, mprof_log_path(b->log, p->path)->method)))
+            c->lock_wait += (uint64_t)p->time;
         c->is_spread |= p->is_spread && p->time;
     }
     uint64_t explained = 0;

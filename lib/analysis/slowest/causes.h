@@ -22,6 +22,7 @@ typedef struct {
     uint32_t metric;
     bool is_spread;
     uint64_t time, excess;
+    uint64_t lock_wait; /* of its time */
 } cause;
 
 enum { CAUSES_OF_A_CALL = 2 * PARTS_OF_A_CALL }; /* each part, and its branch */
@@ -29,6 +30,7 @@ enum { CAUSES_OF_A_CALL = 2 * PARTS_OF_A_CALL }; /* each part, and its branch */
 /* All of one method's calls. */
 typedef struct {
     budget *budget;
+    const mprof_log *log;
     uint64_t calls, time, error, collecting, compiling;
     VECTOR(place) places;
     intmap numbers;          /* of the places, from 1 */

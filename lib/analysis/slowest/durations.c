@@ -7,7 +7,10 @@
 #include "lib/model/short_calls.h"
 #include "lib/profile/profile.h"
 
-enum { LONGEST_CYCLE = 256 }; /* of recursion that is recognized */
+enum {
+    LONGEST_CYCLE = 256,      /* of recursion that is recognized */
+    MOST_LOST_NS = 2000000000 /* by record, when the program is killed */
+};
 
 typedef struct {
     int64_t overhead; /* the profiler's time in the open call so far */
@@ -170,6 +173,22 @@ return_to_caller(gathered *g, const mprof_event *leave, int64_t time)
         parts_fold(stack, &caller->part_count, MOST_OPEN_PARTS / 2, path->parent, &g->finder);
 }
 
+/* A thread's innermost open call is closed first. */
+static void
+note_last_position(gathered *g, const gathering_run *run, const mprof_event *leave)
+{
+    const mprof_log *log = run->profile->log;
+    last_position *last = &g->public.last_positions.items[leave->thread];
+    int64_t end = MIN(log->summary.last_time, run->to);
+    bool lived_on =
+        log->summary.clean_shutdown == 0 && !log->threads.lives.items[leave->thread].ended;
+    if (!last->path)
+        *last = (last_position){leave->path, mprof_log_path(log, leave->path)->method,
+                                lived_on && end > leave->time && end - leave->time > MOST_LOST_NS
+                                    ? (uint64_t)(end - leave->time)
+                                    : 0};
+}
+
 static void
 take_call(gathered *g, const gathering_run *run, const mprof_event *leave)
 {
@@ -185,6 +204,8 @@ take_call(gathered *g, const gathering_run *run, const mprof_event *leave)
                   !(leave->flags & MPROF_EVENT_REPAIRED);
     bool returns = !(leave->flags & MPROF_EVENT_STILL_OPEN);
     bool is_slow = counts && durations_is_slow(path->durations, shown, thread_number, returns);
+    if (!returns)
+        note_last_position(g, run, leave);
     if (is_slow || time >= LONG_STEP)
         complete_parts(g, leave, time, own);
     if (is_slow)
@@ -279,6 +300,7 @@ make_room(gathered *g, const mprof_log *log)
     for (size_t path = known; path < count; path++)
         add_path(g, log->paths.nodes.items, (uint32_t)path);
     return vector_extend(g->budget, &g->parts, log->threads.lives.count) &&
+           vector_extend(g->budget, &g->public.last_positions, log->threads.lives.count) &&
            vector_extend(g->budget, &g->finder, count);
 }
 
@@ -357,6 +379,9 @@ finish(void *state, const gathering_run *run)
         uint32_t cut = profile_cut_callees(log, part->path);
         part->path = gathering_shown_path(run, cut ? cut : part->path);
     }
+    for (size_t i = 0; i < g->public.last_positions.count; i++)
+        g->public.last_positions.items[i].path =
+            gathering_shown_path(run, g->public.last_positions.items[i].path);
     for (size_t method = 0; method < g->public.by_method.count; method++) {
         method_durations *m = &g->public.by_method.items[method];
         size_t kept = 0;
@@ -378,6 +403,7 @@ release(void *state)
         durations_clear(&g->public.by_method.items[i], g->budget);
     vector_clear(g->budget, &g->public.by_method);
     vector_clear(g->budget, &g->public.parts);
+    vector_clear(g->budget, &g->public.last_positions);
     g_free(g);
 }
 

@@ -1,76 +1,88 @@
 #include "lib/analysis/slowest/outliers.h"
 
 #include "lib/analysis/sites.h"
-#include "lib/model/log.h"
+#include "lib/model/blocking_calls.h"
 #include "lib/view/metrics.h"
 #include "lib/view/names.h"
 
 enum {
-    REPEATED = 5,             /* calls */
-    NOTABLE_NS = 100000,      /* less can be an interrupt */
-    MOST_LOST_NS = 2000000000 /* by record, when the program is killed */
+    REPEATED = 5,       /* calls */
+    NOTABLE_NS = 100000 /* less can be an interrupt */
 };
 
 /* Of all of a method's calls. */
 typedef struct {
     uint64_t time, waiting;
-    bool calls_program;
+    bool calls_program, awaits_lock;
 } method_totals;
-
-uint64_t
-silence_after(const mprof_log *log, const slow_call *unfinished)
-{
-    const mprof_summary *s = mprof_log_summary(log);
-    int64_t silence = s->last_time - unfinished->end;
-    bool lived_on = s->clean_shutdown == 0 && !log->threads.lives.items[unfinished->thread].ended;
-    return lived_on && silence > MOST_LOST_NS ? (uint64_t)silence : 0;
-}
-
-uint32_t
-last_open_site(const mprof_profile *profile, uint32_t path)
-{
-    const mprof_path *deepest = mprof_log_path(profile->log, path);
-    for (size_t i = 0; i < profile->path_count; i++) {
-        const mprof_path *node = mprof_log_path(profile->log, profile->paths[i]);
-        if (profile->path_flags[profile->paths[i]] & MPROF_PATH_STILL_OPEN &&
-            node->thread == deepest->thread && node->depth > deepest->depth) {
-            deepest = node;
-            path = profile->paths[i];
-        }
-    }
-    return site_of_path(profile->log, path);
-}
 
 /* What a clean exit leaves open is the call that exits, and the idle threads'. */
 static uint64_t
-time_of_unfinished(const mprof_log *log, const method_durations *m)
+time_of_unfinished(const mprof_log *log, const durations *all, const method_durations *m)
 {
     if (!m->unfinished.path || mprof_log_summary(log)->clean_shutdown == 1)
         return 0;
-    return m->unfinished.time + silence_after(log, &m->unfinished);
+    return m->unfinished.time + all->last_positions.items[m->unfinished.thread].silence;
 }
 
 const slow_call *
-hung_call(const mprof_log *log, const method_durations *m)
+hung_call(const mprof_log *log, const durations *all, const method_durations *m)
 {
-    return time_of_unfinished(log, m) > m->slowest.items[0].time ? &m->unfinished : NULL;
+    return time_of_unfinished(log, all, m) > m->slowest.items[0].time ? &m->unfinished : NULL;
 }
 
 static void
 add_up(method_totals *totals, const mprof_profile *profile)
 {
+    const mprof_log *log = profile->log;
     const mprof_costs *time = mprof_profile_costs(profile, MPROF_METRIC_TIME),
                       *waiting = mprof_profile_costs(profile, MPROF_METRIC_WAIT_TIME);
     for (size_t i = 0; i < profile->path_count; i++) {
         uint32_t path = profile->paths[i];
-        const mprof_path *node = mprof_log_path(profile->log, path);
+        const mprof_path *node = mprof_log_path(log, path);
         accumulate(&totals[node->method].time, total_cost(time, path));
         accumulate(&totals[node->method].waiting, total_cost(waiting, path));
-        /* Asking whose a method is takes long, and matters only where the caller waits. */
-        if (node->depth && total_cost(waiting, node->parent) &&
-            method_is_site(profile->log, node->method))
-            totals[mprof_log_path(profile->log, node->parent)->method].calls_program = true;
+        /* These questions take long, and matter only where the caller waits. */
+        if (!node->depth || !total_cost(waiting, node->parent))
+            continue;
+        if (method_is_site(log, node->method))
+            totals[mprof_log_path(log, node->parent)->method].calls_program = true;
+        else if (method_awaits_lock(mprof_log_method(log, node->method)))
+            totals[site_of_path(log, path)].awaits_lock = true;
     }
+}
+
+/* The longest call is left out, or else a single stall would pass for a habit. */
+static bool
+usually_waits(const method_totals *t, const method_durations *m)
+{
+    uint64_t longest = m->slowest.items[0].time;
+    return t->waiting > longest &&
+           t->waiting - longest > (t->time - MIN(longest, t->time)) / 10 * 9;
+}
+
+/* A thread that ends in a wait for a signal or for input may only have had nothing to do. The main
+ * thread is taken to be stuck, unless the method usually waits. */
+static bool
+may_be_idle(const mprof_log *log, const durations *all, const slow_call *unfinished, bool is_usual)
+{
+    const last_position *last = &all->last_positions.items[unfinished->thread];
+    const mprof_method *innermost = mprof_log_method(log, last->method);
+    return last->silence > unfinished->time && innermost->flags & MPROF_METHOD_WAITS &&
+           !method_awaits_lock(innermost) && (is_usual || unfinished->thread_number != 1);
+}
+
+static outlier
+judge(const mprof_log *log, const durations *all, uint32_t method, const method_totals *t)
+{
+    const method_durations *m = &all->by_method.items[method];
+    const slow_call *hung = hung_call(log, all, m), *longest = m->slowest.items;
+    bool waits = usually_waits(t, m);
+    if (hung && !may_be_idle(log, all, hung, waits))
+        return (outlier){method, false, true, time_of_unfinished(log, all, m),
+                         known_method_name(log, method)};
+    bool only_waits = waits && !t->calls_program && !t->awaits_lock && longest->thread_number != 1;
+    return (outlier){method, only_waits, false, longest->time, known_method_name(log, method)};
 }
 
 /* Where the profile gives all of a method's calls less than its longest, it took the step for one
@@ -104,12 +116,9 @@ outliers_find(outlier_list *found, budget *b, const mprof_profile *profile, cons
         const method_durations *m = &all->by_method.items[id];
         if (!m->slowest.count)
             continue;
-        uint64_t worst = MAX(m->slowest.items[0].time, time_of_unfinished(log, m));
-        bool only_waits =
-            !totals[id].calls_program && totals[id].waiting > totals[id].time / 10 * 9;
-        if (stands_out(m, worst, totals[id].time) && !method_is_framework(log, id))
-            (void)vector_push(b, found,
-                              (outlier){id, only_waits, worst, known_method_name(log, id)});
+        outlier judged = judge(log, all, id, &totals[id]);
+        if (stands_out(m, judged.worst, totals[id].time) && !method_is_framework(log, id))
+            (void)vector_push(b, found, judged);
     }
     budget_free(b, totals);
     vector_sort(found, compare_outliers, NULL);

@@ -1,9 +1,11 @@
 /* One method's slowest calls and why they were, or the methods whose worst calls stand out. */
 #include "lib/analysis/analyses.h"
 #include "lib/analysis/method_search.h"
+#include "lib/analysis/sites.h"
 #include "lib/analysis/slowest/causes.h"
 #include "lib/analysis/slowest/outliers.h"
 #include "lib/analysis/time_notes.h"
+#include "lib/model/blocking_calls.h"
 #include "lib/support/options.h"
 #include "lib/support/units.h"
 #include "lib/view/names.h"
@@ -30,6 +32,8 @@ add_cause(findings *f, const baseline *b, const cause *c, uint32_t depth)
 {
     const mprof_log *log = f->profile->log;
     g_autoptr(GString) name = g_string_new(c->metric == MPROF_METRIC_WAIT_TIME ? "waiting " : "");
+    if (c->metric == MPROF_METRIC_WAIT_TIME && c->lock_wait > c->time / 2)
+        g_string_append(name, "for a lock ");
     if (!c->where) {
         g_string_append(name, c->metric == MPROF_METRIC_GC_TIME ? "stopped by the collector"
                                                                 : "compiling (an estimate)");
@@ -72,12 +76,17 @@ add_unfinished(findings *f, const baseline *b, const slow_call *call, uint64_t m
                size_t most_causes)
 {
     const mprof_log *log = f->profile->log;
-    uint64_t silence = silence_after(log, call);
-    uint32_t site = silence ? last_open_site(f->profile, call->path) : 0;
+    const last_position *last = &f->gathered->last_positions.items[call->thread];
+    const mprof_method *innermost = mprof_log_method(log, last->method);
+    uint64_t silence = last->silence;
+    uint32_t site = silence ? site_of_path(log, last->path) : 0;
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "had not returned after %s", format_time(call->time).text);
     if (silence) {
         g_string_append_printf(text, ", then logged nothing for %s", format_time(silence).text);
+        if (innermost->flags & MPROF_METHOD_WAITS)
+            g_string_append(text,
+                            method_awaits_lock(innermost) ? ", waiting for a lock" : ", waiting");
         append_short_method(text, " in ", log, site);
     }
     table_row(f->table, "unfinished", 1, "%s", text->str);
@@ -168,7 +177,7 @@ show_method(findings *f, uint32_t method, const request *asked)
     add_histogram(t, m);
 
     size_t shown = table_limit(t, m->slowest.count, request_limit(asked, CALLS_ON_A_SCREEN));
-    const slow_call *hung = hung_call(f->profile->log, m);
+    const slow_call *hung = hung_call(f->profile->log, f->gathered, m);
     if (has_baseline && hung)
         add_call(f, &b, hung, median, true);
     for (size_t i = 0; has_baseline && i < shown; i++)
@@ -219,15 +228,14 @@ list_methods(findings *f, const request *asked)
     for (size_t i = 0; i < MIN(shown, kept); i++) {
         uint32_t method = found.items[i].method;
         const method_durations *m = &f->gathered->by_method.items[method];
-        const slow_call *hung = hung_call(f->profile->log, m);
         uint64_t median = add_method(f, method, found.items[i].only_waits ? " (only waits)" : "");
         table_change(t, COLUMN_EXCESS_NS, median, m->slowest.items[0].time);
         if (i >= METHODS_ON_A_SCREEN)
             continue;
         baseline b;
         bool has_baseline = baseline_build(&b, table_budget(t), f->profile, method);
-        if (has_baseline && hung)
-            add_unfinished(f, &b, hung, median, 1);
+        if (has_baseline && found.items[i].hung)
+            add_unfinished(f, &b, &m->unfinished, median, 1);
         else if (has_baseline)
             add_causes(f, &b, m->slowest.items, median, 1);
         baseline_clear(&b);
