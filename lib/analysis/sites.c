@@ -45,6 +45,12 @@ compare_sites(const void *left, const void *right, void *log)
     return order ? order : compare_methods(log, l->catcher, r->catcher);
 }
 
+int
+sites_compare_amounts(const void *left, const void *right, G_GNUC_UNUSED void *user)
+{
+    return COMPARE(((const site *)right)->amount, ((const site *)left)->amount);
+}
+
 void
 site_add(site *sum, const site *more)
 {

@@ -20,5 +20,7 @@ void sites_merge(const mprof_log *log, site_list *sites);
 /* As call_tree_site(), for a path that need not be in a profile. It gives the method. */
 uint32_t site_of_path(const mprof_log *log, uint32_t path);
 void site_add(site *sum, const site *more);
+/* Sorts anything that starts with a site, the largest first. Equal ones keep their order. */
+int sites_compare_amounts(const void *left, const void *right, void *user);
 
 #endif

@@ -4,12 +4,6 @@
 #include "lib/support/intmap.h"
 #include "lib/view/names.h"
 
-static int
-compare_amounts(const void *left, const void *right, G_GNUC_UNUSED void *user)
-{
-    return COMPARE(((const site *)right)->amount, ((const site *)left)->amount);
-}
-
 static site
 add_up(const site_list *sites)
 {
@@ -24,7 +18,7 @@ copy_ranked(budget *b, site_list *to, const site_list *from)
 {
     for (size_t i = 0; i < from->count; i++)
         (void)vector_push(b, to, from->items[i]);
-    vector_sort(to, compare_amounts, NULL);
+    vector_sort(to, sites_compare_amounts, NULL);
 }
 
 void
@@ -44,7 +38,7 @@ gc_find_causes(gc_findings *f, const mprof_profile *profile)
         }
     }
     sites_merge(f->log, &f->forcers);
-    vector_sort(&f->forcers, compare_amounts, NULL);
+    vector_sort(&f->forcers, sites_compare_amounts, NULL);
     copy_ranked(b, &f->survivors, &f->gathered->survivors);
     copy_ranked(b, &f->large, &f->gathered->large);
     f->survived = add_up(&f->survivors);
@@ -53,7 +47,7 @@ gc_find_causes(gc_findings *f, const mprof_profile *profile)
     if (call_tree_build(&tree, profile, b, CALL_TREE_MANAGED))
         sites_collect(&tree, MPROF_METRIC_ALLOC_BYTES, &f->allocators);
     call_tree_clear(&tree);
-    vector_sort(&f->allocators, compare_amounts, NULL);
+    vector_sort(&f->allocators, sites_compare_amounts, NULL);
     f->allocated = add_up(&f->allocators);
 }
 
@@ -99,7 +93,7 @@ list_fillers(const gc_findings *f, site_list *fillers)
         (void)vector_push(b, fillers, at);
     }
     intmap_clear(b, &places);
-    vector_sort(fillers, compare_amounts, NULL);
+    vector_sort(fillers, sites_compare_amounts, NULL);
 }
 
 /* The pauses are of all threads and methods, so what the filters keep may be beside the point. */

@@ -201,12 +201,15 @@ measure_run(const collections *c, const gathering_run *run)
     return whole - MIN(left_out, whole);
 }
 
-static void
+/* Returns the bytes of all, whatever the filters keep. */
+static uint64_t
 list_sites(gathered *g, const gathering_run *run, const object_sums *sums, site_list *sites)
 {
     const mprof_log *log = run->profile->log;
+    uint64_t unfiltered = 0;
     for (size_t i = 0; i < sums->list.count; i++) {
         const mprof_typed_cost *cost = &sums->list.items[i];
+        accumulate(&unfiltered, cost->amount);
         uint32_t path = gathering_shown_path(run, cost->path);
         site at = {cost->type, site_of_path(log, path), .count = cost->count,
                    .amount = cost->amount};
@@ -215,6 +218,7 @@ list_sites(gathered *g, const gathering_run *run, const object_sums *sums, site_
             (void)vector_push(g->budget, sites, at);
     }
     sites_merge(log, sites);
+    return unfiltered;
 }
 
 static void
@@ -225,9 +229,9 @@ finish(void *state, const gathering_run *run)
         end_pause(g, run, &g->threads.items[i]);
     classify_pauses(g, run);
     g->public.run_time = measure_run(&g->public, run);
-    g->public.unfiltered = g->nursery.in_window;
-    list_sites(g, run, &g->nursery.survivors, &g->public.survivors);
-    list_sites(g, run, &g->nursery.large, &g->public.large);
+    g->public.unfiltered.young = g->nursery.young_in_window;
+    g->public.unfiltered.survived = list_sites(g, run, &g->nursery.survivors, &g->public.survivors);
+    g->public.unfiltered.large = list_sites(g, run, &g->nursery.large, &g->public.large);
     nursery_clear(&g->nursery);
 }
 

@@ -35,16 +35,14 @@ nursery_allocate(nursery *n, const mprof_event *allocation)
     bool counts = is_in_window(n, allocation);
     if (a->size > LARGEST_SMALL_OBJECT) {
         accumulate(&n->so_far.large, a->size);
-        if (counts) {
-            accumulate(&n->in_window.large, a->size);
+        if (counts)
             add_object(n, &n->large, allocation->path, a->type, a->size);
-        }
         return;
     }
     n->so_far.young += a->size;
     n->used.start = n->used.end ? MIN(n->used.start, a->address) : a->address;
     n->used.end = MAX(n->used.end, a->address + a->size);
-    n->in_window.young += counts ? a->size : 0;
+    n->young_in_window += counts ? a->size : 0;
     uint64_t slot = a->address >> n->slot_bits;
     young_object *page =
         page_map_get(n->budget, &n->objects, slot / PAGE_SLOTS, PAGE_SLOTS * sizeof *page);
@@ -69,10 +67,8 @@ nursery_move(nursery *n, const mprof_event *moves)
         if (!object || !object->size || (uint16_t)(object->round + 1) != n->round)
             continue;
         n->so_far.survived += object->size;
-        if (is_in_window(n, moves)) {
-            n->in_window.survived += object->size;
+        if (is_in_window(n, moves))
             add_object(n, &n->survivors, object->path, object->type, object->size);
-        }
         object->size = 0;
     }
 }

@@ -25,7 +25,7 @@ typedef struct {
     heap_intake so_far;
     address_span used;            /* since its owner last emptied this */
     object_sums survivors, large; /* the second are too large for it */
-    heap_intake in_window;
+    uint64_t young_in_window;     /* bytes */
 } nursery;
 
 void nursery_allocate(nursery *n, const mprof_event *allocation);

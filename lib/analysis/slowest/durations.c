@@ -128,15 +128,11 @@ complete_parts(gathered *g, const mprof_event *leave, int64_t time, own_delays o
 
 /* A place's room grows once at most, so the parts' list is bounded. */
 static void
-keep_slow_call(gathered *g, const mprof_event *leave, uint64_t time, uint32_t thread_number)
+keep_slow_call(gathered *g, const slow_call *ended)
 {
-    const path_state *path = &g->paths.items[leave->path];
-    const part_stack *stack = &g->parts.items[leave->thread];
-    slow_call *call =
-        durations_keep(path->durations, g->budget,
-                       (slow_call){time, leave->time - leave->call.duration, leave->time,
-                                   leave->path, leave->thread, .thread_number = thread_number},
-                       !(leave->flags & MPROF_EVENT_STILL_OPEN));
+    const path_state *path = &g->paths.items[ended->path];
+    const part_stack *stack = &g->parts.items[ended->thread];
+    slow_call *call = durations_keep(path->durations, g->budget, *ended);
     if (!call)
         return;
     if (call->part_room < path->part_count) {
@@ -179,14 +175,14 @@ note_last_position(gathered *g, const gathering_run *run, const mprof_event *lea
 {
     const mprof_log *log = run->profile->log;
     last_position *last = &g->public.last_positions.items[leave->thread];
+    if (last->path)
+        return;
+    *last = (last_position){leave->path, mprof_log_path(log, leave->path)->method, 0};
     int64_t end = MIN(log->summary.last_time, run->to);
     bool lived_on =
         log->summary.clean_shutdown == 0 && !log->threads.lives.items[leave->thread].ended;
-    if (!last->path)
-        *last = (last_position){leave->path, mprof_log_path(log, leave->path)->method,
-                                lived_on && end > leave->time && end - leave->time > MOST_LOST_NS
-                                    ? (uint64_t)(end - leave->time)
-                                    : 0};
+    if (lived_on && end > leave->time && end - leave->time > MOST_LOST_NS)
+        last->silence = (uint64_t)(end - leave->time);
 }
 
 static void
@@ -197,21 +193,24 @@ take_call(gathered *g, const gathering_run *run, const mprof_event *leave)
     int64_t time = leave->call.duration - path->overhead - path->probe - own.interrupted.profiler;
     /* Small errors cancel out in the caller. A large one would eat its other callees' time. */
     time = MAX(time, -LONG_STEP);
-    uint64_t shown = (uint64_t)MAX(time, 0);
-    uint32_t thread_number = mprof_log_thread(run->profile->log, leave->thread)->number;
-    bool counts = path->durations != &g->of_recursion && leave->time <= run->to &&
-                  leave->time - leave->call.duration >= run->from &&
-                  !(leave->flags & MPROF_EVENT_REPAIRED);
-    bool returns = !(leave->flags & MPROF_EVENT_STILL_OPEN);
-    bool is_slow = counts && durations_is_slow(path->durations, shown, thread_number, returns);
-    if (!returns)
-        note_last_position(g, run, leave);
+    slow_call call = {.time = (uint64_t)MAX(time, 0),
+                      .start = leave->time - leave->call.duration,
+                      .end = leave->time,
+                      .path = leave->path,
+                      .thread = leave->thread,
+                      .thread_number = mprof_log_thread(run->profile->log, leave->thread)->number,
+                      .is_unfinished = leave->flags & MPROF_EVENT_STILL_OPEN};
+    bool counts = path->durations != &g->of_recursion && call.end <= run->to &&
+                  call.start >= run->from && !(leave->flags & MPROF_EVENT_REPAIRED);
+    bool is_slow = counts && durations_is_slow(path->durations, &call);
     if (is_slow || time >= LONG_STEP)
         complete_parts(g, leave, time, own);
     if (is_slow)
-        keep_slow_call(g, leave, shown, thread_number);
-    if (counts && returns)
-        durations_count(path->durations, g->budget, shown);
+        keep_slow_call(g, &call);
+    if (call.is_unfinished)
+        note_last_position(g, run, leave);
+    else if (counts)
+        durations_count(path->durations, g->budget, call.time);
     return_to_caller(g, leave, time);
 }
 

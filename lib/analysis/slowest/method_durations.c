@@ -4,30 +4,40 @@
 
 /* Threads' calls come in no fixed order, so that must not decide between equal ones. */
 static bool
-beats(uint64_t time, uint32_t thread_number, const slow_call *earlier)
+beats(const slow_call *call, const slow_call *earlier)
 {
-    return time + (thread_number < earlier->thread_number) > earlier->time;
+    return call->time + (call->thread_number < earlier->thread_number) > earlier->time;
 }
 
 bool
-durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread_number, bool returns)
+durations_is_slow(const method_durations *m, const slow_call *call)
 {
-    if (!returns)
-        return !m->unfinished.path || beats(time, thread_number, &m->unfinished);
+    if (call->is_unfinished)
+        return !m->unfinished.path || beats(call, &m->unfinished);
     return m->slowest.count < SLOW_CALLS ||
-           (!durations_is_usual(m, time) &&
-            beats(time, thread_number, &m->slowest.items[SLOW_CALLS - 1]));
+           (!durations_is_usual(m, call->time) && beats(call, &m->slowest.items[SLOW_CALLS - 1]));
+}
+
+static slow_call
+inheriting_room(slow_call call, const slow_call *displaced)
+{
+    call.first_part = displaced->first_part;
+    call.part_room = displaced->part_room;
+    return call;
 }
 
 slow_call *
-durations_keep(method_durations *m, budget *b, slow_call call, bool returns)
+durations_keep(method_durations *m, budget *b, slow_call call)
 {
-    if (returns && m->slowest.count < SLOW_CALLS && !vector_push(b, &m->slowest, (slow_call){0}))
+    if (call.is_unfinished) {
+        m->unfinished = inheriting_room(call, &m->unfinished);
+        return &m->unfinished;
+    }
+    if (m->slowest.count < SLOW_CALLS && !vector_push(b, &m->slowest, (slow_call){0}))
         return NULL;
-    slow_call *at = returns ? &m->slowest.items[m->slowest.count - 1] : &m->unfinished;
-    call.first_part = at->first_part;
-    call.part_room = at->part_room;
-    for (; returns && at > m->slowest.items && beats(call.time, call.thread_number, at - 1); at--)
+    slow_call *at = &m->slowest.items[m->slowest.count - 1];
+    call = inheriting_room(call, at);
+    for (; at > m->slowest.items && beats(&call, at - 1); at--)
         *at = at[-1];
     *at = call;
     return at;

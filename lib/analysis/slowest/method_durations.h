@@ -14,6 +14,7 @@ typedef struct {
     uint32_t path, thread, thread_number;
     uint32_t first_part; /* in a list that all methods share */
     uint16_t part_count, part_room;
+    bool is_unfinished;
 } slow_call;
 
 /* Of the calls that lie in the window and were seen to return. Recursion counts once. */
@@ -32,10 +33,9 @@ durations_is_usual(const method_durations *m, uint64_t time)
 }
 
 /* Whether a call that has just ended is among the slowest so far. */
-bool durations_is_slow(const method_durations *m, uint64_t time, uint32_t thread_number,
-                       bool returns);
+bool durations_is_slow(const method_durations *m, const slow_call *call);
 /* Gives its place, which has the room for parts of the call that it displaced; or NULL. */
-slow_call *durations_keep(method_durations *m, budget *b, slow_call call, bool returns);
+slow_call *durations_keep(method_durations *m, budget *b, slow_call call);
 /* Every call that returns, after it was kept if it is slow. */
 void durations_count(method_durations *m, budget *b, uint64_t time);
 void durations_clear(method_durations *m, budget *b);

@@ -79,10 +79,10 @@ judge(const mprof_log *log, const durations *all, uint32_t method, const method_
     const slow_call *hung = hung_call(log, all, m), *longest = m->slowest.items;
     bool waits = usually_waits(t, m);
     if (hung && !may_be_idle(log, all, hung, waits))
-        return (outlier){method, false, true, time_of_unfinished(log, all, m),
+        return (outlier){method, false, hung, time_of_unfinished(log, all, m),
                          known_method_name(log, method)};
     bool only_waits = waits && !t->calls_program && !t->awaits_lock && longest->thread_number != 1;
-    return (outlier){method, only_waits, false, longest->time, known_method_name(log, method)};
+    return (outlier){method, only_waits, longest, longest->time, known_method_name(log, method)};
 }
 
 /* Where the profile gives all of a method's calls less than its longest, it took the step for one

@@ -6,9 +6,9 @@
 
 typedef struct {
     uint32_t method;
-    bool only_waits; /* as a worker does for its next job */
-    bool hung;       /* its worst call is the unfinished one */
-    uint64_t worst;  /* call's time */
+    bool only_waits;       /* as a worker does for its next job */
+    const slow_call *call; /* its worst */
+    uint64_t worst;        /* that call's time, with any silence after it */
     const char *name;
 } outlier;
 

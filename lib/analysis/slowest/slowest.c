@@ -70,10 +70,8 @@ add_causes(findings *f, const baseline *b, const slow_call *call, uint64_t media
             add_cause(f, b, &causes[i], 1);
 }
 
-/* A deadlock leaves no event to time the call by, and what came before it is beside the point. */
 static void
-add_unfinished(findings *f, const baseline *b, const slow_call *call, uint64_t median,
-               size_t most_causes)
+add_unfinished(const findings *f, const slow_call *call)
 {
     const mprof_log *log = f->profile->log;
     const last_position *last = &f->gathered->last_positions.items[call->thread];
@@ -91,7 +89,17 @@ add_unfinished(findings *f, const baseline *b, const slow_call *call, uint64_t m
     }
     table_row(f->table, "unfinished", 1, "%s", text->str);
     table_text(f->table, COLUMN_METHOD, known_method_name(log, site));
-    if (silence < call->time)
+}
+
+/* A deadlock leaves no event to time the call by, and what came before it is beside the point. */
+static void
+explain_call(findings *f, const baseline *b, const slow_call *call, uint64_t median,
+             size_t most_causes)
+{
+    if (call->is_unfinished)
+        add_unfinished(f, call);
+    if (!call->is_unfinished ||
+        f->gathered->last_positions.items[call->thread].silence < call->time)
         add_causes(f, b, call, median, most_causes);
 }
 
@@ -130,7 +138,7 @@ add_histogram(table *t, const method_durations *m)
 }
 
 static void
-add_call(findings *f, const baseline *b, const slow_call *call, uint64_t median, bool is_unfinished)
+add_call(findings *f, const baseline *b, const slow_call *call, uint64_t median)
 {
     table *t = f->table;
     const mprof_thread *thread = mprof_log_thread(f->profile->log, call->thread);
@@ -142,10 +150,7 @@ add_call(findings *f, const baseline *b, const slow_call *call, uint64_t median,
     table_number(t, COLUMN_THREAD, thread->number);
     table_number(t, COLUMN_START_NS, start);
     table_number(t, COLUMN_END_NS, end);
-    if (is_unfinished)
-        add_unfinished(f, b, call, median, MOST_CAUSES);
-    else
-        add_causes(f, b, call, median, MOST_CAUSES);
+    explain_call(f, b, call, median, MOST_CAUSES);
     table_row(t, "filters", 1, "--thread %u --from %" PRIu64 "us --to %" PRIu64 "us",
               thread->number, start / 1000, (end + 999) / 1000);
 }
@@ -179,9 +184,9 @@ show_method(findings *f, uint32_t method, const request *asked)
     size_t shown = table_limit(t, m->slowest.count, request_limit(asked, CALLS_ON_A_SCREEN));
     const slow_call *hung = hung_call(f->profile->log, f->gathered, m);
     if (has_baseline && hung)
-        add_call(f, &b, hung, median, true);
+        add_call(f, &b, hung, median);
     for (size_t i = 0; has_baseline && i < shown; i++)
-        add_call(f, &b, &m->slowest.items[i], median, false);
+        add_call(f, &b, &m->slowest.items[i], median);
     baseline_clear(&b);
     if (error)
         table_note(t, "The profiler's estimated time is left out, with an error of %s a call.%s",
@@ -233,11 +238,8 @@ list_methods(findings *f, const request *asked)
         if (i >= METHODS_ON_A_SCREEN)
             continue;
         baseline b;
-        bool has_baseline = baseline_build(&b, table_budget(t), f->profile, method);
-        if (has_baseline && found.items[i].hung)
-            add_unfinished(f, &b, &m->unfinished, median, 1);
-        else if (has_baseline)
-            add_causes(f, &b, m->slowest.items, median, 1);
+        if (baseline_build(&b, table_budget(t), f->profile, method))
+            explain_call(f, &b, found.items[i].call, median, 1);
         baseline_clear(&b);
     }
     vector_clear(table_budget(t), &found);

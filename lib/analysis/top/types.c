@@ -61,13 +61,6 @@ typedef struct {
     bool lacks_stacks; /* no site has a method, so each would only repeat its type */
 } report;
 
-/* For anything that starts with a site. Equal ones stay in the order of their names. */
-static int
-compare_amounts(const void *left, const void *right, G_GNUC_UNUSED void *user)
-{
-    return COMPARE(((const site *)right)->amount, ((const site *)left)->amount);
-}
-
 static bool
 group_by_type(report *r)
 {
@@ -85,10 +78,10 @@ group_by_type(report *r)
         accumulate(&r->whole, s->amount);
         r->lacks_stacks &= !s->method && !s->catcher;
     }
-    vector_sort(&r->types, compare_amounts, NULL);
+    vector_sort(&r->types, sites_compare_amounts, NULL);
     for (size_t i = 0; i < r->types.count; i++)
         vector_sort_items(r->types.items[i].sites, r->types.items[i].site_count, sizeof(site),
-                          compare_amounts, NULL);
+                          sites_compare_amounts, NULL);
     return true;
 }
 
@@ -104,7 +97,7 @@ choose_sites(report *r, size_t type_count, size_t limit)
     for (type_group *group = r->types.items; group < r->types.items + type_count; group++)
         for (size_t i = 0; i < group->site_count; i++)
             (void)vector_push(r->budget, &all, (candidate){group->sites[i], group});
-    vector_sort(&all, compare_amounts, NULL);
+    vector_sort(&all, sites_compare_amounts, NULL);
     for (size_t i = 0; i < all.count && (!limit || i < limit); i++)
         all.items[i].group->shown++;
     vector_clear(r->budget, &all);
